@@ -1,0 +1,56 @@
+package clusters
+
+import "context"
+
+// Supervisor is a Cluster that sees its processes die.
+type Supervisor interface {
+	// Deaths delivers each component that exits after it became ready, though nobody stopped it.
+	Deaths() <-chan *StartError
+}
+
+// Elector is a Cluster that can choose which member leads.
+type Elector interface {
+	// Lead hands the leases of the controller-manager and the scheduler to a member,
+	// which also takes them back after later changes. At first, member 1 leads.
+	Lead(ctx context.Context, member int) error
+}
+
+// NodeShell is a Cluster whose nodes can run commands.
+type NodeShell interface {
+	// Exec runs a command on a node and returns all that it printed; a status other than 0 is a *Refusal.
+	// The node is a Node's name: "control-plane-2" for member 2, or "workers-1" for a group's first.
+	Exec(ctx context.Context, node string, command []string) ([]byte, error)
+}
+
+// LogExporter is a Cluster with more logs than it writes by itself.
+type LogExporter interface {
+	// ExportLogs writes them to Spec.LogDir.
+	ExportLogs(ctx context.Context) error
+}
+
+// ServiceCaller is a Cluster whose Services carry traffic.
+type ServiceCaller interface {
+	// CallService sends one HTTP GET to a Service's address and port, as a client inside the
+	// cluster would. It returns nil if the answer's status is below 500.
+	CallService(ctx context.Context, address string) error
+}
+
+// EtcdOperator is a Cluster whose etcd moves apart from Kubernetes.
+type EtcdOperator interface {
+	// MoveEtcd swaps the binary of each given member in turn. With prepare, a move to an earlier
+	// minor first validates and enables the downgrade, and waits for every member's storage version.
+	MoveEtcd(ctx context.Context, release Release, members []int, prepare bool) error
+	// CancelEtcdDowngrade calls off a downgrade that has not reached every member.
+	CancelEtcdDowngrade(ctx context.Context) error
+	// SnapshotEtcd saves etcd's data privately under a name.
+	SnapshotEtcd(ctx context.Context, name string) error
+	// RestoreEtcd stops the control plane, puts a snapshot's data back, and starts the control plane
+	// again. The given instances start as given, and all others as they were.
+	RestoreEtcd(ctx context.Context, name string, instances []Instance) error
+}
+
+// Replayer is a Backend that can start an apiserver alone, on data from elsewhere.
+type Replayer interface {
+	// Replay starts etcd with the given keys and values, and one apiserver on it. Errors are as for Create.
+	Replay(ctx context.Context, spec Spec, data map[string][]byte) (Cluster, error)
+}
