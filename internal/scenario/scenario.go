@@ -1,0 +1,169 @@
+// Package scenario reads and checks scenario files.
+package scenario
+
+import (
+	"io/fs"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+)
+
+// Scenario is one run's worth of a scenario file: one variant, with params expanded and defaults filled in.
+type Scenario struct {
+	// APIVersion is switchback/v1.
+	APIVersion string `json:"apiVersion"`
+	// Kind is Scenario.
+	Kind string `json:"kind"`
+	// Name identifies the scenario in commands, folders and reports.
+	Name string `json:"name"`
+	// Description says what the path is for.
+	Description string `json:"description,omitempty"`
+	// Labels group scenarios; "family" places one in the support matrix.
+	Labels map[string]string `json:"labels,omitempty"`
+	// Params are the values that $name and ${name} stand for.
+	Params map[string]any `json:"params,omitempty"`
+	// Variants make one run each, with their params added.
+	Variants map[string]map[string]any `json:"variants,omitempty"`
+	// Requires lists what the backend must offer: "containers".
+	Requires []string `json:"requires,omitempty"`
+	// Cluster is the cluster as it starts.
+	Cluster Cluster `json:"cluster"`
+	// Steps are the path.
+	Steps []Step `json:"steps"`
+	// Budgets say how much downtime is acceptable.
+	Budgets Budgets `json:"budgets,omitzero"`
+	// Deadlines say how long "never" is.
+	Deadlines Deadlines `json:"deadlines,omitzero"`
+	// Expect states the findings that the path is known to give. It applies only at the default params.
+	Expect Expect `json:"expect,omitzero"`
+
+	// Origin is where the scenario came from.
+	Origin Origin `json:"-"`
+}
+
+// Origin ties a scenario to its file and to the choices that made this run of it.
+type Origin struct {
+	// Reference is what to pass to `switchback run`: a shipped scenario's name, or the path as given.
+	Reference string
+	// Dir is the absolute folder of the file. It is empty for a shipped scenario.
+	Dir string
+	// Files resolves the paths that a shipped scenario names. It is nil for a file on disk.
+	Files fs.FS
+	// Variant is the chosen variant, if the file has any.
+	Variant string
+	// Overrides holds the params that were set to something other than their defaults, as text for --set.
+	Overrides map[string]string
+}
+
+// Cluster is the cluster as it starts.
+type Cluster struct {
+	// Version is the Kubernetes version.
+	Version string `json:"version"`
+	// ControlPlanes is the number of members. The default is 1.
+	ControlPlanes int `json:"controlPlanes,omitempty"`
+	// NodeGroups are the workers. The default is "workers", with two nodes.
+	NodeGroups []NodeGroup `json:"nodeGroups,omitempty"`
+	// Etcd is etcd's version on the local backend. The default is the minor that kubeadm pairs with Version.
+	Etcd string `json:"etcd,omitempty"`
+	Settings
+}
+
+// NodeGroup is a set of like worker nodes.
+type NodeGroup struct {
+	// Name identifies the group. Its nodes are NAME-1, NAME-2 and so on.
+	Name string `json:"name"`
+	// Count is the number of nodes. The default is one for each zone, or 1.
+	Count int `json:"count,omitempty"`
+	// Zones are dealt to the nodes in turn.
+	Zones []string `json:"zones,omitempty"`
+	// Version is the kubelets' version. The default is that of the oldest apiserver.
+	Version string `json:"version,omitempty"`
+	// Labels are put on each node.
+	Labels map[string]string `json:"labels,omitempty"`
+	// Taints are put on each node.
+	Taints []corev1.Taint `json:"taints,omitempty"`
+}
+
+// Setting is a value that stays until a later step gives its key again. Given with a zero Value, it clears.
+type Setting[T any] struct {
+	Given bool
+	Value T
+}
+
+// Settings configure the components that a step starts.
+type Settings struct {
+	// FeatureGates switches features on or off.
+	FeatureGates Setting[map[string]bool] `json:"featureGates,omitzero"`
+	// RuntimeConfig switches APIs on or off.
+	RuntimeConfig Setting[map[string]string] `json:"runtimeConfig,omitzero"`
+	// EmulatedVersion makes the binaries act as an earlier minor. A patch is dropped.
+	EmulatedVersion Setting[string] `json:"emulatedVersion,omitzero"`
+	// ExtraArgs holds flags, without dashes, for each component.
+	ExtraArgs Setting[map[string]map[string]string] `json:"extraArgs,omitzero"`
+	// Encryption turns on encryption at rest.
+	Encryption Setting[Encryption] `json:"encryption,omitzero"`
+}
+
+// Encryption describes encryption at rest. Each run makes its own keys, one for each name.
+type Encryption struct {
+	// Resources are encrypted. The default is secrets.
+	Resources []string `json:"resources,omitempty"`
+	// Provider is aescbc (the default), aesgcm or secretbox.
+	Provider string `json:"provider,omitempty"`
+	// Keys names the keys. The first encrypts; all of them decrypt, and unencrypted values stay readable.
+	Keys []string `json:"keys"`
+}
+
+// Budgets say how long one stretch of downtime may last.
+type Budgets struct {
+	// APIOutage is for the API through the balancer, with several members. The default is 10s.
+	APIOutage time.Duration `json:"apiOutage,omitempty"`
+	// WorkloadOutage is for a workload through its Service. The default is 30s.
+	WorkloadOutage time.Duration `json:"workloadOutage,omitempty"`
+}
+
+// Deadlines say how long to wait before something counts as never happening.
+type Deadlines struct {
+	// Start is for one component to become ready. The default is 2m.
+	Start time.Duration `json:"start,omitempty"`
+	// Settle is for controllers and workloads to come to rest after a step. The default is 2m.
+	Settle time.Duration `json:"settle,omitempty"`
+	// Canary is for a pod to schedule, a deletion to cascade and a namespace to go. The default is 75s.
+	Canary time.Duration `json:"canary,omitempty"`
+	// Deletion is for a deletion to finish, or an object whose owners are gone to be collected. The default is 75s.
+	Deletion time.Duration `json:"deletion,omitempty"`
+	// Assert is for an assert step to come true. The default is 30s.
+	Assert time.Duration `json:"assert,omitempty"`
+	// Drain is for the drain of one node. The default is 3m.
+	Drain time.Duration `json:"drain,omitempty"`
+	// Exec is for a command without a timeout of its own. The default is 5m.
+	Exec time.Duration `json:"exec,omitempty"`
+}
+
+// Expect states what a path is known to give.
+type Expect struct {
+	// Findings must occur.
+	Findings []Matcher `json:"findings,omitempty"`
+	// Allowed findings may occur.
+	Allowed []Matcher `json:"allowed,omitempty"`
+	// Absent findings must not occur.
+	Absent []Matcher `json:"absent,omitempty"`
+}
+
+// Matcher picks out findings, and the objects under them.
+type Matcher struct {
+	// Rule is a rule's name.
+	Rule string `json:"rule"`
+	// Kind is the object's kind.
+	Kind string `json:"kind,omitempty"`
+	// Namespace is the object's namespace.
+	Namespace string `json:"namespace,omitempty"`
+	// Name is the object's name.
+	Name string `json:"name,omitempty"`
+	// Step is the id or number of a step at which the finding held.
+	Step string `json:"step,omitempty"`
+	// Resolved is whether the finding had gone by the end.
+	Resolved *bool `json:"resolved,omitempty"`
+	// Reason says why this is expected.
+	Reason string `json:"reason,omitempty"`
+}

@@ -1,0 +1,160 @@
+package scenario
+
+import (
+	"time"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+)
+
+// Step is exactly one verb, with options that every verb takes.
+type Step struct {
+	// ID names the step, for matchers and --until.
+	ID string `json:"id,omitempty"`
+	// Timeout limits the step's action.
+	Timeout time.Duration `json:"timeout,omitempty"`
+	// ExpectRefusal says that the step must be refused, in words that contain this text.
+	ExpectRefusal string `json:"expectRefusal,omitempty"`
+
+	// Apply creates or updates objects, which are wanted from then on.
+	Apply *Manifests `json:"apply,omitempty"`
+	// Delete removes objects, which are no longer wanted.
+	Delete *Manifests `json:"delete,omitempty"`
+	// Patch changes one object by a JSON merge patch.
+	Patch *Patch `json:"patch,omitempty"`
+	// Assert waits until objects match, or are absent.
+	Assert *Assert `json:"assert,omitempty"`
+	// Exec runs a command, with KUBECONFIG set and a matching kubectl on the path.
+	Exec *Exec `json:"exec,omitempty"`
+	// Upgrade moves components to a later version, apiservers first.
+	Upgrade *Move `json:"upgrade,omitempty"`
+	// Downgrade moves components to an earlier version, kubelets first.
+	Downgrade *Move `json:"downgrade,omitempty"`
+	// Restart restarts components as they are.
+	Restart *Selection `json:"restart,omitempty"`
+	// Lead makes one member's controller-manager and scheduler the leaders.
+	Lead *Lead `json:"lead,omitempty"`
+	// Hold keeps the cluster as it is for a time, and watches it.
+	Hold *Hold `json:"hold,omitempty"`
+	// MigrateStorage rewrites objects in the current storage version.
+	MigrateStorage *MigrateStorage `json:"migrateStorage,omitempty"`
+	// Etcd moves etcd to another version, or takes or restores a snapshot.
+	Etcd *Etcd `json:"etcd,omitempty"`
+	// AddNodeGroup joins new nodes.
+	AddNodeGroup *NodeGroup `json:"addNodeGroup,omitempty"`
+	// RemoveNodeGroup switches a group's nodes off and deletes them, without a drain.
+	RemoveNodeGroup *GroupName `json:"removeNodeGroup,omitempty"`
+}
+
+// Manifests names objects by exactly one of Fixture, Files and Objects.
+type Manifests struct {
+	// Fixture is the name of a shipped set of objects.
+	Fixture string `json:"fixture,omitempty"`
+	// As makes a separate copy of the fixture, under this name.
+	As string `json:"as,omitempty"`
+	// Files are manifests, relative to the scenario.
+	Files []string `json:"files,omitempty"`
+	// Objects are manifests in place. Loading a scenario puts the contents of Files here.
+	Objects []*unstructured.Unstructured `json:"objects,omitempty"`
+	// Via is the member to send the requests to. The default is the balancer.
+	Via int `json:"via,omitempty"`
+}
+
+// Reference identifies one object.
+type Reference struct {
+	APIVersion string `json:"apiVersion"`
+	Kind       string `json:"kind"`
+	Namespace  string `json:"namespace,omitempty"`
+	Name       string `json:"name"`
+}
+
+// Patch changes one object.
+type Patch struct {
+	// Object is the one to change.
+	Object Reference `json:"object"`
+	// Merge is a JSON merge patch. An empty one rewrites the object in the current storage version.
+	Merge map[string]any `json:"merge"`
+	// Via is the member to send the request to. The default is the balancer.
+	Via int `json:"via,omitempty"`
+}
+
+// Assert states what the cluster must hold.
+type Assert struct {
+	// Objects must each match, in the fields given, at least one object. A name is optional.
+	Objects []*unstructured.Unstructured `json:"objects,omitempty"`
+	// Absent must match nothing.
+	Absent []*unstructured.Unstructured `json:"absent,omitempty"`
+	// User asks as someone else.
+	User string `json:"user,omitempty"`
+	// Groups are that user's groups.
+	Groups []string `json:"groups,omitempty"`
+	// Via is the member to ask. The default is the balancer.
+	Via int `json:"via,omitempty"`
+}
+
+// Exec runs a command in the scenario's folder.
+type Exec struct {
+	// Command is the program and its arguments.
+	Command []string `json:"command"`
+	// Node runs the command in a kind node, such as control-plane-1.
+	Node string `json:"node,omitempty"`
+}
+
+// Selection narrows a step to a part of the cluster. An empty one means all of it.
+type Selection struct {
+	// Members are control planes, counted from 1.
+	Members []int `json:"members,omitempty"`
+	// ControlPlanes is another name for Members.
+	ControlPlanes []int `json:"controlPlanes,omitempty"`
+	// Components are any of apiserver, controller-manager, scheduler and kubelet.
+	Components []string `json:"components,omitempty"`
+	// NodeGroups are names of node groups.
+	NodeGroups []string `json:"nodeGroups,omitempty"`
+}
+
+// Move is an upgrade or a downgrade.
+type Move struct {
+	// To is the version. Without it, or at the running version, components restart with the settings given.
+	To string `json:"to,omitempty"`
+	Selection
+	Settings
+}
+
+// Lead chooses the leading member.
+type Lead struct {
+	// Member counts from 1.
+	Member int `json:"member"`
+}
+
+// Hold is a pause.
+type Hold struct {
+	// For is how long, such as 150s.
+	For time.Duration `json:"for"`
+}
+
+// MigrateStorage rewrites stored objects.
+type MigrateStorage struct {
+	// Resources are such as deviceclasses.resource.k8s.io. The default is all that are stale.
+	Resources []string `json:"resources,omitempty"`
+}
+
+// Etcd does exactly one of To, Cancel, Snapshot and Restore.
+type Etcd struct {
+	// To is etcd's next version, such as 3.6.
+	To string `json:"to,omitempty"`
+	// Members narrows To.
+	Members []int `json:"members,omitempty"`
+	// Prepare, if false, swaps the binaries without enabling the downgrade first.
+	Prepare *bool `json:"prepare,omitempty"`
+	// Cancel calls off a downgrade that has not reached every member.
+	Cancel bool `json:"cancel,omitempty"`
+	// Snapshot saves the data under this name.
+	Snapshot string `json:"snapshot,omitempty"`
+	// Restore goes back to the named snapshot, and to the Kubernetes versions and settings that ran when it was taken.
+	Restore string `json:"restore,omitempty"`
+}
+
+// GroupName names a node group.
+type GroupName struct {
+	// Name is the group's name.
+	Name string `json:"name"`
+}

@@ -1,0 +1,246 @@
+// Package reports holds the results of runs, the support matrix made of them, and their renderers.
+package reports
+
+import "time"
+
+// APIVersion is the format version of results and matrices.
+const APIVersion = "switchback/v1"
+
+// Verdict is the answer about one path.
+type Verdict string
+
+// The verdicts, from best to worst.
+const (
+	Pass         Verdict = "pass"
+	Warn         Verdict = "warn"
+	Inconclusive Verdict = "inconclusive"
+	Fail         Verdict = "fail"
+)
+
+// Severity is how much a finding matters.
+type Severity string
+
+// The severities, from least to most.
+const (
+	Note    Severity = "note"
+	Warning Severity = "warning"
+	Error   Severity = "error"
+)
+
+// Result is what one run found. It is stored as result.json.
+type Result struct {
+	APIVersion string `json:"apiVersion"`
+	Kind       string `json:"kind"`
+	Run
+
+	Verdict Verdict `json:"verdict"`
+	// Conclusive is false if the run was cut short, or a check lacked evidence that no error finding explains.
+	Conclusive bool `json:"conclusive"`
+	// AsExpected is whether the findings agree with the scenario's expectations. Without any, it is whether there was no error.
+	AsExpected bool `json:"asExpected"`
+	// Unexpected lists each disagreement.
+	Unexpected []string `json:"unexpected,omitempty"`
+
+	Rollback Rollback  `json:"rollback"`
+	Steps    []Step    `json:"steps"`
+	Findings []Finding `json:"findings"`
+	Checks   []Check   `json:"checks"`
+	// Storage says in which versions each resource was stored after each step.
+	Storage []StorageRow `json:"storage,omitempty"`
+	// Coverage says how many of the served resources held an object.
+	Coverage *Coverage `json:"coverage,omitempty"`
+	Traffic  *Traffic  `json:"traffic,omitempty"`
+}
+
+// Run says what was run, and how it ended.
+type Run struct {
+	// ID spells the backend, versions and variant. It is the name of the run's folder.
+	ID          string            `json:"id"`
+	Scenario    string            `json:"scenario"`
+	Description string            `json:"description,omitempty"`
+	Labels      map[string]string `json:"labels,omitempty"`
+	Variant     string            `json:"variant,omitempty"`
+	Backend     string            `json:"backend"`
+	// Versions are the Kubernetes versions along the path, such as 1.33.4, 1.34.3, 1.33.4.
+	Versions []string `json:"versions"`
+	// Command repeats the run.
+	Command string `json:"command"`
+	// Simulated names what was not real.
+	Simulated []string `json:"simulated"`
+	Binaries  []Binary `json:"binaries"`
+	// Etcd lists the etcd versions that ran, in order.
+	Etcd []string `json:"etcd,omitempty"`
+	// Notes are things to know about how the run was made.
+	Notes []string `json:"notes,omitempty"`
+
+	// WithinSkew is whether the version skew policy allows every state on the path.
+	WithinSkew bool `json:"withinSkew"`
+	// UpstreamSupported is whether Kubernetes supports the path. It supports no downgrade.
+	UpstreamSupported bool `json:"upstreamSupported"`
+
+	Started time.Time `json:"started"`
+	Seconds float64   `json:"seconds"`
+	// Interrupted is whether a signal ended the run.
+	Interrupted bool `json:"interrupted,omitempty"`
+	// Failure says how the environment failed, if it did. That is never a finding.
+	Failure string `json:"failure,omitempty"`
+}
+
+// Binary is one program that the run used.
+type Binary struct {
+	Program string `json:"program"`
+	Version string `json:"version"`
+	Source  string `json:"source"`
+	Digest  string `json:"digest"`
+}
+
+// Outcome is how a step ended.
+type Outcome string
+
+// The outcomes of a step.
+const (
+	// Done includes a refusal that the scenario expected.
+	Done Outcome = "done"
+	// Refused means that the system under test declined the step, or a component failed in it.
+	Refused Outcome = "refused"
+	// Aborted means that the environment failed in the step, or a signal ended it.
+	Aborted Outcome = "aborted"
+	NotRun  Outcome = "not-run"
+)
+
+// Step is one numbered step of the plan.
+type Step struct {
+	Number  int     `json:"number"`
+	ID      string  `json:"id,omitempty"`
+	Title   string  `json:"title"`
+	Outcome Outcome `json:"outcome"`
+	// Seconds covers the action and the checks after it.
+	Seconds float64 `json:"seconds"`
+	// InsideSeconds is the part spent waiting on the system under test and its tools.
+	InsideSeconds float64 `json:"insideSeconds,omitempty"`
+	// APIDowntimeSeconds is how long the API, through the balancer, did not answer.
+	APIDowntimeSeconds float64 `json:"apiDowntimeSeconds,omitempty"`
+	// WorkloadDowntimeSeconds is how long a workload, through its Service, did not answer.
+	WorkloadDowntimeSeconds float64 `json:"workloadDowntimeSeconds,omitempty"`
+	// Skew explains each way in which the step leaves the skew policy.
+	Skew []string `json:"skew,omitempty"`
+}
+
+// Finding is one cause, with the objects that it affects.
+type Finding struct {
+	Rule     string   `json:"rule"`
+	Severity Severity `json:"severity"`
+	// Step and LastStep are the first and the last step after which the finding held.
+	Step     int `json:"step"`
+	LastStep int `json:"lastStep"`
+	// Resolved is whether a later step made it go away.
+	Resolved bool     `json:"resolved"`
+	Objects  []Object `json:"objects"`
+	Message  string   `json:"message"`
+	Remedy   string   `json:"remedy"`
+	// Output quotes a log's last lines, or a tool's own words.
+	Output string `json:"output,omitempty"`
+	// Expected is whether the scenario expects or allows this finding, with all its objects.
+	Expected bool `json:"expected,omitempty"`
+}
+
+// Object identifies a Kubernetes object.
+type Object struct {
+	APIVersion string `json:"apiVersion"`
+	Kind       string `json:"kind"`
+	Namespace  string `json:"namespace,omitempty"`
+	Name       string `json:"name"`
+	// Detail is what the finding says of this object in particular.
+	Detail string `json:"detail,omitempty"`
+}
+
+// String gives "StatefulSet shop/db", or "ClusterRole admin".
+func (o Object) String() string {
+	if o.Namespace == "" {
+		return o.Kind + " " + o.Name
+	}
+	return o.Kind + " " + o.Namespace + "/" + o.Name
+}
+
+// CheckStatus is whether a rule could be judged.
+type CheckStatus string
+
+// The statuses of a check.
+const (
+	// Checked means that the rule had all its evidence.
+	Checked CheckStatus = "checked"
+	// Blocked means that an error finding made evidence impossible to get. The run stays conclusive.
+	Blocked CheckStatus = "blocked"
+	// Unchecked means that evidence is missing for another reason. The run is inconclusive.
+	Unchecked CheckStatus = "unchecked"
+)
+
+// Check says how far one rule got.
+type Check struct {
+	Rule   string      `json:"rule"`
+	Status CheckStatus `json:"status"`
+	// Examined counts what the rule looked at, in Unit.
+	Examined int    `json:"examined"`
+	Unit     string `json:"unit"`
+	// Missing lists the evidence that it lacked.
+	Missing []string `json:"missing,omitempty"`
+}
+
+// Possibility is yes, no or unknown.
+type Possibility string
+
+// The possibilities. Unknown means not examined.
+const (
+	Yes     Possibility = "yes"
+	No      Possibility = "no"
+	Unknown Possibility = "unknown"
+)
+
+// Rollback says whether the earlier apiserver could still read and serve all the data.
+type Rollback struct {
+	Possible Possibility `json:"possible"`
+	// To is the version that was tried.
+	To string `json:"to,omitempty"`
+	// LostAtStep is the first step after which it could not.
+	LostAtStep int `json:"lostAtStep,omitempty"`
+	// Objects are those that it could not read or serve then.
+	Objects []Object `json:"objects"`
+	// Reason explains a no or an unknown that has no objects.
+	Reason string `json:"reason,omitempty"`
+}
+
+// StorageRow counts one resource's objects by step and stored version.
+type StorageRow struct {
+	// Resource is such as deviceclasses.resource.k8s.io.
+	Resource string         `json:"resource"`
+	Counts   []StorageCount `json:"counts"`
+}
+
+// StorageCount is how many objects were stored in one version after one step.
+type StorageCount struct {
+	Step int `json:"step"`
+	// Version is such as v1beta1, or "encrypted".
+	Version string `json:"version"`
+	Objects int    `json:"objects"`
+}
+
+// Coverage compares the stored resources that were served on the path with those that held an object.
+type Coverage struct {
+	Served    int      `json:"served"`
+	Covered   int      `json:"covered"`
+	Uncovered []string `json:"uncovered,omitempty"`
+}
+
+// Traffic counts the requests that ran beside the path.
+type Traffic struct {
+	// Acknowledged, Refused and Unknown count writes by their answers.
+	Acknowledged int `json:"acknowledged"`
+	Refused      int `json:"refused"`
+	Unknown      int `json:"unknown"`
+	Reads        int `json:"reads"`
+	WatchEvents  int `json:"watchEvents"`
+	// WorkloadRequests counts requests to a workload through its Service.
+	WorkloadRequests int `json:"workloadRequests,omitempty"`
+	// GivenUp names the acknowledged writes that the restore of a snapshot undid.
+	GivenUp []string `json:"givenUp,omitempty"`
+}
