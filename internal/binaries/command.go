@@ -1,0 +1,59 @@
+package binaries
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"time"
+)
+
+// command is one run of another program, which ends with all its children when its context does.
+type command struct {
+	path string
+	args []string
+	// env overrides the variables of this process.
+	env      []string
+	dir      string
+	deadline time.Duration
+}
+
+// run returns the standard output, even with an error. The error holds the program's last words.
+func (c command) run(ctx context.Context) ([]byte, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, c.deadline, fmt.Errorf("did not finish in %s", c.deadline))
+	defer cancel()
+	var stdout, stderr bytes.Buffer
+	cmd := exec.CommandContext(ctx, c.path, c.args...)
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = c.dir, append(os.Environ(), c.env...), &stdout, &stderr
+	cmd.SysProcAttr = ownGroup()
+	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
+	cmd.WaitDelay = time.Second
+	err := cmd.Run()
+	if err == nil {
+		return stdout.Bytes(), nil
+	}
+	err = fmt.Errorf("%s %s: %w", filepath.Base(c.path), c.args[0], cmp.Or(context.Cause(ctx), err))
+	if words := lastLines(cmp.Or(stderr.String(), stdout.String())); words != "" {
+		err = fmt.Errorf("%w\n%s", err, words)
+	}
+	return stdout.Bytes(), err
+}
+
+func lastLines(text string) string {
+	const most = 8
+	lines := strings.Split(strings.TrimSpace(text), "\n")
+	return strings.Join(lines[max(0, len(lines)-most):], "\n")
+}
+
+// needTool returns an *unreachableError if a source's tool is not installed.
+func needTool(name string) error {
+	if _, err := exec.LookPath(name); err != nil {
+		return &unreachableError{fmt.Errorf("it needs %s, which is not on the PATH", name)}
+	}
+	return nil
+}

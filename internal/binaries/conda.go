@@ -1,0 +1,123 @@
+package binaries
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/switchback-k8s/switchback/internal/version"
+)
+
+const (
+	micromamba          = "micromamba"
+	condaSearchDeadline = 2 * time.Minute
+	condaFetchDeadline  = 20 * time.Minute
+)
+
+var condaPlatforms = map[platform]string{
+	{"linux", "amd64"}:   "linux-64",
+	{"linux", "arm64"}:   "linux-aarch64",
+	{"linux", "ppc64le"}: "linux-ppc64le",
+	{"darwin", "amd64"}:  "osx-64",
+	{"darwin", "arm64"}:  "osx-arm64",
+}
+
+// conda takes conda-forge's builds through micromamba, which checks each package against the index.
+// The programs need no library but the system's libc, so they are lifted out of their environment.
+type conda struct {
+	cache    *cache
+	listings memo[target, []version.Version]
+}
+
+func (*conda) site(project) string { return Conda }
+
+func (c *conda) find(ctx context.Context, t target, spec version.Spec) (version.Version, error) {
+	if t.condaPackage == "" || condaPlatforms[t.platform] == "" {
+		return version.Version{}, notCarried(t.project)
+	}
+	offered, err := c.listings.get(t, func() ([]version.Version, error) { return c.list(ctx, t) })
+	if err != nil {
+		return version.Version{}, err
+	}
+	return choose(offered, spec)
+}
+
+func (c *conda) list(ctx context.Context, t target) ([]version.Version, error) {
+	if err := needTool(micromamba); err != nil {
+		return nil, err
+	}
+	output, err := c.run(ctx, t, condaSearchDeadline, "search", "--json", t.condaPackage)
+	if err != nil {
+		return nil, &unreachableError{err}
+	}
+	var listing struct {
+		Result struct {
+			Pkgs []struct{ Version string }
+		}
+	}
+	if err := json.Unmarshal(output, &listing); err != nil {
+		return nil, fmt.Errorf("read what micromamba search printed: %w", err)
+	}
+	var names []string
+	for _, pkg := range listing.Result.Pkgs {
+		names = append(names, pkg.Version)
+	}
+	return parseAll(names), nil
+}
+
+func (c *conda) fetch(ctx context.Context, j job) error {
+	if _, err := c.find(ctx, j.target, version.Spec{Version: j.version}); err != nil {
+		return err
+	}
+	defer j.report.begin(fmt.Sprintf("fetching %s %s from conda-forge", j.condaPackage, j.version))()
+	prefix := filepath.Join(j.scratch, "env")
+	_, err := c.run(ctx, j.target, condaFetchDeadline, "create", "--yes", "--quiet", "--no-deps", "--prefix", prefix,
+		fmt.Sprintf("%s==%s", j.condaPackage, j.version))
+	if err != nil {
+		return err
+	}
+	for _, p := range programs {
+		if p.condaPackage != j.condaPackage {
+			continue
+		}
+		file, err := filepath.EvalSymlinks(filepath.Join(prefix, "bin", p.name))
+		if err != nil {
+			continue // The store reports a missing program if it was the one asked for.
+		}
+		if err := os.Rename(file, filepath.Join(j.out, p.name)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// run calls micromamba with a home in the cache, so that the user's own environments are left alone.
+func (c *conda) run(ctx context.Context, t target, deadline time.Duration, args ...string) ([]byte, error) {
+	work, release, err := c.cache.claim(ctx, micromamba)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	// Packages are unpacked in the folder that is about to be removed. Only the index is worth keeping.
+	home, packages := filepath.Join(c.cache.root, "conda"), filepath.Join(work, "pkgs")
+	for _, dir := range []string{home, packages} {
+		if err := os.MkdirAll(dir, 0o755); err != nil {
+			return nil, c.cache.unusable(err)
+		}
+	}
+	if err := os.Symlink(home, filepath.Join(packages, "cache")); err != nil {
+		return nil, c.cache.unusable(err)
+	}
+	return command{
+		path: micromamba,
+		args: append(args, "--override-channels", "--channel", "conda-forge", "--platform", condaPlatforms[t.platform]),
+		env: []string{
+			"MAMBA_ROOT_PREFIX=" + filepath.Join(work, "root"), "CONDA_PKGS_DIRS=" + packages, "TMPDIR=" + work,
+			"MAMBA_REGISTER_ENVS=false", "MAMBA_ALWAYS_SOFTLINK=false",
+		},
+		deadline: deadline,
+	}.run(ctx)
+}

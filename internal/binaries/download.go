@@ -1,0 +1,206 @@
+package binaries
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/net/http/httpproxy"
+)
+
+const (
+	connectDeadline = 5 * time.Second
+	attempts        = 3
+	// longestPause caps what a Retry-After header can ask for.
+	longestPause = 15 * time.Second
+	// longestText is far above the size of any marker or list of checksums.
+	longestText = 1 << 20
+	// reportEvery is how many bytes pass between two reports of progress.
+	reportEvery = 1 << 20
+)
+
+// downloader gets files in bounded time. It tries again when a server is busy or a transfer breaks,
+// but not when a server cannot be reached at all.
+type downloader struct {
+	client *http.Client
+	// silence is how long a server may send nothing.
+	silence time.Duration
+	// pause is the wait before the second attempt, and grows with each.
+	pause time.Duration
+}
+
+func newDownloader() *downloader {
+	proxyFor := httpproxy.FromEnvironment().ProxyFunc()
+	return &downloader{silence: 20 * time.Second, pause: time.Second, client: &http.Client{Transport: &http.Transport{
+		Proxy:               func(r *http.Request) (*url.URL, error) { return proxyFor(r.URL) },
+		DialContext:         (&net.Dialer{Timeout: connectDeadline}).DialContext,
+		TLSHandshakeTimeout: 2 * connectDeadline,
+		IdleConnTimeout:     30 * time.Second,
+		// A mirror that labels an archive as gzip-encoded must not have it unzipped before it is hashed.
+		DisableCompression: true,
+	}}}
+}
+
+// passingError is a failure that another attempt may not meet.
+type passingError struct {
+	error
+	// retryAfter is the wait that the server asked for, if any.
+	retryAfter time.Duration
+}
+
+// text gets a small file, without the white space around it.
+func (d *downloader) text(ctx context.Context, address string) (string, error) {
+	var text []byte
+	err := d.get(ctx, address, func(body io.Reader, _ int64) (err error) {
+		text, err = io.ReadAll(io.LimitReader(body, longestText))
+		return err
+	})
+	return strings.TrimSpace(string(text)), err
+}
+
+// download is a large file, the digest that it must have, and where it goes.
+type download struct {
+	address, digest, path string
+	what                  string
+	report                reporter
+}
+
+func (d *downloader) save(ctx context.Context, file download) error {
+	meter := &meter{Progress: Progress{What: file.what}, report: file.report}
+	defer meter.finish()
+	err := d.get(ctx, file.address, func(body io.Reader, size int64) error {
+		meter.start(size)
+		return writeFrom(io.TeeReader(body, meter), file.path)
+	})
+	if err != nil {
+		return err
+	}
+	digest, err := digestOf(file.path)
+	if err == nil && digest != file.digest {
+		return fmt.Errorf("checksum mismatch: %s has %s, but %s is published", redacted(file.address), digest, file.digest)
+	}
+	return err
+}
+
+// get hands a file to consume, anew for each attempt. A server that fails them all counts as unreachable.
+func (d *downloader) get(ctx context.Context, address string, consume func(body io.Reader, size int64) error) error {
+	for attempt := 1; ; attempt++ {
+		err := d.attempt(ctx, address, consume)
+		var passing *passingError
+		if !errors.As(err, &passing) {
+			return err
+		}
+		if attempt == attempts {
+			return &unreachableError{fmt.Errorf("%s %w (tried %d times)", redacted(address), err, attempts)}
+		}
+		select {
+		case <-time.After(min(longestPause, max(passing.retryAfter, d.pause*time.Duration(attempt)))):
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
+	}
+}
+
+func (d *downloader) attempt(ctx context.Context, address string, consume func(io.Reader, int64) error) error {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	watchdog := time.AfterFunc(d.silence, func() { cancel(fmt.Errorf("nothing arrived for %s", d.silence)) })
+	defer watchdog.Stop()
+
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+	if err != nil {
+		return err
+	}
+	request.Header.Set("User-Agent", "switchback")
+	response, err := d.client.Do(request)
+	if err != nil {
+		return &unreachableError{err}
+	}
+	defer response.Body.Close()
+	if err := checkStatus(response, address); err != nil {
+		return err
+	}
+	return consume(readerFunc(func(p []byte) (int, error) {
+		watchdog.Reset(d.silence)
+		n, err := response.Body.Read(p)
+		if err != nil && !errors.Is(err, io.EOF) {
+			err = &passingError{error: fmt.Errorf("broke off: %w", cmp.Or(context.Cause(ctx), err))}
+		}
+		return n, err
+	}), response.ContentLength)
+}
+
+func checkStatus(response *http.Response, address string) error {
+	switch code := response.StatusCode; {
+	case code == http.StatusOK:
+		return nil
+	case code == http.StatusNotFound:
+		return &absentError{reason: fmt.Sprintf("%s answers %s", redacted(address), response.Status)}
+	case code == http.StatusTooManyRequests, code >= http.StatusInternalServerError:
+		// The header's other form, a date, gives 0 and so the usual pause.
+		seconds, _ := strconv.Atoi(response.Header.Get("Retry-After"))
+		return &passingError{fmt.Errorf("answers %s", response.Status), time.Duration(seconds) * time.Second}
+	default:
+		return fmt.Errorf("%s answers %s", redacted(address), response.Status)
+	}
+}
+
+// redacted drops a mirror's credentials, because errors end up in public artifacts.
+func redacted(address string) string {
+	u, err := url.Parse(address)
+	if err != nil {
+		return "the mirror"
+	}
+	u.User = nil
+	return u.String()
+}
+
+type readerFunc func([]byte) (int, error)
+
+func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
+
+func writeFrom(content io.Reader, path string) error {
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(file, content)
+	return errors.Join(err, file.Close())
+}
+
+// meter reports the bytes that are written to it.
+type meter struct {
+	Progress
+	report  reporter
+	started bool
+}
+
+func (m *meter) start(size int64) {
+	m.Done, m.Total, m.started = 0, max(size, 0), true
+	m.report(m.Progress)
+}
+
+func (m *meter) Write(p []byte) (int, error) {
+	before := m.Done
+	m.Done += int64(len(p))
+	if m.Done/reportEvery > before/reportEvery {
+		m.report(m.Progress)
+	}
+	return len(p), nil
+}
+
+func (m *meter) finish() {
+	if m.started {
+		m.Finished = true
+		m.report(m.Progress)
+	}
+}
