@@ -1,0 +1,91 @@
+package render
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/switchback-k8s/switchback/reports"
+)
+
+// A summary shows no more than this. The report has the rest.
+const (
+	summaryObjects     = 6
+	summaryOutputLines = 8
+	summaryStorageRows = 10
+)
+
+// Summary writes the short account of a run that leads with its verdict. Dir is the run's folder.
+func Summary(w io.Writer, r *reports.Result, dir string, style Style) error {
+	s := &screen{Style: style}
+	s.line(
+		span{strings.ToUpper(string(r.Verdict)), verdictColours[r.Verdict]},
+		span{fmt.Sprintf("  %s  %s", Name(r.Scenario, r.Variant), path(r.Versions...)), bold},
+		span{fmt.Sprintf("  on %s, in %s", r.Backend, Duration(r.Seconds)), faint})
+	s.paragraph(span{}, standing(r)+policy(r.WithinSkew, r.UpstreamSupported))
+	if r.Failure != "" {
+		s.heading("What failed")
+		for _, line := range Lines(r.Failure) {
+			s.paragraph(span{text: "  "}, line)
+		}
+	}
+	s.findings(r)
+	s.list("Not checked", gaps(r))
+	s.list("Not as expected", r.Unexpected)
+	s.storage(newStorageGrid(r.Storage).changes())
+	s.line()
+	label := func(text string) span { return span{fmt.Sprintf("%-11s", text), faint} }
+	for _, f := range facts(r, briefly) {
+		s.paragraph(label(f.label), f.text)
+	}
+	s.line(label("Folder"), span{text: dir})
+	return s.writeTo(w)
+}
+
+func (s *screen) findings(r *reports.Result) {
+	afterNote := false
+	for _, f := range worstFirst(r.Findings) {
+		if !afterNote {
+			s.line()
+		}
+		if afterNote = f.Severity == reports.Note; afterNote {
+			s.paragraph(span{"note ", faint}, fmt.Sprintf("%s at step %d: %s", f.Rule, f.Step, f.Message))
+			continue
+		}
+		s.line(span{string(f.Severity), severityColours[f.Severity]}, span{" " + f.Rule, bold}, span{text: " " + when(r, f)})
+		s.paragraph(span{text: "  "}, f.Message)
+		for _, name := range firstOf(objectNames(f.Objects), summaryObjects) {
+			s.paragraph(span{text: "  - "}, name)
+		}
+		output := Lines(f.Output)
+		for _, line := range output[max(0, len(output)-summaryOutputLines):] {
+			s.line(span{"  | " + line, faint})
+		}
+		s.paragraph(span{text: "  Remedy: "}, f.Remedy)
+	}
+}
+
+func (s *screen) list(heading string, items []string) {
+	if len(items) == 0 {
+		return
+	}
+	s.heading(heading)
+	for _, item := range firstOf(items, summaryObjects) {
+		s.paragraph(span{text: "  - "}, item)
+	}
+}
+
+func (s *screen) storage(grid storageGrid) {
+	if len(grid.rows) == 0 {
+		return
+	}
+	var rows [][]span
+	for _, row := range grid.rows[:min(len(grid.rows), summaryStorageRows)] {
+		rows = append(rows, plain(grid.cells(row)...))
+	}
+	s.heading("Stored versions that changed or are mixed")
+	s.table("  ", grid.header(), rows)
+	if more := len(grid.rows) - len(rows); more > 0 {
+		s.line(span{text: fmt.Sprintf("  and %d more in report.md", more)})
+	}
+}
