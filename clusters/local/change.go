@@ -1,0 +1,120 @@
+package local
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/switchback-k8s/switchback/clusters"
+)
+
+func (c *cluster) Change(ctx context.Context, instances []clusters.Instance) error {
+	defer c.inside(time.Now())
+	for len(instances) > 0 {
+		// No order binds controller-managers to schedulers, so neighbours among them move side by side.
+		count := slices.IndexFunc(instances, func(i clusters.Instance) bool { return !elected(i.Component) })
+		if count < 0 {
+			count = len(instances)
+		}
+		var err error
+		switch next := instances[0]; {
+		case count > 0:
+			err = c.startElected(ctx, instances[:count])
+		case next.Component != clusters.Kubelet:
+			err = c.start(ctx, next)
+		case next.NodeGroup != "":
+			err = c.onNodes(ctx, next.NodeGroup, next.Release, func(ctx context.Context) error {
+				return c.nodes.RestartGroup(ctx, next.NodeGroup, next.Release.Version)
+			})
+		}
+		if err != nil {
+			return err
+		}
+		instances = instances[max(count, 1):]
+	}
+	return nil
+}
+
+// startControlPlane starts a control plane of which nothing runs.
+func (c *cluster) startControlPlane(ctx context.Context, instances []clusters.Instance) error {
+	defer c.inside(time.Now())
+	apiservers := of(instances, clusters.APIServer)
+	// One goes first, since apiservers race to create the built-in objects.
+	if err := c.start(ctx, apiservers[0]); err != nil {
+		return err
+	}
+	if err := c.startAll(ctx, apiservers[1:]); err != nil {
+		return err
+	}
+	// The leader goes first too, and so finds the lease free.
+	leaderFirst := slices.SortedStableFunc(slices.Values(instances), func(a, b clusters.Instance) int { return c.rank(a) - c.rank(b) })
+	return c.startElected(ctx, leaderFirst)
+}
+
+func (c *cluster) rank(instance clusters.Instance) int {
+	if instance.Member == c.leader {
+		return 0
+	}
+	return instance.Member
+}
+
+// startElected starts the controller-managers among the instances in turn, and beside them the schedulers.
+func (c *cluster) startElected(ctx context.Context, instances []clusters.Instance) error {
+	group, ctx := errgroup.WithContext(ctx)
+	for _, component := range electedComponents {
+		group.Go(func() error {
+			for _, instance := range of(instances, component) {
+				start := c.start
+				if instance.Member == c.leader {
+					start = c.handOver
+				}
+				if err := start(ctx, instance); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	return group.Wait()
+}
+
+func of(instances []clusters.Instance, component clusters.Component) []clusters.Instance {
+	return slices.DeleteFunc(slices.Clone(instances), func(i clusters.Instance) bool { return i.Component != component })
+}
+
+func (c *cluster) inside(since time.Time) {
+	c.spec.Report(clusters.Event{Inside: time.Since(since)})
+}
+
+func (c *cluster) AddNodeGroup(ctx context.Context, group clusters.NodeGroup) error {
+	return c.onNodes(ctx, group.Name, group.Release, func(ctx context.Context) error { return c.nodes.AddGroup(ctx, group) })
+}
+
+// onNodes gives a group's kubelets the start deadline to do something.
+func (c *cluster) onNodes(ctx context.Context, group string, release clusters.Release, act func(context.Context) error) error {
+	limited, cancel := context.WithTimeout(ctx, c.spec.StartDeadline)
+	defer cancel()
+	err := act(limited)
+	if err == nil || ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	return &clusters.StartError{
+		Place:   clusters.Place{Component: clusters.Kubelet, NodeGroup: group},
+		Version: release.Version,
+		Cause:   fmt.Sprintf("was not ready after %s: %v", c.spec.StartDeadline, err),
+	}
+}
+
+func (c *cluster) RemoveNodeGroup(ctx context.Context, name string) error {
+	for _, node := range c.nodes.RemoveGroup(name) {
+		if err := c.admin.CoreV1().Nodes().Delete(ctx, node, metav1.DeleteOptions{}); err != nil && !apierrors.IsNotFound(err) {
+			return fmt.Errorf("delete node %s: %w", node, err)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,143 @@
+package local
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/switchback-k8s/switchback/clusters"
+	"github.com/switchback-k8s/switchback/internal/process"
+)
+
+const (
+	stopGrace    = 15 * time.Second
+	pollInterval = 25 * time.Millisecond
+	tailLines    = 12
+)
+
+// child is a component's process.
+type child struct {
+	clusters.Instance
+	*process.Process
+	stopped atomic.Bool
+}
+
+func (c *child) failure(cause string) *clusters.StartError {
+	return &clusters.StartError{Place: c.Place, Version: c.Release.Version, Cause: cause, LogTail: c.Tail(tailLines)}
+}
+
+// start replaces whatever runs in an instance's place, and waits until the instance is ready.
+func (c *cluster) start(ctx context.Context, instance clusters.Instance) error {
+	name := program(instance.Component)
+	path, err := c.spec.Binaries.Path(ctx, name, instance.Release)
+	if err != nil {
+		return err
+	}
+	c.spec.Report(clusters.Event{Doing: fmt.Sprintf("starting %s at %s", instance.Place, instance.Release.Version)})
+	c.stop(instance.Place)
+	arguments, err := c.arguments(instance)
+	if err != nil {
+		return err
+	}
+	command := process.Command{
+		Path: path, Args: arguments, Dir: c.dir.Path,
+		Env: []string{"HOME=" + c.dir.Path, "TMPDIR=" + c.dir.Path},
+		Log: filepath.Join(c.spec.LogDir, fmt.Sprintf("%s-%d.log", name, instance.Member)),
+	}
+	// An apiserver's identity follows its host name.
+	if instance.Component == clusters.APIServer && c.spec.ControlPlanes > 1 && process.CanSetHostname() {
+		command.Hostname = fmt.Sprintf("control-plane-%d", instance.Member)
+	}
+	started, err := process.Start(command)
+	if err != nil {
+		return err
+	}
+	ch := &child{Instance: instance, Process: started}
+	c.mu.Lock()
+	c.children[instance.Place] = ch
+	c.mu.Unlock()
+
+	if err := c.await(ctx, ch, "was not ready", func(ctx context.Context) error { return c.ready(ctx, instance.Place) }); err != nil {
+		return err
+	}
+	go c.supervise(ch)
+	return nil
+}
+
+// startAll starts instances side by side.
+func (c *cluster) startAll(ctx context.Context, instances []clusters.Instance) error {
+	group, ctx := errgroup.WithContext(ctx)
+	for _, instance := range instances {
+		group.Go(func() error { return c.start(ctx, instance) })
+	}
+	return group.Wait()
+}
+
+// await waits for a condition, the child's exit and the start deadline together.
+func (c *cluster) await(ctx context.Context, ch *child, complaint string, condition func(context.Context) error) error {
+	deadline := time.After(c.spec.StartDeadline)
+	for {
+		attempt, cancel := context.WithTimeout(ctx, probeTimeout)
+		err := condition(attempt)
+		cancel()
+		if err == nil {
+			return nil
+		}
+		select {
+		case <-ctx.Done():
+			return fmt.Errorf("wait for %s: %w", ch.Place, context.Cause(ctx))
+		case <-ch.Exited():
+			return ch.failure(ch.Status())
+		case <-deadline:
+			return ch.failure(fmt.Sprintf("%s after %s: %v", complaint, c.spec.StartDeadline, err))
+		case <-time.After(pollInterval):
+		}
+	}
+}
+
+func (c *cluster) supervise(ch *child) {
+	<-ch.Exited()
+	if ch.stopped.Load() {
+		return
+	}
+	select {
+	case c.deaths <- ch.failure(ch.Status()):
+	default: // Nobody is listening.
+	}
+}
+
+func (c *cluster) child(place clusters.Place) *child {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.children[place]
+}
+
+// allChildren is ordered by member, and then by component.
+func (c *cluster) allChildren() []*child {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return slices.SortedFunc(maps.Values(c.children), func(a, b *child) int { return c.addresses.port(a.Place) - c.addresses.port(b.Place) })
+}
+
+func (c *cluster) stop(place clusters.Place) {
+	if ch := c.child(place); ch != nil {
+		ch.stopped.Store(true)
+		ch.Stop(stopGrace)
+	}
+}
+
+func (c *cluster) killAll() {
+	children := c.allChildren()
+	for _, ch := range children {
+		ch.stopped.Store(true)
+	}
+	for _, ch := range children {
+		ch.Stop(0)
+	}
+}

@@ -1,0 +1,210 @@
+package local
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"sync"
+	"time"
+
+	clientv3 "go.etcd.io/etcd/client/v3"
+	"k8s.io/client-go/kubernetes"
+
+	"github.com/switchback-k8s/switchback/clusters"
+	"github.com/switchback-k8s/switchback/internal/balancer"
+	"github.com/switchback-k8s/switchback/internal/census"
+	"github.com/switchback-k8s/switchback/internal/component"
+	"github.com/switchback-k8s/switchback/internal/egress"
+	"github.com/switchback-k8s/switchback/internal/process"
+	"github.com/switchback-k8s/switchback/internal/simulator"
+	"github.com/switchback-k8s/switchback/internal/workdir"
+)
+
+type cluster struct {
+	spec      clusters.Spec
+	dir       *workdir.Dir
+	addresses addresses
+	keys      *credentials
+	access    clusters.Access
+
+	// prober and etcdProber ask the components for their health and versions.
+	prober, etcdProber *http.Client
+	admin              kubernetes.Interface
+	etcd               *clientv3.Client
+	balancer           *balancer.Balancer
+	egress             *egress.Gate
+	nodes              *simulator.Simulator
+
+	leader    int
+	auditRead map[int]int64
+	deaths    chan *clusters.StartError
+	closing   sync.Once
+
+	mu       sync.Mutex
+	children map[clusters.Place]*child
+}
+
+// newCluster lays a cluster out, and starts no process.
+func newCluster(ctx context.Context, spec clusters.Spec) (*cluster, error) {
+	spec.ControlPlanes = max(spec.ControlPlanes, 1)
+	spec.StartDeadline = cmp.Or(spec.StartDeadline, 2*time.Minute)
+	if spec.Report == nil {
+		spec.Report = func(clusters.Event) {}
+	}
+	dir, err := workdir.New("local")
+	if err != nil {
+		return nil, err
+	}
+	spec.LogDir = cmp.Or(spec.LogDir, dir.Path)
+	c := &cluster{
+		spec: spec, dir: dir, leader: 1,
+		auditRead: map[int]int64{},
+		children:  map[clusters.Place]*child{},
+		deaths:    make(chan *clusters.StartError, spec.ControlPlanes*portsPerMember),
+	}
+	if err := c.layOut(ctx); err != nil {
+		return nil, errors.Join(err, c.Close(ctx))
+	}
+	return c, nil
+}
+
+func (c *cluster) layOut(ctx context.Context) (err error) {
+	if err := os.MkdirAll(c.spec.LogDir, 0o755); err != nil { //nolint:gosec // Logs are public.
+		return fmt.Errorf("make the log folder: %w", err)
+	}
+	if c.addresses, err = chooseAddresses(ctx, c.spec.ControlPlanes); err != nil {
+		return err
+	}
+	if c.keys, err = newCredentials(c.dir, c.addresses.host); err != nil {
+		return err
+	}
+	if c.egress, err = egress.Open(); err != nil {
+		return err
+	}
+	c.prober = &http.Client{Transport: &http.Transport{TLSClientConfig: c.keys.adminTLS}}
+	c.etcdProber = &http.Client{Transport: &http.Transport{TLSClientConfig: c.keys.etcdTLS.Clone()}}
+
+	c.access = clusters.Access{Kubeconfig: c.dir.Join("kubeconfig"), EtcdTLS: c.keys.etcdTLS}
+	for _, member := range c.members() {
+		c.access.Members = append(c.access.Members, c.keys.config(adminPair, c.addresses.url(at(clusters.APIServer, member))))
+		c.access.EtcdEndpoints = append(c.access.EtcdEndpoints, c.addresses.url(at(clusters.Etcd, member)))
+	}
+	c.access.API = c.access.Members[0]
+	if c.spec.ControlPlanes > 1 {
+		if err := c.balance(ctx); err != nil {
+			return err
+		}
+	}
+	if c.admin, err = kubernetes.NewForConfig(c.access.API); err != nil {
+		return fmt.Errorf("make a client: %w", err)
+	}
+	if c.etcd, err = census.Connect(c.access); err != nil {
+		return err
+	}
+	return component.WriteKubeconfig(c.access.Kubeconfig, c.access.API)
+}
+
+func (c *cluster) balance(ctx context.Context) error {
+	listener, err := listen(ctx, c.addresses.balancer())
+	if err != nil {
+		return fmt.Errorf("start the balancer: %w", err)
+	}
+	var servers []balancer.Server
+	for _, member := range c.members() {
+		place := at(clusters.APIServer, member)
+		servers = append(servers, balancer.Server{
+			Address: c.addresses.at(c.addresses.port(place)),
+			Ready:   func(ctx context.Context) error { return c.ready(ctx, place) },
+		})
+	}
+	c.balancer = balancer.Serve(listener, servers)
+	c.access.API = c.keys.config(adminPair, "https://"+c.addresses.balancer())
+	if !process.CanSetHostname() {
+		c.spec.Report(clusters.Event{Note: "the apiservers share one identity lease, since this host allows no user namespaces in which to give them host names"})
+	}
+	return nil
+}
+
+// boot starts all of Kubernetes on a running etcd.
+func (c *cluster) boot(ctx context.Context) (err error) {
+	if err := c.startControlPlane(ctx, c.everyFirst(controlPlane...)); err != nil {
+		return err
+	}
+	if err := simulator.Install(ctx, c.admin); err != nil {
+		return err
+	}
+	if c.nodes, err = simulator.Start(c.keys.config(kubeletsPair, c.access.API.Host)); err != nil {
+		return err
+	}
+	for _, group := range c.spec.NodeGroups {
+		if err := c.AddNodeGroup(ctx, group); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *cluster) Access() clusters.Access { return c.access }
+
+func (c *cluster) Deaths() <-chan *clusters.StartError { return c.deaths }
+
+// Close kills outright, since the data is thrown away.
+func (c *cluster) Close(context.Context) error {
+	var err error
+	c.closing.Do(func() {
+		if c.nodes != nil {
+			c.nodes.Stop()
+		}
+		c.killAll()
+		if c.balancer != nil {
+			err = c.balancer.Close()
+		}
+		if c.egress != nil {
+			err = errors.Join(err, c.egress.Close())
+		}
+		if c.etcd != nil {
+			_ = c.etcd.Close() // It reports its own cancellation.
+		}
+		if c.prober != nil {
+			c.prober.CloseIdleConnections()
+			c.etcdProber.CloseIdleConnections()
+		}
+		err = errors.Join(err, c.dir.Remove())
+	})
+	return err
+}
+
+func (c *cluster) members() []int {
+	members := make([]int, c.spec.ControlPlanes)
+	for i := range members {
+		members[i] = i + 1
+	}
+	return members
+}
+
+// first is an instance as the cluster starts.
+func (c *cluster) first(component clusters.Component, member int) clusters.Instance {
+	instance := clusters.Instance{Place: at(component, member), Release: c.spec.Release, Settings: c.spec.Settings}
+	if component == clusters.Etcd {
+		instance.Release = c.spec.Etcd
+	}
+	return instance
+}
+
+func (c *cluster) everyFirst(components ...clusters.Component) []clusters.Instance {
+	var instances []clusters.Instance
+	for _, member := range c.members() {
+		for _, component := range components {
+			instances = append(instances, c.first(component, member))
+		}
+	}
+	return instances
+}
+
+// file is the path of one of a place's private files.
+func (c *cluster) file(place clusters.Place, name string) string {
+	return c.dir.Join(fmt.Sprintf("%s-%d.%s", place.Component, place.Member, name))
+}

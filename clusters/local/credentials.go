@@ -1,0 +1,89 @@
+package local
+
+import (
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"os"
+
+	"k8s.io/client-go/rest"
+
+	"github.com/switchback-k8s/switchback/clusters"
+	"github.com/switchback-k8s/switchback/internal/pki"
+	"github.com/switchback-k8s/switchback/internal/simulator"
+	"github.com/switchback-k8s/switchback/internal/workdir"
+)
+
+// The names of key pairs, each stored as NAME.crt and NAME.key. A component's client pair has the component's name.
+const (
+	clusterCA    = "ca"
+	etcdCA       = "etcd-ca"
+	proxyCA      = "front-proxy-ca"
+	servingPair  = "serving"
+	etcdPair     = "etcd"
+	etcdClient   = "etcd-client"
+	proxyClient  = "front-proxy-client"
+	tokenSigner  = "service-account"
+	adminPair    = "admin"
+	kubeletsPair = "simulator"
+)
+
+// credentials are a cluster's keys. etcd has an authority of its own, so no Kubernetes client can reach it.
+type credentials struct {
+	dir               *workdir.Dir
+	pairs             map[string]pki.Pair
+	adminTLS, etcdTLS *tls.Config
+}
+
+func newCredentials(dir *workdir.Dir, host string) (*credentials, error) {
+	c := &credentials{dir: dir, pairs: map[string]pki.Pair{}}
+	issued := map[string]map[string]pki.Identity{
+		clusterCA: {
+			servingPair:                        {User: "serving", Hosts: []string{host, "kubernetes.default.svc"}},
+			adminPair:                          {User: "switchback:admin", Groups: []string{"system:masters"}},
+			kubeletsPair:                       {User: simulator.User},
+			string(clusters.ControllerManager): {User: "system:kube-controller-manager"},
+			string(clusters.Scheduler):         {User: "system:kube-scheduler"},
+		},
+		// An etcd member checks a peer's source address against its certificate, and that address is 127.0.0.1.
+		etcdCA:      {etcdPair: {User: "etcd", Hosts: []string{host, "127.0.0.1"}}, etcdClient: {User: "etcd-client"}},
+		proxyCA:     {proxyClient: {User: proxyClient}},
+		tokenSigner: nil,
+	}
+	authorities := map[string]*pki.Authority{}
+	for authorityName, identities := range issued {
+		authority, err := pki.NewAuthority("switchback-" + authorityName)
+		if err != nil {
+			return nil, err
+		}
+		authorities[authorityName], c.pairs[authorityName] = authority, authority.Pair
+		for name, identity := range identities {
+			if c.pairs[name], err = authority.Issue(identity); err != nil {
+				return nil, err
+			}
+		}
+	}
+	for name, pair := range c.pairs {
+		if err := errors.Join(os.WriteFile(c.cert(name), pair.Cert, 0o600), os.WriteFile(c.key(name), pair.Key, 0o600)); err != nil {
+			return nil, fmt.Errorf("save certificates: %w", err)
+		}
+	}
+	var adminErr, etcdErr error
+	c.adminTLS, adminErr = authorities[clusterCA].ClientTLS(c.pairs[adminPair])
+	c.etcdTLS, etcdErr = authorities[etcdCA].ClientTLS(c.pairs[etcdClient])
+	return c, errors.Join(adminErr, etcdErr)
+}
+
+func (c *credentials) cert(name string) string { return c.dir.Join(name + ".crt") }
+func (c *credentials) key(name string) string  { return c.dir.Join(name + ".key") }
+
+func (c *credentials) config(name, server string) *rest.Config {
+	pair := c.pairs[name]
+	return &rest.Config{
+		Host:            server,
+		TLSClientConfig: rest.TLSClientConfig{CAData: c.pairs[clusterCA].Cert, CertData: pair.Cert, KeyData: pair.Key},
+		UserAgent:       "switchback-" + name,
+		QPS:             -1,
+		WarningHandler:  rest.NoWarnings{},
+	}
+}

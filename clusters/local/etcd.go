@@ -1,0 +1,126 @@
+package local
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	clientv3 "go.etcd.io/etcd/client/v3"
+
+	"github.com/switchback-k8s/switchback/clusters"
+	"github.com/switchback-k8s/switchback/internal/version"
+)
+
+func (c *cluster) MoveEtcd(ctx context.Context, release clusters.Release, members []int, prepare bool) error {
+	defer c.inside(time.Now())
+	if len(members) == 0 {
+		members = c.members()
+	}
+	target, err := series(release)
+	if err != nil {
+		return err
+	}
+	running, err := c.etcdVersions(ctx, members[0])
+	if err != nil {
+		return err
+	}
+	// Once a downgrade is enabled the cluster's version is the target, so a second step does not enable it again.
+	if prepare && target.Compare(running.cluster) < 0 {
+		if err := c.enableDowngrade(ctx, target); err != nil {
+			return err
+		}
+	}
+	for _, member := range members {
+		instance := c.child(at(clusters.Etcd, member)).Instance
+		instance.Release = release
+		if err := c.start(ctx, instance); err != nil {
+			return err
+		}
+	}
+	return c.awaitEtcdAgreement(ctx, target)
+}
+
+func (c *cluster) enableDowngrade(ctx context.Context, target version.Version) error {
+	c.spec.Report(clusters.Event{Doing: "enabling etcd's downgrade to " + target.String()})
+	for _, action := range []clientv3.DowngradeAction{clientv3.DowngradeValidate, clientv3.DowngradeEnable} {
+		if err := c.downgrade(ctx, action, target.String()); err != nil {
+			return err
+		}
+	}
+	return c.awaitEtcdVersion(ctx, target)
+}
+
+func (c *cluster) CancelEtcdDowngrade(ctx context.Context) error {
+	return c.downgrade(ctx, clientv3.DowngradeCancel, "")
+}
+
+func (c *cluster) downgrade(ctx context.Context, action clientv3.DowngradeAction, target string) error {
+	limited, cancel := context.WithTimeout(ctx, c.spec.StartDeadline)
+	defer cancel()
+	_, err := c.etcd.Downgrade(limited, action, target)
+	if err == nil || limited.Err() != nil {
+		return err
+	}
+	return &clusters.Refusal{By: "etcd", Words: err.Error()}
+}
+
+// awaitEtcdAgreement waits, once every member runs one minor, until the cluster has adopted it.
+// Before that, etcd refuses the next move.
+func (c *cluster) awaitEtcdAgreement(ctx context.Context, target version.Version) error {
+	mixed := slices.ContainsFunc(c.members(), func(member int) bool {
+		running, err := series(c.child(at(clusters.Etcd, member)).Release)
+		return err != nil || running != target
+	})
+	if mixed {
+		return nil
+	}
+	return c.awaitEtcdVersion(ctx, target)
+}
+
+// awaitEtcdVersion waits until every member has the target as its cluster version and its storage version.
+func (c *cluster) awaitEtcdVersion(ctx context.Context, target version.Version) error {
+	for _, member := range c.members() {
+		err := c.await(ctx, c.child(at(clusters.Etcd, member)), "had not adopted "+target.String(), func(ctx context.Context) error {
+			now, err := c.etcdVersions(ctx, member)
+			if err == nil && (now.cluster != target || now.storage != target) {
+				return fmt.Errorf("its cluster version is %s and its storage version %s", now.cluster, now.storage)
+			}
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+type etcdVersions struct{ cluster, storage version.Version }
+
+func (c *cluster) etcdVersions(ctx context.Context, member int) (etcdVersions, error) {
+	answer, err := c.get(ctx, at(clusters.Etcd, member), "/version")
+	if err != nil {
+		return etcdVersions{}, fmt.Errorf("ask etcd %d for its versions: %w", member, err)
+	}
+	var told struct {
+		Cluster string `json:"etcdcluster"`
+		Storage string `json:"storage"`
+	}
+	if err := json.Unmarshal([]byte(answer), &told); err != nil {
+		return etcdVersions{}, fmt.Errorf("ask etcd %d for its versions: %w", member, err)
+	}
+	// 3.5 has no storage version, and a later member that has gone back to 3.5's calls it unknown.
+	if told.Storage == "" || told.Storage == "unknown" {
+		told.Storage = "3.5"
+	}
+	cluster, clusterErr := version.Parse(told.Cluster)
+	storage, storageErr := version.Parse(told.Storage)
+	return etcdVersions{cluster.Series(), storage.Series()}, errors.Join(clusterErr, storageErr)
+}
+
+func series(release clusters.Release) (version.Version, error) {
+	v, err := version.Parse(release.Version)
+	return v.Series(), err
+}

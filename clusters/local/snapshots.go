@@ -1,0 +1,102 @@
+package local
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/url"
+	"os"
+	"os/exec"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/switchback-k8s/switchback/clusters"
+	"github.com/switchback-k8s/switchback/internal/process"
+)
+
+func (c *cluster) snapshotFile(name string) string {
+	return c.dir.Join("snapshot-" + url.PathEscape(name))
+}
+
+func (c *cluster) SnapshotEtcd(ctx context.Context, name string) error {
+	stream, err := c.etcd.Snapshot(ctx)
+	if err != nil {
+		return fmt.Errorf("take snapshot %s: %w", name, err)
+	}
+	defer stream.Close()
+	file, err := os.Create(c.snapshotFile(name))
+	if err != nil {
+		return fmt.Errorf("save snapshot %s: %w", name, err)
+	}
+	_, err = io.Copy(file, stream)
+	if err := errors.Join(err, file.Close()); err != nil {
+		return fmt.Errorf("save snapshot %s: %w", name, err)
+	}
+	return nil
+}
+
+func (c *cluster) RestoreEtcd(ctx context.Context, name string, changes []clusters.Instance) error {
+	var instances []clusters.Instance
+	for _, ch := range c.allChildren() {
+		instance := ch.Instance
+		if i := slices.IndexFunc(changes, func(change clusters.Instance) bool { return change.Place == ch.Place }); i >= 0 {
+			instance = changes[i]
+		}
+		instances = append(instances, instance)
+	}
+	members := of(instances, clusters.Etcd)
+	etcdutl, err := c.spec.Binaries.Path(ctx, "etcdutl", members[0].Release)
+	if err != nil {
+		return err
+	}
+
+	c.spec.Report(clusters.Event{Doing: "restoring snapshot " + name})
+	c.killAll()
+	for _, member := range members {
+		if err := c.restoreMember(ctx, etcdutl, name, member.Member); err != nil {
+			return err
+		}
+	}
+	if err := c.startAll(ctx, members); err != nil {
+		return err
+	}
+	if err := c.startControlPlane(ctx, instances); err != nil {
+		return err
+	}
+	return c.Change(ctx, of(changes, clusters.Kubelet))
+}
+
+func (c *cluster) restoreMember(ctx context.Context, etcdutl, name string, member int) error {
+	set := c.etcdIdentity(member)
+	if err := os.RemoveAll(set["data-dir"]); err != nil {
+		return fmt.Errorf("remove the data of etcd %d: %w", member, err)
+	}
+	// Revisions must not go back, or clients' caches would stay stale for good.
+	set["bump-revision"], set["mark-compacted"] = "1000000000", "true"
+	arguments := append([]string{"snapshot", "restore", c.snapshotFile(name)}, set.List()...)
+	if output, err := exec.CommandContext(ctx, etcdutl, arguments...).CombinedOutput(); err != nil { //nolint:gosec // The path is the cache's.
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+		return &clusters.Refusal{By: "etcdutl snapshot restore", Words: process.LastLines(string(output), tailLines)}
+	}
+	return nil
+}
+
+// load fills a new etcd.
+func (c *cluster) load(ctx context.Context, data map[string][]byte) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(32)
+	for key, value := range data {
+		group.Go(func() error {
+			_, err := c.etcd.Put(ctx, key, string(value))
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return fmt.Errorf("copy the data: %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,145 @@
+// Package process runs child processes that do not outlive their parent.
+package process
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"runtime"
+	"strings"
+	"syscall"
+	"time"
+)
+
+// Command describes a child.
+type Command struct {
+	Path string
+	Args []string
+	// Env is the child's whole environment.
+	Env []string
+	Dir string
+	// Log is the file that its output is appended to.
+	Log string
+	// Hostname gives it a host name of its own. Set it only if CanSetHostname.
+	Hostname string
+}
+
+// Process is a child in a process group of its own, so that a terminal's Ctrl-C reaches only the parent.
+type Process struct {
+	cmd      *exec.Cmd
+	log      string
+	logStart int64
+	exited   chan struct{}
+}
+
+// Start runs a command.
+func Start(command Command) (*Process, error) {
+	log, err := os.OpenFile(command.Log, os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o644) //nolint:gosec // Logs are public.
+	if err != nil {
+		return nil, fmt.Errorf("open log: %w", err)
+	}
+	defer log.Close()
+	logStart, err := log.Seek(0, io.SeekEnd)
+	if err != nil {
+		return nil, fmt.Errorf("open log: %w", err)
+	}
+
+	cmd := newCmd(command)
+	cmd.Env = append([]string{}, command.Env...)
+	cmd.Dir, cmd.Stdout, cmd.Stderr = command.Dir, log, log
+	p := &Process{cmd: cmd, log: command.Log, logStart: logStart, exited: make(chan struct{})}
+	started := make(chan error)
+	go func() {
+		// Linux sends the parent-death signal when the starting thread ends, so this thread must last.
+		runtime.LockOSThread()
+		defer runtime.UnlockOSThread()
+		err := cmd.Start()
+		started <- err
+		if err == nil {
+			_ = cmd.Wait() // Status reports it.
+			close(p.exited)
+		}
+	}()
+	if err := <-started; err != nil {
+		return nil, fmt.Errorf("start %s: %w", command.Path, err)
+	}
+	return p, nil
+}
+
+// Exited is closed when the process has ended.
+func (p *Process) Exited() <-chan struct{} { return p.exited }
+
+// Succeeded reports whether an ended process had status 0.
+func (p *Process) Succeeded() bool { return p.cmd.ProcessState.Success() }
+
+// Status says how an ended process ended, such as "exited with status 1".
+func (p *Process) Status() string {
+	if status, ok := p.cmd.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+		return fmt.Sprintf("was ended by signal %d (%s)", status.Signal(), status.Signal())
+	}
+	return fmt.Sprintf("exited with status %d", p.cmd.ProcessState.ExitCode())
+}
+
+// Signal sends a signal to the process, if it still runs.
+func (p *Process) Signal(signal syscall.Signal) {
+	_ = p.cmd.Process.Signal(signal) // It fails only for a process that has ended.
+}
+
+// Stop asks the process to end, kills it after the grace period, and returns once it and its group are gone.
+func (p *Process) Stop(grace time.Duration) {
+	select {
+	case <-p.exited:
+		return // Its id may be another process's by now.
+	default:
+	}
+	if grace > 0 {
+		p.Signal(syscall.SIGTERM)
+		p.Signal(syscall.SIGCONT)
+		select {
+		case <-p.exited:
+		case <-time.After(grace):
+		}
+	}
+	p.KillGroup()
+	<-p.exited
+}
+
+// KillGroup kills the process and whatever it has started. Call it no later than just after the process has ended.
+func (p *Process) KillGroup() {
+	_ = syscall.Kill(-p.cmd.Process.Pid, syscall.SIGKILL) // It fails only for an empty group.
+}
+
+// Tail returns the last lines that the process wrote. A Go stack dump is left out, since the reason stands before it.
+func (p *Process) Tail(lines int) string {
+	const window = 1 << 20
+	log, err := os.Open(p.log)
+	if err != nil {
+		return ""
+	}
+	defer log.Close()
+	size, err := log.Seek(0, io.SeekEnd)
+	if err != nil {
+		return ""
+	}
+	text := make([]byte, size-min(size, max(p.logStart, size-window)))
+	if _, err := log.ReadAt(text, size-int64(len(text))); err != nil && !errors.Is(err, io.EOF) {
+		return ""
+	}
+	beforeDump, _, _ := strings.Cut(string(text), "\ngoroutine ")
+	return LastLines(beforeDump, lines)
+}
+
+// LastLines returns the end of a text, with overlong lines cut.
+func LastLines(text string, count int) string {
+	const width = 600
+	lines := strings.Split(strings.TrimSpace(text), "\n")
+	lines = lines[max(0, len(lines)-count):]
+	for i, line := range lines {
+		if len(line) > width {
+			lines[i] = strings.ToValidUTF8(line[:width], "") + "…"
+		}
+	}
+	return strings.Join(lines, "\n")
+}

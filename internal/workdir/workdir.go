@@ -1,0 +1,89 @@
+// Package workdir makes private working folders, and finds those whose owner was killed.
+package workdir
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/gofrs/flock"
+)
+
+const (
+	prefix = "switchback-"
+	// The owner holds a lock on this file. The kernel drops it however the owner ends.
+	ownerFile = "switchback.owner"
+)
+
+// Dir is a folder that only the user can read. Keys, tokens and etcd's data belong here.
+type Dir struct {
+	Path  string
+	owner *flock.Flock
+}
+
+// New makes a folder under the system's temporary folder, with the purpose in its name.
+func New(purpose string) (*Dir, error) {
+	path, err := os.MkdirTemp("", prefix+purpose+"-")
+	if err != nil {
+		return nil, fmt.Errorf("make a working folder (TMPDIR moves it): %w", err)
+	}
+	// The file gets its name only once it is locked, or a sweep could take the folder for abandoned.
+	owner := flock.New(filepath.Join(path, ownerFile+".new"))
+	if err = owner.Lock(); err == nil {
+		err = os.Rename(owner.Path(), filepath.Join(path, ownerFile))
+	}
+	dir := &Dir{Path: path, owner: owner}
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("claim working folder %s: %w", path, err), dir.Remove())
+	}
+	return dir, nil
+}
+
+// Join returns a path inside the folder.
+func (d *Dir) Join(elements ...string) string {
+	return filepath.Join(append([]string{d.Path}, elements...)...)
+}
+
+// Remove deletes the folder. It may be called twice.
+func (d *Dir) Remove() error {
+	return errors.Join(os.RemoveAll(d.Path), d.owner.Close())
+}
+
+// InUse reports whether path is a working folder whose owner is alive.
+func InUse(path string) bool {
+	free, err := unowned(path)
+	return err == nil && !free
+}
+
+// Sweep removes the user's working folders whose owners are gone, and returns their paths.
+func Sweep() ([]string, error) {
+	entries, err := os.ReadDir(os.TempDir())
+	if err != nil {
+		return nil, fmt.Errorf("look for working folders: %w", err)
+	}
+	var removed []string
+	var failures []error
+	for _, entry := range entries {
+		if ours, _ := filepath.Match(prefix+"*", entry.Name()); !ours || !entry.IsDir() {
+			continue
+		}
+		path := filepath.Join(os.TempDir(), entry.Name())
+		if free, err := unowned(path); err != nil || !free {
+			continue
+		}
+		if err := os.RemoveAll(path); err != nil {
+			failures = append(failures, err)
+			continue
+		}
+		removed = append(removed, path)
+	}
+	return removed, errors.Join(failures...)
+}
+
+// unowned fails for a folder that is not a working folder, or is another user's.
+func unowned(path string) (bool, error) {
+	owner := flock.New(filepath.Join(path, ownerFile), flock.SetFlag(os.O_RDONLY))
+	free, err := owner.TryLock()
+	return free, errors.Join(err, owner.Close())
+}
