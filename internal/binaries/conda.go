@@ -49,7 +49,7 @@ func (c *conda) list(ctx context.Context, t target) ([]version.Version, error) {
 	if err := needTool(micromamba); err != nil {
 		return nil, err
 	}
-	output, err := c.run(ctx, t, condaSearchDeadline, "search", "--json", t.condaPackage)
+	output, err := c.run(ctx, condaSearchDeadline, fromForge(t, "search", "--json", t.condaPackage)...)
 	if err != nil {
 		return nil, &unreachableError{err}
 	}
@@ -74,11 +74,14 @@ func (c *conda) fetch(ctx context.Context, j job) error {
 	}
 	defer j.report.begin(fmt.Sprintf("fetching %s %s from conda-forge", j.condaPackage, j.version))()
 	prefix := filepath.Join(j.scratch, "env")
-	_, err := c.run(ctx, j.target, condaFetchDeadline, "create", "--yes", "--quiet", "--no-deps", "--prefix", prefix,
-		fmt.Sprintf("%s==%s", j.condaPackage, j.version))
-	if err != nil {
+	create := fromForge(j.target, "create", "--yes", "--quiet", "--no-deps", "--prefix", prefix, fmt.Sprintf("%s==%s", j.condaPackage, j.version))
+	if _, err := c.run(ctx, condaFetchDeadline, create...); err != nil {
 		return err
 	}
+	// This strikes the environment from the user's list of them. Its files go with the scratch folder anyway.
+	defer func() {
+		_, _ = c.run(ctx, condaSearchDeadline, "env", "remove", "--yes", "--quiet", "--prefix", prefix)
+	}()
 	for _, p := range programs {
 		if p.condaPackage != j.condaPackage {
 			continue
@@ -94,8 +97,13 @@ func (c *conda) fetch(ctx context.Context, j job) error {
 	return nil
 }
 
+// fromForge confines a command to conda-forge's builds for the target.
+func fromForge(t target, args ...string) []string {
+	return append(args, "--override-channels", "--channel", "conda-forge", "--platform", condaPlatforms[t.platform])
+}
+
 // run calls micromamba with a home in the cache, so that the user's own environments are left alone.
-func (c *conda) run(ctx context.Context, t target, deadline time.Duration, args ...string) ([]byte, error) {
+func (c *conda) run(ctx context.Context, deadline time.Duration, args ...string) ([]byte, error) {
 	work, release, err := c.cache.claim(ctx, micromamba)
 	if err != nil {
 		return nil, err
@@ -111,13 +119,6 @@ func (c *conda) run(ctx context.Context, t target, deadline time.Duration, args 
 	if err := os.Symlink(home, filepath.Join(packages, "cache")); err != nil {
 		return nil, c.cache.unusable(err)
 	}
-	return command{
-		path: micromamba,
-		args: append(args, "--override-channels", "--channel", "conda-forge", "--platform", condaPlatforms[t.platform]),
-		env: []string{
-			"MAMBA_ROOT_PREFIX=" + filepath.Join(work, "root"), "CONDA_PKGS_DIRS=" + packages, "TMPDIR=" + work,
-			"MAMBA_REGISTER_ENVS=false", "MAMBA_ALWAYS_SOFTLINK=false",
-		},
-		deadline: deadline,
-	}.run(ctx)
+	env := []string{"MAMBA_ROOT_PREFIX=" + filepath.Join(work, "root"), "CONDA_PKGS_DIRS=" + packages, "TMPDIR=" + work, "MAMBA_ALWAYS_SOFTLINK=false"}
+	return command{path: micromamba, args: args, env: env, deadline: deadline}.run(ctx)
 }
