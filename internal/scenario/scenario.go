@@ -6,16 +6,18 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/switchback-k8s/switchback/internal/yamlfile"
 )
 
 // Scenario is one run's worth of a scenario file: one variant, with params expanded and defaults filled in.
 type Scenario struct {
 	// APIVersion is switchback/v1.
-	APIVersion string `json:"apiVersion"`
+	APIVersion string `json:"apiVersion" format:"apiVersion"`
 	// Kind is Scenario.
-	Kind string `json:"kind"`
+	Kind string `json:"kind" format:"kind"`
 	// Name identifies the scenario in commands, folders and reports.
-	Name string `json:"name"`
+	Name string `json:"name" format:"name"`
 	// Description says what the path is for.
 	Description string `json:"description,omitempty"`
 	// Labels group scenarios; "family" places one in the support matrix.
@@ -25,7 +27,7 @@ type Scenario struct {
 	// Variants make one run each, with their params added.
 	Variants map[string]map[string]any `json:"variants,omitempty"`
 	// Requires lists what the backend must offer: "containers".
-	Requires []string `json:"requires,omitempty"`
+	Requires []string `json:"requires,omitempty" format:"requirement"`
 	// Cluster is the cluster as it starts.
 	Cluster Cluster `json:"cluster"`
 	// Steps are the path.
@@ -53,31 +55,42 @@ type Origin struct {
 	Variant string
 	// Overrides holds the params that were set to something other than their defaults, as text for --set.
 	Overrides map[string]string
+
+	// document is the file with its params expanded.
+	document *yamlfile.Node
+}
+
+// Locate returns the position of a key, given as a path such as "steps", "0", "upgrade", or of the nearest one above it.
+func (o Origin) Locate(path ...string) yamlfile.Position {
+	if o.document == nil {
+		return yamlfile.Position{File: o.Reference}
+	}
+	return o.document.Locate(path...)
 }
 
 // Cluster is the cluster as it starts.
 type Cluster struct {
 	// Version is the Kubernetes version.
-	Version string `json:"version"`
+	Version string `json:"version" format:"version"`
 	// ControlPlanes is the number of members. The default is 1.
-	ControlPlanes int `json:"controlPlanes,omitempty"`
+	ControlPlanes int `json:"controlPlanes,omitempty" max:"9"`
 	// NodeGroups are the workers. The default is "workers", with two nodes.
 	NodeGroups []NodeGroup `json:"nodeGroups,omitempty"`
 	// Etcd is etcd's version on the local backend. The default is the minor that kubeadm pairs with Version.
-	Etcd string `json:"etcd,omitempty"`
+	Etcd string `json:"etcd,omitempty" format:"etcdVersion"`
 	Settings
 }
 
 // NodeGroup is a set of like worker nodes.
 type NodeGroup struct {
 	// Name identifies the group. Its nodes are NAME-1, NAME-2 and so on.
-	Name string `json:"name"`
+	Name string `json:"name" format:"label"`
 	// Count is the number of nodes. The default is one for each zone, or 1.
-	Count int `json:"count,omitempty"`
+	Count int `json:"count,omitempty" max:"5000"`
 	// Zones are dealt to the nodes in turn.
-	Zones []string `json:"zones,omitempty"`
+	Zones []string `json:"zones,omitempty" format:"name"`
 	// Version is the kubelets' version. The default is that of the oldest apiserver.
-	Version string `json:"version,omitempty"`
+	Version string `json:"version,omitempty" format:"version"`
 	// Labels are put on each node.
 	Labels map[string]string `json:"labels,omitempty"`
 	// Taints are put on each node.
@@ -90,6 +103,12 @@ type Setting[T any] struct {
 	Value T
 }
 
+// Give implements yamlfile.Clearable.
+func (s *Setting[T]) Give() any {
+	s.Given = true
+	return &s.Value
+}
+
 // Settings configure the components that a step starts.
 type Settings struct {
 	// FeatureGates switches features on or off.
@@ -97,7 +116,7 @@ type Settings struct {
 	// RuntimeConfig switches APIs on or off.
 	RuntimeConfig Setting[map[string]string] `json:"runtimeConfig,omitzero"`
 	// EmulatedVersion makes the binaries act as an earlier minor. A patch is dropped.
-	EmulatedVersion Setting[string] `json:"emulatedVersion,omitzero"`
+	EmulatedVersion Setting[string] `json:"emulatedVersion,omitzero" format:"minor"`
 	// ExtraArgs holds flags, without dashes, for each component.
 	ExtraArgs Setting[map[string]map[string]string] `json:"extraArgs,omitzero"`
 	// Encryption turns on encryption at rest.
@@ -109,9 +128,9 @@ type Encryption struct {
 	// Resources are encrypted. The default is secrets.
 	Resources []string `json:"resources,omitempty"`
 	// Provider is aescbc (the default), aesgcm or secretbox.
-	Provider string `json:"provider,omitempty"`
+	Provider string `json:"provider,omitempty" format:"provider"`
 	// Keys names the keys. The first encrypts; all of them decrypt, and unencrypted values stay readable.
-	Keys []string `json:"keys"`
+	Keys []string `json:"keys" format:"name"`
 }
 
 // Budgets say how long one stretch of downtime may last.
@@ -153,7 +172,7 @@ type Expect struct {
 // Matcher picks out findings, and the objects under them.
 type Matcher struct {
 	// Rule is a rule's name.
-	Rule string `json:"rule"`
+	Rule string `json:"rule" format:"rule"`
 	// Kind is the object's kind.
 	Kind string `json:"kind,omitempty"`
 	// Namespace is the object's namespace.

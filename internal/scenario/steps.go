@@ -1,15 +1,19 @@
 package scenario
 
 import (
+	"reflect"
+	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/switchback-k8s/switchback/internal/yamlfile"
 )
 
 // Step is exactly one verb, with options that every verb takes.
 type Step struct {
 	// ID names the step, for matchers and --until.
-	ID string `json:"id,omitempty"`
+	ID string `json:"id,omitempty" format:"name"`
 	// Timeout limits the step's action.
 	Timeout time.Duration `json:"timeout,omitempty"`
 	// ExpectRefusal says that the step must be refused, in words that contain this text.
@@ -45,18 +49,35 @@ type Step struct {
 	RemoveNodeGroup *GroupName `json:"removeNodeGroup,omitempty"`
 }
 
+// Verb returns the key of the step's verb, such as "upgrade". It is empty for a step with none.
+func (s Step) Verb() string {
+	for _, verb := range Verbs() {
+		if !reflect.ValueOf(s).FieldByIndex(verb.Index).IsNil() {
+			return verb.Key
+		}
+	}
+	return ""
+}
+
+// Verbs lists the fields of Step that are verbs: its pointers.
+func Verbs() []yamlfile.Field {
+	return slices.DeleteFunc(yamlfile.Fields(reflect.TypeFor[Step]()), func(field yamlfile.Field) bool {
+		return field.Type.Kind() != reflect.Pointer
+	})
+}
+
 // Manifests names objects by exactly one of Fixture, Files and Objects.
 type Manifests struct {
 	// Fixture is the name of a shipped set of objects.
-	Fixture string `json:"fixture,omitempty"`
+	Fixture string `json:"fixture,omitempty" format:"fixture"`
 	// As makes a separate copy of the fixture, under this name.
-	As string `json:"as,omitempty"`
+	As string `json:"as,omitempty" format:"label"`
 	// Files are manifests, relative to the scenario.
 	Files []string `json:"files,omitempty"`
 	// Objects are manifests in place. Loading a scenario puts the contents of Files here.
-	Objects []*unstructured.Unstructured `json:"objects,omitempty"`
+	Objects []*unstructured.Unstructured `json:"objects,omitempty" format:"objects"`
 	// Via is the member to send the requests to. The default is the balancer.
-	Via int `json:"via,omitempty"`
+	Via int `json:"via,omitempty" max:"9"`
 }
 
 // Reference identifies one object.
@@ -74,21 +95,21 @@ type Patch struct {
 	// Merge is a JSON merge patch. An empty one rewrites the object in the current storage version.
 	Merge map[string]any `json:"merge"`
 	// Via is the member to send the request to. The default is the balancer.
-	Via int `json:"via,omitempty"`
+	Via int `json:"via,omitempty" max:"9"`
 }
 
 // Assert states what the cluster must hold.
 type Assert struct {
 	// Objects must each match, in the fields given, at least one object. A name is optional.
-	Objects []*unstructured.Unstructured `json:"objects,omitempty"`
+	Objects []*unstructured.Unstructured `json:"objects,omitempty" format:"patterns"`
 	// Absent must match nothing.
-	Absent []*unstructured.Unstructured `json:"absent,omitempty"`
+	Absent []*unstructured.Unstructured `json:"absent,omitempty" format:"patterns"`
 	// User asks as someone else.
 	User string `json:"user,omitempty"`
 	// Groups are that user's groups.
 	Groups []string `json:"groups,omitempty"`
 	// Via is the member to ask. The default is the balancer.
-	Via int `json:"via,omitempty"`
+	Via int `json:"via,omitempty" max:"9"`
 }
 
 // Exec runs a command in the scenario's folder.
@@ -102,11 +123,11 @@ type Exec struct {
 // Selection narrows a step to a part of the cluster. An empty one means all of it.
 type Selection struct {
 	// Members are control planes, counted from 1.
-	Members []int `json:"members,omitempty"`
+	Members []int `json:"members,omitempty" max:"9"`
 	// ControlPlanes is another name for Members.
-	ControlPlanes []int `json:"controlPlanes,omitempty"`
+	ControlPlanes []int `json:"controlPlanes,omitempty" max:"9"`
 	// Components are any of apiserver, controller-manager, scheduler and kubelet.
-	Components []string `json:"components,omitempty"`
+	Components []string `json:"components,omitempty" format:"component"`
 	// NodeGroups are names of node groups.
 	NodeGroups []string `json:"nodeGroups,omitempty"`
 }
@@ -114,7 +135,7 @@ type Selection struct {
 // Move is an upgrade or a downgrade.
 type Move struct {
 	// To is the version. Without it, or at the running version, components restart with the settings given.
-	To string `json:"to,omitempty"`
+	To string `json:"to,omitempty" format:"version"`
 	Selection
 	Settings
 }
@@ -122,7 +143,7 @@ type Move struct {
 // Lead chooses the leading member.
 type Lead struct {
 	// Member counts from 1.
-	Member int `json:"member"`
+	Member int `json:"member" max:"9"`
 }
 
 // Hold is a pause.
@@ -140,17 +161,17 @@ type MigrateStorage struct {
 // Etcd does exactly one of To, Cancel, Snapshot and Restore.
 type Etcd struct {
 	// To is etcd's next version, such as 3.6.
-	To string `json:"to,omitempty"`
+	To string `json:"to,omitempty" format:"etcdVersion"`
 	// Members narrows To.
-	Members []int `json:"members,omitempty"`
+	Members []int `json:"members,omitempty" max:"9"`
 	// Prepare, if false, swaps the binaries without enabling the downgrade first.
 	Prepare *bool `json:"prepare,omitempty"`
 	// Cancel calls off a downgrade that has not reached every member.
 	Cancel bool `json:"cancel,omitempty"`
 	// Snapshot saves the data under this name.
-	Snapshot string `json:"snapshot,omitempty"`
+	Snapshot string `json:"snapshot,omitempty" format:"name"`
 	// Restore goes back to the named snapshot, and to the Kubernetes versions and settings that ran when it was taken.
-	Restore string `json:"restore,omitempty"`
+	Restore string `json:"restore,omitempty" format:"name"`
 }
 
 // GroupName names a node group.

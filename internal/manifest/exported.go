@@ -1,0 +1,44 @@
+package manifest
+
+import (
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+)
+
+// dropServerFields removes what another cluster wrote into the output of `kubectl get -o yaml`.
+// Owners and other such fields stay in an object that was written by hand, where they are meant.
+func dropServerFields(object *unstructured.Unstructured) {
+	exported := object.GetUID() != "" || object.GetResourceVersion() != ""
+	drop := func(path ...string) { unstructured.RemoveNestedField(object.Object, path...) }
+	drop("status")
+	for _, key := range []string{
+		"uid", "resourceVersion", "generation", "selfLink", "managedFields",
+		"creationTimestamp", "deletionTimestamp", "deletionGracePeriodSeconds",
+	} {
+		drop("metadata", key)
+	}
+	if !exported {
+		return
+	}
+	// The owners' UIDs are those of the other cluster, so the garbage collector would delete the object.
+	drop("metadata", "ownerReferences")
+	drop("metadata", "annotations", corev1.LastAppliedConfigAnnotation)
+
+	switch object.GroupVersionKind().GroupKind().String() {
+	case "Deployment.apps":
+		drop("metadata", "annotations", "deployment.kubernetes.io/revision")
+	case "Service":
+		if address, _, _ := unstructured.NestedString(object.Object, "spec", "clusterIP"); address != corev1.ClusterIPNone {
+			drop("spec", "clusterIP")
+			drop("spec", "clusterIPs")
+		}
+	case "Job.batch":
+		if manual, _, _ := unstructured.NestedBool(object.Object, "spec", "manualSelector"); !manual {
+			drop("spec", "selector")
+			for _, label := range []string{"controller-uid", "batch.kubernetes.io/controller-uid"} {
+				drop("metadata", "labels", label)
+				drop("spec", "template", "metadata", "labels", label)
+			}
+		}
+	}
+}

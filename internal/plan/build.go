@@ -1,0 +1,237 @@
+package plan
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/switchback-k8s/switchback/clusters"
+	"github.com/switchback-k8s/switchback/internal/scenario"
+	"github.com/switchback-k8s/switchback/internal/skew"
+	"github.com/switchback-k8s/switchback/internal/version"
+	"github.com/switchback-k8s/switchback/internal/yamlfile"
+)
+
+// Inputs are what a plan depends on besides its scenario.
+type Inputs struct {
+	// Resolve turns a Kubernetes version as the scenario has it into a release, which may be a bare minor.
+	// It is asked once for each.
+	Resolve func(spec string) (clusters.Release, error)
+	// KeySeed is secret. Each encryption key is derived from it and the key's name.
+	KeySeed []byte
+	// Until is the id or number of the last step to take. Empty means all of them.
+	Until string
+}
+
+// Mistakes is the error for a scenario that cannot be followed, or an Until that names no step.
+type Mistakes = yamlfile.Mistakes
+
+// Build plans a scenario that package scenario has loaded. Its error is Mistakes, or wraps one from Resolve.
+func Build(s *scenario.Scenario, in Inputs) (*Plan, error) {
+	b := builder{scenario: s, in: in, releases: map[string]clusters.Release{}, snapshots: map[string]world{}}
+	p := &Plan{Scenario: s}
+	first, err := b.start(&p.Spec)
+	if err != nil {
+		return nil, err
+	}
+	p.Steps = append(p.Steps, first)
+	for i, written := range s.Steps {
+		b.path = []string{"steps", strconv.Itoa(i), written.Verb()}
+		step, err := b.step(written)
+		if err != nil {
+			return nil, err
+		}
+		step.Number = len(p.Steps) + 1
+		p.Steps = append(p.Steps, step)
+	}
+	p.checkMatchers(&b.mistakes)
+	if in.Until != "" {
+		p.stopAfter(in.Until, &b.mistakes)
+	}
+	if err := b.mistakes.Err(); err != nil {
+		return nil, err
+	}
+	p.sumUp()
+	return p, nil
+}
+
+// builder follows a scenario step by step.
+type builder struct {
+	world
+	scenario  *scenario.Scenario
+	in        Inputs
+	releases  map[string]clusters.Release
+	snapshots map[string]world
+	// path leads to the part of the file in hand.
+	path     []string
+	mistakes Mistakes
+}
+
+// world is all that steps change.
+type world struct {
+	State
+	// settings are those that the next instance to move will get.
+	settings clusters.Settings
+	// etcd holds each member's version, even while State leaves that to the backend.
+	etcd []version.Version
+}
+
+// clone copies the lists. The maps in settings are never changed, only replaced.
+func (w world) clone() world {
+	w.Instances, w.NodeGroups = slices.Clone(w.Instances), slices.Clone(w.NodeGroups)
+	w.Etcd, w.etcd = slices.Clone(w.Etcd), slices.Clone(w.etcd)
+	return w
+}
+
+func (b *builder) locate(key string) yamlfile.Position {
+	return b.scenario.Origin.Locate(append(slices.Clone(b.path), key)...)
+}
+
+func (b *builder) mistakef(key, format string, args ...any) {
+	b.mistakes.Addf(b.locate(key), format, args...)
+}
+
+// resolve returns the release for the version that is written under key.
+func (b *builder) resolve(key, spec string) (clusters.Release, error) {
+	if release, ok := b.releases[spec]; ok {
+		return release, nil
+	}
+	release, err := b.in.Resolve(spec)
+	if err == nil {
+		_, err = version.Parse(release.Version)
+	}
+	if err != nil {
+		return release, fmt.Errorf("%s: %w", b.locate(key), err)
+	}
+	b.releases[spec] = release
+	return release, nil
+}
+
+// start plans the cluster's creation, and describes it in spec.
+func (b *builder) start(spec *clusters.Spec) (Step, error) {
+	cluster := b.scenario.Cluster
+	b.path = []string{"cluster"}
+	release, err := b.resolve("version", cluster.Version)
+	if err != nil {
+		return Step{}, err
+	}
+	b.adopt(cluster.Settings)
+	for member := 1; member <= cluster.ControlPlanes; member++ {
+		for _, component := range upgradeOrder {
+			b.Instances = append(b.Instances, b.instance(clusters.Place{Component: component, Member: member}, release))
+		}
+	}
+	for i, group := range cluster.NodeGroups {
+		b.path = []string{"cluster", "nodeGroups", strconv.Itoa(i)}
+		if _, err := b.addGroup(group); err != nil {
+			return Step{}, err
+		}
+	}
+	b.startEtcd(release)
+	after := b.clone().State
+	*spec = clusters.Spec{
+		Release:       release,
+		Settings:      b.Instances[0].Settings,
+		ControlPlanes: cluster.ControlPlanes,
+		NodeGroups:    after.NodeGroups,
+		Etcd:          clusters.Release{Version: cluster.Etcd},
+		StartDeadline: b.scenario.Deadlines.Start,
+		DrainDeadline: b.scenario.Deadlines.Drain,
+	}
+	return Step{Number: 1, Title: startTitle(*spec), After: after, Skew: skew.State(b.Instances)}, nil
+}
+
+func (b *builder) step(written scenario.Step) (step Step, err error) {
+	step.Step = written
+	before, snapshots := b.clone(), maps.Clone(b.snapshots)
+	switch {
+	case written.Upgrade != nil:
+		err = b.move(&step, written.Upgrade, up)
+	case written.Downgrade != nil:
+		err = b.move(&step, written.Downgrade, down)
+	case written.Restart != nil:
+		b.restart(&step)
+	case written.Etcd != nil:
+		b.operateEtcd(&step)
+	case written.AddNodeGroup != nil:
+		step.Group, err = b.addGroup(*written.AddNodeGroup)
+		if err == nil {
+			step.noteSkew(skew.State(b.Instances))
+		}
+	case written.RemoveNodeGroup != nil:
+		b.removeGroup(written.RemoveNodeGroup.Name)
+	default:
+		b.checkTargets(written)
+	}
+	if err != nil {
+		return step, err
+	}
+	// A breach belongs to the step that brings it about.
+	standing := skew.State(before.Instances)
+	step.Skew = slices.DeleteFunc(step.Skew, func(breach string) bool { return slices.Contains(standing, breach) })
+	if step.Title == "" {
+		step.Title = title(step)
+	}
+	if written.ExpectRefusal != "" {
+		// The path goes on only if the step is refused, and then it has changed nothing.
+		b.world, b.snapshots = before, snapshots
+	}
+	step.After = b.clone().State
+	return step, nil
+}
+
+func (s *Step) noteSkew(breaches []string) {
+	for _, breach := range breaches {
+		if !slices.Contains(s.Skew, breach) {
+			s.Skew = append(s.Skew, breach)
+		}
+	}
+}
+
+// sumUp fills in what follows from all steps together.
+func (p *Plan) sumUp() {
+	later := func(list *[]clusters.Release, first, release clusters.Release) {
+		if release.Version != "" && release != first && !slices.Contains(*list, release) {
+			*list = append(*list, release)
+		}
+	}
+	p.WithinSkew = true
+	wentBack := false
+	for i, step := range p.Steps {
+		p.WithinSkew = p.WithinSkew && len(step.Skew) == 0
+		later(&p.Spec.Later, p.Spec.Release, step.Group.Release)
+		if step.Etcd != nil {
+			later(&p.Spec.LaterEtcd, p.Spec.Etcd, clusters.Release{Version: step.Etcd.To})
+		}
+		for _, change := range step.Changes {
+			later(&p.Spec.Later, p.Spec.Release, change.Release)
+			was := p.Steps[i-1].After.at(change.Place)
+			wentBack = wentBack || change.Component != clusters.Kubelet && skew.Minor(change).Compare(skew.Minor(*was)) < 0
+		}
+	}
+	p.UpstreamSupported = p.WithinSkew && !wentBack
+}
+
+// at returns the instance in a place, or nil.
+func (s State) at(place clusters.Place) *clusters.Instance {
+	for i := range s.Instances {
+		if s.Instances[i].Place == place {
+			return &s.Instances[i]
+		}
+	}
+	return nil
+}
+
+// Versions returns the versions that the apiservers go through, such as 1.33.4, 1.34.3, 1.33.4.
+func (p *Plan) Versions() []string {
+	versions := []string{p.Spec.Release.Version}
+	for i, step := range p.Steps {
+		for _, change := range step.Changes {
+			if change.Component == clusters.APIServer && change.Release != p.Steps[i-1].After.at(change.Place).Release {
+				versions = append(versions, change.Release.Version)
+			}
+		}
+	}
+	return slices.Compact(versions)
+}

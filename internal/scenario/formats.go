@@ -1,0 +1,107 @@
+package scenario
+
+import (
+	"fmt"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/switchback-k8s/switchback/clusters"
+	"github.com/switchback-k8s/switchback/internal/manifest"
+	"github.com/switchback-k8s/switchback/internal/suggest"
+	"github.com/switchback-k8s/switchback/internal/version"
+	"github.com/switchback-k8s/switchback/internal/yamlfile"
+)
+
+// Choices holds the values of each format that is a closed set.
+var Choices = map[string][]string{
+	"apiVersion":  {apiVersion},
+	"kind":        {kind},
+	"requirement": {"containers"},
+	"provider":    {"aescbc", "aesgcm", "secretbox"},
+	"component":   {string(clusters.APIServer), string(clusters.ControllerManager), string(clusters.Scheduler), string(clusters.Kubelet)},
+}
+
+type format = func(*yamlfile.Node) (any, error)
+
+// formats returns the reader for each format tag.
+func (l *loader) formats() map[string]format {
+	formats := map[string]format{
+		"name":        readName,
+		"label":       readLabel,
+		"minor":       readMinor,
+		"etcdVersion": readEtcdVersion,
+		"version":     l.readVersion,
+		"rule":        oneOf("rule", l.options.Rules),
+		"fixture":     oneOf("fixture", l.options.Fixtures),
+		"objects":     func(node *yamlfile.Node) (any, error) { return manifest.Objects(node) },
+		"patterns":    func(node *yamlfile.Node) (any, error) { return manifest.Patterns(node) },
+	}
+	for name, choices := range Choices {
+		formats[name] = oneOf(name, choices)
+	}
+	return formats
+}
+
+// oneOf accepts the known words, or any word if known is nil.
+func oneOf(what string, known []string) format {
+	return func(node *yamlfile.Node) (any, error) {
+		if node.Text == "" || known != nil && !slices.Contains(known, node.Text) {
+			return nil, fmt.Errorf("unknown %s %s%s", what, node.Describe(), suggest.Try(node.Text, known))
+		}
+		return node.Text, nil
+	}
+}
+
+var namePattern = regexp.MustCompile(`^[A-Za-z0-9]([A-Za-z0-9._-]{0,61}[A-Za-z0-9])?$`)
+
+// readName accepts what is safe in a file name, a label's value and a shell command.
+func readName(node *yamlfile.Node) (any, error) {
+	if !namePattern.MatchString(node.Text) {
+		return nil, fmt.Errorf("%s is not a name: use up to 63 ASCII letters and digits, with - _ or . between them", node.Describe())
+	}
+	return node.Text, nil
+}
+
+// readLabel accepts what can be a part of a node's or a namespace's name.
+func readLabel(node *yamlfile.Node) (any, error) {
+	const longest = 40
+	if len(node.Text) > longest || len(validation.IsDNS1123Label(node.Text)) > 0 {
+		return nil, fmt.Errorf("%s cannot be part of an object's name: use up to %d lower-case letters and digits, with - between them", node.Describe(), longest)
+	}
+	return node.Text, nil
+}
+
+func readMinor(node *yamlfile.Node) (any, error) {
+	v, err := version.Parse(node.Text)
+	return v.Series().String(), err
+}
+
+func readEtcdVersion(node *yamlfile.Node) (any, error) {
+	v, err := version.Parse(node.Text)
+	if err != nil || v.Major < 3 {
+		return nil, fmt.Errorf("%s is not a version of etcd, such as 3.6 or 3.6.4", node.Describe())
+	}
+	return v.String(), nil
+}
+
+// readVersion drops a leading v, and makes a folder absolute.
+func (l *loader) readVersion(node *yamlfile.Node) (any, error) {
+	spec, err := version.ParseSpec(node.Text)
+	switch {
+	case err != nil:
+		return nil, err
+	case spec.Channel != "":
+		return spec.Channel, nil
+	case spec.Folder == "":
+		return spec.Version.String(), nil
+	case l.file.onDisk && !fromCommandLine(node) && !filepath.IsAbs(spec.Folder):
+		return path.Join("/", path.Dir(l.file.path), spec.Folder), nil
+	}
+	return filepath.Abs(spec.Folder)
+}
+
+func fromCommandLine(node *yamlfile.Node) bool { return node.Line == 0 }

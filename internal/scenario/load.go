@@ -1,0 +1,142 @@
+package scenario
+
+import (
+	"cmp"
+	"io/fs"
+	"path"
+	"slices"
+	"time"
+
+	"github.com/switchback-k8s/switchback/internal/suggest"
+	"github.com/switchback-k8s/switchback/internal/yamlfile"
+)
+
+// The limits of a scenario, besides those of any file and those in max tags.
+const (
+	maxVariants = 100
+	maxSteps    = 1000
+)
+
+// Options are the choices that turn a file into runs.
+type Options struct {
+	// Set overrides params. Its values are YAML.
+	Set map[string]string
+	// Variant picks one variant. Empty means all.
+	Variant string
+	// Rules and Fixtures are the names that a scenario may use. Nil leaves them unchecked.
+	Rules, Fixtures []string
+}
+
+// Load is Open and then File.Load.
+func Load(path string, o Options) ([]*Scenario, error) {
+	file, err := Open(path)
+	if err != nil {
+		return nil, err
+	}
+	return file.Load(o)
+}
+
+// LoadFS is OpenFS and then File.Load.
+func LoadFS(fsys fs.FS, path string, o Options) ([]*Scenario, error) {
+	file, err := OpenFS(fsys, path)
+	if err != nil {
+		return nil, err
+	}
+	return file.Load(o)
+}
+
+// Load returns one Scenario for each variant, in the order of the file, with the manifests that it names read in.
+// Its error is yamlfile.Mistakes, and holds all of them.
+func (f *File) Load(o Options) ([]*Scenario, error) {
+	mistakes := slices.Clone(f.mistakes)
+	f.checkParams(&mistakes)
+	overrides := f.parseOverrides(o.Set, &mistakes)
+	var scenarios []*Scenario
+	for _, variant := range f.chooseVariants(o.Variant, &mistakes) {
+		l := loader{file: f, options: o}
+		scenarios = append(scenarios, l.load(variant, overrides))
+		mistakes = append(mistakes, l.Mistakes...)
+	}
+	if err := mistakes.Err(); err != nil {
+		return nil, err
+	}
+	return scenarios, nil
+}
+
+func (f *File) chooseVariants(wanted string, mistakes *yamlfile.Mistakes) []string {
+	variants := f.Variants()
+	switch {
+	case len(variants) > maxVariants:
+		mistakes.Addf(f.document.Locate("variants"), "%d variants are beyond the limit of %d", len(variants), maxVariants)
+		return nil
+	case slices.Contains(variants, wanted):
+		return []string{wanted}
+	case wanted != "":
+		mistakes.Addf(yamlfile.Position{File: f.shown}, "the scenario has no variant %q%s", wanted, suggest.Try(wanted, variants))
+	}
+	if len(variants) == 0 {
+		return []string{""}
+	}
+	return variants
+}
+
+// loader makes one Scenario.
+type loader struct {
+	yamlfile.Decoder
+	file    *File
+	options Options
+}
+
+func (l *loader) load(variant string, overrides map[string]*yamlfile.Node) *Scenario {
+	params := l.file.params(variant, overrides, &l.Mistakes)
+	document := params.expandDocument(l.file.document)
+	if params.overLimit {
+		return nil
+	}
+	l.Formats, l.Check, l.Explain = l.formats(), l.check, params.explain
+	s := &Scenario{}
+	l.Decode(document, s)
+	s.Params = params.values()
+	s.fillDefaults()
+
+	s.Origin = Origin{Reference: s.Name, Variant: variant, document: document}
+	if dir := path.Dir(l.file.path); l.file.onDisk {
+		s.Origin.Reference, s.Origin.Dir = l.file.shown, path.Join("/", dir)
+	} else {
+		var err error
+		s.Origin.Files, err = fs.Sub(l.file.fsys, dir)
+		l.Mistakes.Add(document.Position, err)
+	}
+
+	defaults := l.file.params(variant, nil, new(yamlfile.Mistakes))
+	for name := range overrides {
+		if !sameValue(params.lookup(name), defaults.lookup(name)) {
+			if s.Origin.Overrides == nil {
+				s.Origin.Overrides = map[string]string{}
+			}
+			s.Origin.Overrides[name] = l.options.Set[name]
+			s.Expect = Expect{}
+		}
+	}
+	return s
+}
+
+func (s *Scenario) fillDefaults() {
+	s.Cluster.ControlPlanes = cmp.Or(s.Cluster.ControlPlanes, 1)
+	if s.Cluster.NodeGroups == nil {
+		s.Cluster.NodeGroups = []NodeGroup{{Name: "workers", Count: 2}}
+	}
+	for field, value := range map[*time.Duration]time.Duration{
+		&s.Budgets.APIOutage:      10 * time.Second,
+		&s.Budgets.WorkloadOutage: 30 * time.Second,
+		&s.Deadlines.Start:        2 * time.Minute,
+		&s.Deadlines.Settle:       2 * time.Minute,
+		&s.Deadlines.Canary:       75 * time.Second,
+		&s.Deadlines.Deletion:     75 * time.Second,
+		&s.Deadlines.Assert:       30 * time.Second,
+		&s.Deadlines.Drain:        3 * time.Minute,
+		&s.Deadlines.Exec:         5 * time.Minute,
+	} {
+		*field = cmp.Or(*field, value)
+	}
+}

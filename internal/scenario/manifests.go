@@ -1,0 +1,72 @@
+package scenario
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/switchback-k8s/switchback/internal/manifest"
+	"github.com/switchback-k8s/switchback/internal/suggest"
+	"github.com/switchback-k8s/switchback/internal/yamlfile"
+)
+
+// readManifests returns the objects in the file or folder that an item of files names.
+func (l *loader) readManifests(item *yamlfile.Node) ([]*unstructured.Unstructured, error) {
+	root, err := l.file.beside(item)
+	if err != nil {
+		return nil, err
+	}
+	paths, err := yamlfile.Find(root.fsys, root.path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("there is no file or folder %q%s", root.shown, root.tryNeighbour(item.Text))
+	} else if err != nil {
+		return nil, fmt.Errorf("read %s: %w", root.shown, err)
+	}
+	var documents []*yamlfile.Node
+	var mistakes yamlfile.Mistakes
+	for _, name := range paths {
+		shown := path.Join(root.shown, strings.TrimPrefix(name, root.path+"/"))
+		if name == root.path {
+			shown = root.shown
+		}
+		data, err := yamlfile.Read(root.fsys, name)
+		if err != nil {
+			return nil, fmt.Errorf("read %s: %w", shown, err)
+		}
+		parsed, err := yamlfile.Parse(shown, data)
+		mistakes.Add(item.Position, err)
+		documents = append(documents, parsed...)
+	}
+	objects, err := manifest.Objects(documents...)
+	mistakes.Add(item.Position, err)
+	if len(objects) == 0 && len(mistakes) == 0 {
+		return nil, fmt.Errorf("%s holds no objects", root.shown)
+	}
+	return objects, mistakes.Err()
+}
+
+// beside resolves a path against the scenario's folder, or against the working directory if a flag gave it.
+func (s source) beside(name *yamlfile.Node) (source, error) {
+	if fromCommandLine(name) || s.onDisk && path.IsAbs(name.Text) {
+		return diskSource(name.Text)
+	}
+	s.path, s.shown = path.Join(path.Dir(s.path), name.Text), path.Join(path.Dir(s.shown), name.Text)
+	return s, nil
+}
+
+// tryNeighbour suggests a file of a similar name, for a source that does not exist.
+func (s source) tryNeighbour(written string) string {
+	entries, _ := fs.ReadDir(s.fsys, path.Dir(s.path))
+	var names []string
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	if meant, ok := suggest.Nearest(path.Base(s.path), names); ok {
+		return fmt.Sprintf(" (try %q)", path.Join(path.Dir(written), meant))
+	}
+	return ""
+}

@@ -1,0 +1,112 @@
+// Package skew holds the version skew policy: https://kubernetes.io/releases/version-skew-policy/.
+//
+// As KEP-4330 lays down, a component that emulates an earlier minor counts as that minor.
+// Explanations name components and minors but not members, so one cause reads the same wherever it holds.
+package skew
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/switchback-k8s/switchback/clusters"
+	"github.com/switchback-k8s/switchback/internal/version"
+)
+
+const (
+	// emulationRange is how many minors back a binary can emulate, and firstEmulated is the floor.
+	emulationRange = 3
+	firstEmulated  = 31
+)
+
+// Minor returns the minor that an instance acts as. Its versions must be valid.
+func Minor(instance clusters.Instance) version.Version {
+	if emulated := instance.Settings.EmulatedVersion; emulated != "" && instance.Component != clusters.Kubelet {
+		return version.MustParse(emulated).Series()
+	}
+	return version.MustParse(instance.Release.Version).Series()
+}
+
+// State explains each way in which the instances may not run together.
+func State(instances []clusters.Instance) []string {
+	var breaches []string
+	add := func(breach string) {
+		if breach != "" && !slices.Contains(breaches, breach) {
+			breaches = append(breaches, breach)
+		}
+	}
+	for _, instance := range instances {
+		add(emulation(instance))
+		for _, server := range instances {
+			if server.Component == clusters.APIServer && reaches(instance, server) {
+				add(against(instance, Minor(server)))
+			}
+		}
+	}
+	return breaches
+}
+
+// reaches reports whether an instance depends on an apiserver. A controller-manager or scheduler uses only its own member's.
+func reaches(instance, server clusters.Instance) bool {
+	return instance.Component == clusters.APIServer || instance.Component == clusters.Kubelet || instance.Member == server.Member
+}
+
+func against(instance clusters.Instance, server version.Version) string {
+	own, allowed := Minor(instance), 1
+	if instance.Component == clusters.Kubelet {
+		allowed = 2
+		if own.AtLeast(1, 25) {
+			allowed = 3
+		}
+	}
+	switch behind := distance(own, server); {
+	case behind > allowed:
+		return fmt.Sprintf("%s %s is %d minors older than apiserver %s; the limit is %d", instance.Component, own, behind, server, allowed)
+	case behind < 0 && instance.Component != clusters.APIServer:
+		return fmt.Sprintf("%s %s is newer than apiserver %s", instance.Component, own, server)
+	}
+	return ""
+}
+
+func emulation(instance clusters.Instance) string {
+	binary, acts := version.MustParse(instance.Release.Version).Series(), Minor(instance)
+	if acts == binary || acts.AtLeast(1, firstEmulated) && distance(acts, binary) <= emulationRange {
+		return ""
+	}
+	return fmt.Sprintf("%s cannot emulate %s; the limit is %d minors back, and 1.%d", binary, acts, emulationRange, firstEmulated)
+}
+
+// Move explains what is wrong with one instance's move as such: an apiserver may not skip a minor.
+func Move(from, to clusters.Instance) []string {
+	if to.Component != clusters.APIServer {
+		return nil
+	}
+	return skipped(clusters.APIServer, Minor(from), Minor(to))
+}
+
+// EtcdMove explains what is wrong with moving one member, counted from 1, of an etcd cluster whose members run
+// the given versions. Prepared is whether a downgrade has been enabled.
+func EtcdMove(running []version.Version, member int, to version.Version, prepared bool) []string {
+	to = to.Series()
+	// The data follows the oldest member, so a binary can be swapped back while one member is still old.
+	oldest := slices.MinFunc(running, version.Version.Compare).Series()
+	breaches := skipped(clusters.Etcd, running[member-1].Series(), to)
+	if len(breaches) == 0 && distance(oldest, to) > 1 {
+		breaches = append(breaches, fmt.Sprintf("etcd %s runs beside etcd %s; the limit is 1 minor apart", to, oldest))
+	}
+	if !prepared && distance(oldest, to) < 0 {
+		breaches = append(breaches, fmt.Sprintf("etcd goes from %s back to %s without the downgrade being enabled", oldest, to))
+	}
+	return breaches
+}
+
+func skipped(component clusters.Component, from, to version.Version) []string {
+	if minors := distance(from, to); minors < -1 || minors > 1 {
+		return []string{fmt.Sprintf("%s goes from %s to %s, which skips a minor", component, from, to)}
+	}
+	return nil
+}
+
+// distance counts the minors from a up to b. Different majors are further apart than any limit.
+func distance(a, b version.Version) int {
+	return (b.Major-a.Major)*100 + b.Minor - a.Minor
+}

@@ -1,0 +1,53 @@
+// Package suggest finds the word that someone probably meant.
+package suggest
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// longestList is how many choices a message can name and still be read.
+const longestList = 20
+
+// Nearest returns the known word that is most like word, if any is like it at all.
+func Nearest(word string, known []string) (string, bool) {
+	word = strings.ToLower(word)
+	best, least := "", len(word)/4+2
+	for _, candidate := range known {
+		if len(word) > 2*len(candidate) {
+			continue
+		}
+		if distance := levenshtein.ComputeDistance(word, strings.ToLower(candidate)); distance < least && distance < len(word) {
+			best, least = candidate, distance
+		}
+	}
+	if best != "" {
+		return best, true
+	}
+	// A part of just one word stands for that word, as "unserved" does for "storage/unserved".
+	wholes := slices.DeleteFunc(slices.Clone(known), func(candidate string) bool {
+		candidate = strings.ToLower(candidate)
+		return len(word) < 3 || !strings.Contains(candidate, word) && (len(candidate) < 4 || !strings.HasSuffix(word, candidate))
+	})
+	if len(wholes) == 1 {
+		return wholes[0], true
+	}
+	return "", false
+}
+
+// Try returns the end of a message about an unknown word: ` (try "x")`, else the choices if they are few, else nothing.
+func Try(word string, known []string) string {
+	if nearest, ok := Nearest(word, known); ok {
+		return fmt.Sprintf(" (try %q)", nearest)
+	}
+	switch {
+	case len(known) == 1:
+		return fmt.Sprintf(" (try %q)", known[0])
+	case len(known) == 0, len(known) > longestList:
+		return ""
+	}
+	return fmt.Sprintf(" (try one of %s)", strings.Join(known, ", "))
+}

@@ -1,0 +1,125 @@
+package yamlfile
+
+import (
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// treeBuilder turns the parser's nodes into ours, within the limits.
+type treeBuilder struct {
+	file      string
+	mistakes  Mistakes
+	overLimit bool
+	// alias is the outermost alias being copied, and copies is the weight of all copies so far.
+	alias  *yaml.Node
+	copies int
+}
+
+func (b *treeBuilder) build(source *yaml.Node, depth int) *Node {
+	node := &Node{Position: Position{b.file, source.Line}}
+	if !b.withinLimits(source, depth) {
+		return node
+	}
+	if source.Style&yaml.TaggedStyle != 0 {
+		node.Tag = source.Tag
+		if !strings.HasPrefix(node.Tag, "!!") {
+			b.mistakes.Addf(node.Position, "unknown tag %q: quote a value that starts with !", node.Tag)
+		}
+	}
+	switch source.Kind {
+	case yaml.DocumentNode:
+		return b.build(source.Content[0], depth)
+	case yaml.AliasNode:
+		if b.alias == nil {
+			b.alias = source
+			defer func() { b.alias = nil }()
+		}
+		return b.build(source.Alias, depth)
+	case yaml.SequenceNode:
+		node.Kind = List
+		for _, item := range source.Content {
+			node.Items = append(node.Items, b.build(item, depth+1))
+		}
+	case yaml.MappingNode:
+		node.Kind, node.Entries = Map, b.entries(source.Content, depth+1)
+	case yaml.ScalarNode:
+		if source.Tag != "!!null" {
+			node.Kind, node.Text = Scalar, source.Value
+			node.Quoted = node.Tag == "!!str" || node.Tag == "" && source.Style != 0
+		}
+	}
+	return node
+}
+
+func (b *treeBuilder) withinLimits(source *yaml.Node, depth int) bool {
+	if b.alias != nil {
+		b.copies += textWeight(source.Value)
+	}
+	switch {
+	case b.overLimit:
+	case depth > MaxDepth && b.alias != nil:
+		b.mistakes.Addf(Position{b.file, b.alias.Line}, "alias *%s contains itself, or nests deeper than the limit of %d levels", b.alias.Value, MaxDepth)
+	case depth > MaxDepth:
+		b.mistakes.Addf(Position{b.file, source.Line}, "values nest deeper than the limit of %d levels", MaxDepth)
+	case b.copies > MaxCopies:
+		b.mistakes.Addf(Position{b.file, b.alias.Line}, "aliases expand beyond the limit of %d values", MaxCopies)
+	default:
+		return true
+	}
+	b.overLimit = true
+	return false
+}
+
+// entries builds a map. Its own keys win over merged ones, and an earlier merge over a later.
+func (b *treeBuilder) entries(content []*yaml.Node, depth int) []Entry {
+	var own, merged []Entry
+	for i := 0; i+1 < len(content); i += 2 {
+		key, value := b.build(content[i], depth), b.build(content[i+1], depth)
+		switch {
+		case b.overLimit:
+			return nil
+		case content[i].Tag == "!!merge":
+			merged = append(merged, b.merge(key, value)...)
+		case key.Kind != Scalar:
+			b.mistakes.Addf(key.Position, "a key must be text, not %s: quote it, or render the template first", key.Describe())
+		default:
+			own = append(own, Entry{key, value})
+		}
+	}
+	own = Unique(own, &b.mistakes)
+	if merged == nil {
+		return own
+	}
+	return Unique(append(own, merged...), new(Mistakes))
+}
+
+func (b *treeBuilder) merge(key, value *Node) []Entry {
+	sources := []*Node{value}
+	if value.Kind == List {
+		sources = value.Items
+	}
+	var entries []Entry
+	for _, source := range sources {
+		if source.Kind != Map {
+			b.mistakes.Addf(key.Position, "<< merges maps, not %s", source.Describe())
+		}
+		entries = append(entries, source.Entries...)
+	}
+	return entries
+}
+
+// Unique keeps the first entry for each key, in place, and records the others as mistakes.
+func Unique(entries []Entry, mistakes *Mistakes) []Entry {
+	lines := make(map[string]int, len(entries))
+	unique := entries[:0]
+	for _, entry := range entries {
+		if line, repeated := lines[entry.Key.Text]; repeated {
+			mistakes.Addf(entry.Key.Position, "duplicate key %q, first given on line %d: keep one of them", entry.Key.Text, line)
+			continue
+		}
+		lines[entry.Key.Text] = entry.Key.Line
+		unique = append(unique, entry)
+	}
+	return unique
+}
