@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/switchback-k8s/switchback/internal/version"
@@ -49,17 +50,9 @@ func (c *conda) list(ctx context.Context, t target) ([]version.Version, error) {
 	if err := needTool(micromamba); err != nil {
 		return nil, err
 	}
-	output, err := c.run(ctx, condaSearchDeadline, fromForge(t, "search", "--json", t.condaPackage)...)
+	listing, err := c.run(ctx, condaSearchDeadline, fromForge(t, "search", t.condaPackage)...)
 	if err != nil {
 		return nil, &unreachableError{err}
-	}
-	var listing struct {
-		Result struct {
-			Pkgs []struct{ Version string }
-		}
-	}
-	if err := json.Unmarshal(output, &listing); err != nil {
-		return nil, fmt.Errorf("read what micromamba search printed: %w", err)
 	}
 	var names []string
 	for _, pkg := range listing.Result.Pkgs {
@@ -74,13 +67,17 @@ func (c *conda) fetch(ctx context.Context, j job) error {
 	}
 	defer j.report.begin(fmt.Sprintf("fetching %s %s from conda-forge", j.condaPackage, j.version))()
 	prefix := filepath.Join(j.scratch, "env")
-	create := fromForge(j.target, "create", "--yes", "--quiet", "--no-deps", "--prefix", prefix, fmt.Sprintf("%s==%s", j.condaPackage, j.version))
+	create := fromForge(j.target, "create", "--yes", "--no-deps", "--prefix", prefix, fmt.Sprintf("%s==%s", j.condaPackage, j.version))
 	if _, err := c.run(ctx, condaFetchDeadline, create...); err != nil {
+		// A search also succeeds offline, from an old index, so this may be the first sign of no network.
+		if strings.Contains(err.Error(), "Download error") {
+			return &unreachableError{err}
+		}
 		return err
 	}
 	// This strikes the environment from the user's list of them. Its files go with the scratch folder anyway.
 	defer func() {
-		_, _ = c.run(ctx, condaSearchDeadline, "env", "remove", "--yes", "--quiet", "--prefix", prefix)
+		_, _ = c.run(ctx, condaSearchDeadline, "env", "remove", "--yes", "--prefix", prefix)
 	}()
 	for _, p := range programs {
 		if p.condaPackage != j.condaPackage {
@@ -103,22 +100,49 @@ func fromForge(t target, args ...string) []string {
 }
 
 // run calls micromamba with a home in the cache, so that the user's own environments are left alone.
-func (c *conda) run(ctx context.Context, deadline time.Duration, args ...string) ([]byte, error) {
+func (c *conda) run(ctx context.Context, deadline time.Duration, args ...string) (condaReply, error) {
 	work, release, err := c.cache.claim(ctx, micromamba)
 	if err != nil {
-		return nil, err
+		return condaReply{}, err
 	}
 	defer release()
 	// Packages are unpacked in the folder that is about to be removed. Only the index is worth keeping.
 	home, packages := filepath.Join(c.cache.root, "conda"), filepath.Join(work, "pkgs")
 	for _, dir := range []string{home, packages} {
 		if err := os.MkdirAll(dir, 0o755); err != nil {
-			return nil, c.cache.unusable(err)
+			return condaReply{}, c.cache.unusable(err)
 		}
 	}
 	if err := os.Symlink(home, filepath.Join(packages, "cache")); err != nil {
-		return nil, c.cache.unusable(err)
+		return condaReply{}, c.cache.unusable(err)
 	}
 	env := []string{"MAMBA_ROOT_PREFIX=" + filepath.Join(work, "root"), "CONDA_PKGS_DIRS=" + packages, "TMPDIR=" + work, "MAMBA_ALWAYS_SOFTLINK=false"}
-	return command{path: micromamba, args: args, env: env, deadline: deadline}.run(ctx)
+	output, err := command{path: micromamba, args: append(args, "--json"), env: env, deadline: deadline}.run(ctx)
+	return readCondaReply(output, err)
+}
+
+// condaReply is what micromamba prints when asked for JSON.
+type condaReply struct {
+	Log    []struct{ Message string } `json:"log_history"`
+	Result struct {
+		Pkgs []struct{ Version string }
+	}
+}
+
+// readCondaReply prefers the cause that a failed command logged to the tail of its JSON.
+func readCondaReply(output []byte, failure error) (condaReply, error) {
+	var reply condaReply
+	err := json.Unmarshal(output, &reply)
+	switch {
+	case failure != nil && len(reply.Log) > 0:
+		cause := strings.TrimPrefix(reply.Log[len(reply.Log)-1].Message, "Multiple errors occurred:")
+		cause, _, _ = strings.Cut(strings.TrimSpace(cause), "\n")
+		return reply, fmt.Errorf("%s: %s", micromamba, cause)
+	case failure != nil:
+		return reply, failure
+	case err != nil && len(output) > 0:
+		return reply, fmt.Errorf("read what %s printed: %w", micromamba, err)
+	default:
+		return reply, nil
+	}
 }

@@ -76,3 +76,26 @@ func TestOneReleaseKeepsToOneSource(t *testing.T) {
 	options.Sources = []string{Official}
 	wantPublished(t, get(t, open(t, options), "kubectl", "1.34.3"), "kubectl", "1.34.3")
 }
+
+func TestCondaIsDroppedWhenADownloadFails(t *testing.T) {
+	dir := t.TempDir()
+	t.Setenv("PATH", dir)
+	writeScript(t, filepath.Join(dir, micromamba), `
+[ "$1" = search ] && echo '{"result": {"pkgs": [{"version": "1.34.3"}]}}' && exit
+printf %s '{"log_history": [{"message": "Multiple errors occurred:\n  Download error (6) no such host\n  Please report this"}]}'
+exit 1`)
+	options := condaOnly(t)
+	tried := 0
+	options.Progress = func(p Progress) {
+		if p.Finished {
+			tried++
+		}
+	}
+	store := open(t, options)
+	for _, program := range []string{"kubectl", "kubeadm"} {
+		wantError(t, getError(t, store, program, "1.34.3"), "conda: cannot be reached: micromamba: Download error (6) no such host\nSWITCHBACK")
+	}
+	if tried != 1 {
+		t.Errorf("%d downloads were tried, want 1", tried)
+	}
+}
