@@ -129,9 +129,10 @@ func (d *downloader) attempt(ctx context.Context, address string, consume func(i
 	if err := checkStatus(response, address); err != nil {
 		return err
 	}
+	body := response.Body
 	return consume(readerFunc(func(p []byte) (int, error) {
 		watchdog.Reset(d.silence)
-		n, err := response.Body.Read(p)
+		n, err := body.Read(p)
 		if err != nil && !errors.Is(err, io.EOF) {
 			err = &passingError{error: fmt.Errorf("broke off: %w", cmp.Or(context.Cause(ctx), err))}
 		}

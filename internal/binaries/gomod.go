@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"time"
 
@@ -28,30 +29,32 @@ type goModules struct {
 
 // goModule is what go mod download says of a module.
 type goModule struct {
-	Path, GoMod, Error string
-	Origin             struct{ Hash string }
+	GoMod, Error string
+	Origin       struct{ Hash string }
 }
 
 func (*goModules) site(project) string { return GoMod }
 
-// goPackage names a program's module and its main package.
+// goPackage names a program's module and its main package. They are empty if it is not built from source.
 func goPackage(p program) (module, main string) {
 	switch {
 	case p.project == kubernetes:
 		return "k8s.io/kubernetes", "k8s.io/kubernetes/cmd/" + p.name
+	case p.project == criTools:
+		return "sigs.k8s.io/cri-tools", "sigs.k8s.io/cri-tools/cmd/" + p.name
 	case p.name == "etcd":
 		module = "go.etcd.io/etcd/server/v3"
-	default:
-		module = "go.etcd.io/etcd/" + p.name + "/v3"
+	case p.name == "etcdutl":
+		module = "go.etcd.io/etcd/etcdutl/v3"
 	}
 	return module, module
 }
 
 func (g *goModules) find(ctx context.Context, t target, spec version.Spec) (version.Version, error) {
-	if !t.project.underTest() {
+	module, _ := goPackage(t.program)
+	if module == "" {
 		return version.Version{}, notCarried(t.project)
 	}
-	module, _ := goPackage(t.program)
 	offered, err := g.listings.get(module, func() ([]version.Version, error) {
 		if err := needTool("go"); err != nil {
 			return nil, err
@@ -147,16 +150,20 @@ func scratchModule(upstream []byte, path string, v version.Version) ([]byte, err
 // linkerFlags stamp a program as its project's own build does. etcd has its version in its source.
 func linkerFlags(j job, commit string) string {
 	flags := []string{"-s", "-w"}
-	if j.project == etcd {
-		return strings.Join(append(flags, "-X go.etcd.io/etcd/api/v3/version.GitSHA="+commit), " ")
-	}
-	for _, pkg := range []string{"k8s.io/component-base/version", "k8s.io/client-go/pkg/version"} {
-		flags = append(flags,
-			fmt.Sprintf("-X %s.gitVersion=v%s", pkg, j.version),
-			fmt.Sprintf("-X %s.gitMajor=%d", pkg, j.version.Major),
-			fmt.Sprintf("-X %s.gitMinor=%d", pkg, j.version.Minor),
-			fmt.Sprintf("-X %s.gitCommit=%s", pkg, commit),
-			fmt.Sprintf("-X %s.gitTreeState=clean", pkg))
+	stamp := func(variable, value string) { flags = append(flags, "-X", variable+"="+value) }
+	switch j.project {
+	case etcd:
+		stamp("go.etcd.io/etcd/api/v3/version.GitSHA", commit)
+	case criTools:
+		stamp("sigs.k8s.io/cri-tools/pkg/version.Version", "v"+j.version.String())
+	case kubernetes:
+		for _, pkg := range []string{"k8s.io/component-base/version", "k8s.io/client-go/pkg/version"} {
+			stamp(pkg+".gitVersion", "v"+j.version.String())
+			stamp(pkg+".gitMajor", strconv.Itoa(j.version.Major))
+			stamp(pkg+".gitMinor", strconv.Itoa(j.version.Minor))
+			stamp(pkg+".gitCommit", commit)
+			stamp(pkg+".gitTreeState", "clean")
+		}
 	}
 	return strings.Join(flags, " ")
 }

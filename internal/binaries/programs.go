@@ -15,6 +15,7 @@ type project string
 const (
 	kubernetes project = "kubernetes"
 	etcd       project = "etcd"
+	criTools   project = "cri-tools"
 	coreDNS    project = "coredns"
 	helm       project = "helm"
 )
@@ -23,7 +24,7 @@ const (
 type program struct {
 	name    string
 	project project
-	// condaPackage holds it on conda-forge. It is empty for etcd, whose builds there are too old.
+	// condaPackage holds it on conda-forge. It is empty if there is none, or only builds that are too old.
 	condaPackage string
 }
 
@@ -40,6 +41,7 @@ var (
 		program{"kubectl", kubernetes, "kubernetes-client"},
 		program{"etcd", etcd, ""},
 		program{"etcdutl", etcd, ""},
+		program{"crictl", criTools, ""},
 		program{"coredns", coreDNS, "coredns"},
 		program{"helm", helm, "kubernetes-helm"},
 	)

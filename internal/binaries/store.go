@@ -85,7 +85,7 @@ func (s *Store) Path(ctx context.Context, program string, release clusters.Relea
 }
 
 // Get returns a program, fetching it unless the cache holds it intact. The release is that of the
-// program's own project, and may be a bare minor; for coredns and helm it may be empty, for the newest.
+// program's own project, and may be a bare minor; for crictl, coredns and helm it may be empty, for the newest.
 func (s *Store) Get(ctx context.Context, name string, release clusters.Release) (Binary, error) {
 	p, err := programNamed(name)
 	if err != nil {
@@ -194,7 +194,7 @@ func (s *Store) ask(ctx context.Context, name string, p project, question func(s
 	}
 	err := question(from)
 	if unreachable := (*unreachableError)(nil); errors.As(err, &unreachable) && ctx.Err() == nil {
-		s.dropped.keep(from.site(p), err)
+		return s.dropped.keep(from.site(p), err)
 	}
 	return err
 }
