@@ -6,11 +6,13 @@ import (
 )
 
 // dropServerFields removes what another cluster wrote into the output of `kubectl get -o yaml`.
-// Owners and other such fields stay in an object that was written by hand, where they are meant.
+// Status, owners and the like stay in an object that was written by hand, where they are meant.
 func dropServerFields(object *unstructured.Unstructured) {
 	exported := object.GetUID() != "" || object.GetResourceVersion() != ""
 	drop := func(path ...string) { unstructured.RemoveNestedField(object.Object, path...) }
-	drop("status")
+	if _, generated, _ := unstructured.NestedFieldNoCopy(object.Object, "metadata", "creationTimestamp"); generated || exported {
+		drop("status")
+	}
 	for _, key := range []string{
 		"uid", "resourceVersion", "generation", "selfLink", "managedFields",
 		"creationTimestamp", "deletionTimestamp", "deletionGracePeriodSeconds",

@@ -86,8 +86,12 @@ func (c *collector) add(node *yamlfile.Node, implied schema.GroupVersionKind) {
 	}
 	object.SetAPIVersion(apiVersion)
 	object.SetKind(kind)
+	c.readMetadata(node, object)
+	c.objects = append(c.objects, object)
+}
 
-	// Names, labels and annotations are text, even when they look like 2024 or 1.34.
+// readMetadata takes names, labels and annotations as text, even when they look like 2024 or 1.34.
+func (c *collector) readMetadata(node *yamlfile.Node, object *unstructured.Unstructured) {
 	name := node.Get("metadata", "name").String()
 	if name != "" {
 		object.SetName(name)
@@ -100,9 +104,8 @@ func (c *collector) add(node *yamlfile.Node, implied schema.GroupVersionKind) {
 	for _, key := range []string{"labels", "annotations"} {
 		for _, entry := range node.Get("metadata", key).Pairs() {
 			if entry.Value.Kind == yamlfile.Scalar {
-				c.mistakes.Add(entry.Key.Position, unstructured.SetNestedField(fields, entry.Value.Text, "metadata", key, entry.Key.Text))
+				c.mistakes.Add(entry.Key.Position, unstructured.SetNestedField(object.Object, entry.Value.Text, "metadata", key, entry.Key.Text))
 			}
 		}
 	}
-	c.objects = append(c.objects, object)
 }

@@ -11,13 +11,9 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"github.com/switchback-k8s/switchback/clusters"
 	"github.com/switchback-k8s/switchback/internal/manifest"
 	"github.com/switchback-k8s/switchback/internal/yamlfile"
 )
-
-// TaintEffects are the effects that a taint can have.
-var TaintEffects = []string{string(corev1.TaintEffectNoSchedule), string(corev1.TaintEffectPreferNoSchedule), string(corev1.TaintEffectNoExecute)}
 
 // check validates what tags cannot say about a struct that was just decoded, and completes it.
 // What depends on the state of the cluster at a step is the planner's to check.
@@ -32,7 +28,7 @@ func (l *loader) check(target any, node *yamlfile.Node) {
 	case *corev1.Taint:
 		l.checkLabel(node.Position, target.Key, target.Value)
 		if effect := node.Get("effect"); effect.String() != "" {
-			_, err := oneOf("effect", TaintEffects)(effect)
+			_, err := oneOf("effect", Choices["effect"])(effect)
 			l.Mistakes.Add(effect.Position, err)
 		}
 	case *Settings:
@@ -117,7 +113,7 @@ func (l *loader) checkLabel(at yamlfile.Position, key, value string) {
 
 func (l *loader) checkExtraArgs(node *yamlfile.Node) {
 	for _, component := range node.Pairs() {
-		_, err := oneOf("component", append([]string{string(clusters.Etcd)}, Choices["component"]...))(component.Key)
+		_, err := oneOf("component", Choices["component"])(component.Key)
 		l.Mistakes.Add(component.Key.Position, err)
 		for _, flag := range component.Value.Pairs() {
 			if bare := strings.TrimLeft(flag.Key.Text, "-"); bare != flag.Key.Text {
@@ -149,16 +145,10 @@ func (l *loader) checkManifests(manifests *Manifests, node *yamlfile.Node) {
 		if item.Kind != yamlfile.Scalar {
 			continue
 		}
-		if item.Text == "" {
-			l.Mistakes.Addf(item.Position, "an item of files is empty: fill it in or remove it")
-			continue
-		}
 		objects, err := l.readManifests(item)
-		if err != nil && l.Explain(item) != "" {
-			l.Mistakes.Addf(item.Position, "%s", l.Explain(item))
-			continue
+		if err != nil {
+			l.Refuse(item, err)
 		}
-		l.Mistakes.Add(item.Position, err)
 		manifests.Objects = append(manifests.Objects, objects...)
 	}
 }

@@ -4,9 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -30,19 +28,6 @@ type File struct {
 	document *yamlfile.Node
 	// mistakes are those found while parsing, which Load reports with the rest.
 	mistakes yamlfile.Mistakes
-}
-
-// source is a file, on disk or elsewhere.
-type source struct {
-	fsys fs.FS
-	// path is inside fsys, and shown is what messages call it.
-	path, shown string
-	onDisk      bool
-}
-
-func diskSource(name string) (source, error) {
-	absolute, err := filepath.Abs(name)
-	return source{os.DirFS("/"), path.Join(".", absolute), name, true}, err
 }
 
 // Open parses a file on disk.
@@ -90,7 +75,7 @@ func meantAsScenario(document *yamlfile.Node) bool {
 	_, ours := suggest.Nearest(group, []string{path.Dir(apiVersion)})
 	_, alike := suggest.Nearest(written, []string{kind})
 	hasPath := document.Get("cluster") != nil && document.Get("steps") != nil
-	return alike && (ours || group == "") || hasPath && (alike || written == "")
+	return alike && (ours || group == "") || hasPath && (alike || ours && written == "")
 }
 
 var scenarioLine = regexp.MustCompile(`kind["']?\s*:\s*["']?` + kind + `\b`)
@@ -99,6 +84,12 @@ var scenarioLine = regexp.MustCompile(`kind["']?\s*:\s*["']?` + kind + `\b`)
 func mentionsScenario(data []byte) bool {
 	return scenarioLine.MatchString(strings.ReplaceAll(string(data), "\x00", ""))
 }
+
+// String returns the path as it was given.
+func (f *File) String() string { return f.shown }
+
+// Is reports whether two files were opened at the same path.
+func (f *File) Is(other *File) bool { return f.path == other.path && f.onDisk == other.onDisk }
 
 // Name returns the scenario's name as it is written.
 func (f *File) Name() string { return f.document.Get("name").String() }

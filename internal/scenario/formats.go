@@ -3,10 +3,10 @@ package scenario
 import (
 	"fmt"
 	"path"
-	"path/filepath"
 	"regexp"
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/switchback-k8s/switchback/clusters"
@@ -22,6 +22,7 @@ var Choices = map[string][]string{
 	"kind":        {kind},
 	"requirement": {"containers"},
 	"provider":    {"aescbc", "aesgcm", "secretbox"},
+	"effect":      {string(corev1.TaintEffectNoSchedule), string(corev1.TaintEffectPreferNoSchedule), string(corev1.TaintEffectNoExecute)},
 	"component":   {string(clusters.APIServer), string(clusters.ControllerManager), string(clusters.Scheduler), string(clusters.Kubelet)},
 }
 
@@ -98,10 +99,8 @@ func (l *loader) readVersion(node *yamlfile.Node) (any, error) {
 		return spec.Channel, nil
 	case spec.Folder == "":
 		return spec.Version.String(), nil
-	case l.file.onDisk && !fromCommandLine(node) && !filepath.IsAbs(spec.Folder):
-		return path.Join("/", path.Dir(l.file.path), spec.Folder), nil
+	case l.file.onDisk && !fromCommandLine(node) && !path.IsAbs(spec.Folder):
+		return join(l.file.dir(), spec.Folder), nil
 	}
-	return filepath.Abs(spec.Folder)
+	return absolute(spec.Folder)
 }
-
-func fromCommandLine(node *yamlfile.Node) bool { return node.Line == 0 }

@@ -14,6 +14,7 @@ import (
 // The limits of a scenario, besides those of any file and those in max tags.
 const (
 	maxVariants = 100
+	maxParams   = 1000
 	maxSteps    = 1000
 )
 
@@ -49,13 +50,20 @@ func LoadFS(fsys fs.FS, path string, o Options) ([]*Scenario, error) {
 // Its error is yamlfile.Mistakes, and holds all of them.
 func (f *File) Load(o Options) ([]*Scenario, error) {
 	mistakes := slices.Clone(f.mistakes)
+	if count := len(f.Params()); count > maxParams {
+		mistakes.Addf(f.document.Locate("params"), "%d params are beyond the limit of %d", count, maxParams)
+		return nil, mistakes.Err()
+	}
 	f.checkParams(&mistakes)
 	overrides := f.parseOverrides(o.Set, &mistakes)
 	var scenarios []*Scenario
 	for _, variant := range f.chooseVariants(o.Variant, &mistakes) {
 		l := loader{file: f, options: o}
-		scenarios = append(scenarios, l.load(variant, overrides))
-		mistakes = append(mistakes, l.Mistakes...)
+		s := l.load(variant, overrides)
+		if mistakes = append(mistakes, l.Mistakes...); s == nil {
+			break
+		}
+		scenarios = append(scenarios, s)
 	}
 	if err := mistakes.Err(); err != nil {
 		return nil, err
@@ -87,6 +95,7 @@ type loader struct {
 	options Options
 }
 
+// load returns nil if params expand beyond the limit.
 func (l *loader) load(variant string, overrides map[string]*yamlfile.Node) *Scenario {
 	params := l.file.params(variant, overrides, &l.Mistakes)
 	document := params.expandDocument(l.file.document)
@@ -100,11 +109,11 @@ func (l *loader) load(variant string, overrides map[string]*yamlfile.Node) *Scen
 	s.fillDefaults()
 
 	s.Origin = Origin{Reference: s.Name, Variant: variant, document: document}
-	if dir := path.Dir(l.file.path); l.file.onDisk {
-		s.Origin.Reference, s.Origin.Dir = l.file.shown, path.Join("/", dir)
+	if l.file.onDisk {
+		s.Origin.Reference, s.Origin.Dir = l.file.shown, l.file.dir()
 	} else {
 		var err error
-		s.Origin.Files, err = fs.Sub(l.file.fsys, dir)
+		s.Origin.Files, err = fs.Sub(l.file.fsys, path.Dir(l.file.path))
 		l.Mistakes.Add(document.Position, err)
 	}
 

@@ -10,12 +10,14 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/switchback-k8s/switchback/internal/manifest"
-	"github.com/switchback-k8s/switchback/internal/suggest"
 	"github.com/switchback-k8s/switchback/internal/yamlfile"
 )
 
 // readManifests returns the objects in the file or folder that an item of files names.
 func (l *loader) readManifests(item *yamlfile.Node) ([]*unstructured.Unstructured, error) {
+	if item.Text == "" {
+		return nil, errors.New("an item of files is empty: fill it in or remove it")
+	}
 	root, err := l.file.beside(item)
 	if err != nil {
 		return nil, err
@@ -47,26 +49,4 @@ func (l *loader) readManifests(item *yamlfile.Node) ([]*unstructured.Unstructure
 		return nil, fmt.Errorf("%s holds no objects", root.shown)
 	}
 	return objects, mistakes.Err()
-}
-
-// beside resolves a path against the scenario's folder, or against the working directory if a flag gave it.
-func (s source) beside(name *yamlfile.Node) (source, error) {
-	if fromCommandLine(name) || s.onDisk && path.IsAbs(name.Text) {
-		return diskSource(name.Text)
-	}
-	s.path, s.shown = path.Join(path.Dir(s.path), name.Text), path.Join(path.Dir(s.shown), name.Text)
-	return s, nil
-}
-
-// tryNeighbour suggests a file of a similar name, for a source that does not exist.
-func (s source) tryNeighbour(written string) string {
-	entries, _ := fs.ReadDir(s.fsys, path.Dir(s.path))
-	var names []string
-	for _, entry := range entries {
-		names = append(names, entry.Name())
-	}
-	if meant, ok := suggest.Nearest(path.Base(s.path), names); ok {
-		return fmt.Sprintf(" (try %q)", path.Join(path.Dir(written), meant))
-	}
-	return ""
 }

@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"errors"
 	"maps"
 	"regexp"
 	"slices"
@@ -54,6 +55,10 @@ func (f *File) parseOverrides(set map[string]string, mistakes *yamlfile.Mistakes
 }
 
 func parseOverride(at yamlfile.Position, text string) (*yamlfile.Node, error) {
+	// An unset shell variable must not turn an upgrade into a restart.
+	if strings.TrimSpace(text) == "" {
+		return nil, errors.New(`the value is empty: give one, or write null or '""' if that is meant`)
+	}
 	// A folder is taken as it is, whatever YAML would make of a # or a colon in it.
 	if spec, _ := version.ParseSpec(text); spec.Folder != "" {
 		return &yamlfile.Node{Position: at, Kind: yamlfile.Scalar, Text: text, Quoted: true}, nil

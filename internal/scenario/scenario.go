@@ -10,6 +10,8 @@ import (
 	"github.com/switchback-k8s/switchback/internal/yamlfile"
 )
 
+//go:generate go run ./generate
+
 // Scenario is one run's worth of a scenario file: one variant, with params expanded and defaults filled in.
 type Scenario struct {
 	// APIVersion is switchback/v1.

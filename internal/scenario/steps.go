@@ -72,9 +72,11 @@ type Manifests struct {
 	Fixture string `json:"fixture,omitempty" format:"fixture"`
 	// As makes a separate copy of the fixture, under this name.
 	As string `json:"as,omitempty" format:"label"`
-	// Files are manifests, relative to the scenario.
+	// Files are manifests or folders of them, relative to the scenario.
 	Files []string `json:"files,omitempty"`
-	// Objects are manifests in place. Loading a scenario puts the contents of Files here.
+	// Objects are manifests in place.
+	//
+	// Loading a scenario puts the contents of Files here.
 	Objects []*unstructured.Unstructured `json:"objects,omitempty" format:"objects"`
 	// Via is the member to send the requests to. The default is the balancer.
 	Via int `json:"via,omitempty" max:"9"`
@@ -82,10 +84,14 @@ type Manifests struct {
 
 // Reference identifies one object.
 type Reference struct {
+	// APIVersion is such as v1 or apps/v1.
 	APIVersion string `json:"apiVersion"`
-	Kind       string `json:"kind"`
-	Namespace  string `json:"namespace,omitempty"`
-	Name       string `json:"name"`
+	// Kind is such as Deployment.
+	Kind string `json:"kind"`
+	// Namespace is the object's namespace, if it has one.
+	Namespace string `json:"namespace,omitempty"`
+	// Name is the object's name.
+	Name string `json:"name"`
 }
 
 // Patch changes one object.
@@ -125,6 +131,8 @@ type Selection struct {
 	// Members are control planes, counted from 1.
 	Members []int `json:"members,omitempty" max:"9"`
 	// ControlPlanes is another name for Members.
+	//
+	// Loading a scenario moves it there.
 	ControlPlanes []int `json:"controlPlanes,omitempty" max:"9"`
 	// Components are any of apiserver, controller-manager, scheduler and kubelet.
 	Components []string `json:"components,omitempty" format:"component"`

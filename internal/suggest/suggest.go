@@ -15,12 +15,16 @@ const longestList = 20
 // Nearest returns the known word that is most like word, if any is like it at all.
 func Nearest(word string, known []string) (string, bool) {
 	word = strings.ToLower(word)
-	best, least := "", len(word)/4+2
+	best, least := "", (len(word)+3)/4+1
 	for _, candidate := range known {
 		if len(word) > 2*len(candidate) {
 			continue
 		}
-		if distance := levenshtein.ComputeDistance(word, strings.ToLower(candidate)); distance < least && distance < len(word) {
+		distance := levenshtein.ComputeDistance(word, strings.ToLower(candidate))
+		if distance == 2 && letters(word) == letters(strings.ToLower(candidate)) {
+			distance = 1 // Two letters that changed places are one slip.
+		}
+		if distance < least && distance < len(word) {
 			best, least = candidate, distance
 		}
 	}
@@ -37,6 +41,8 @@ func Nearest(word string, known []string) (string, bool) {
 	}
 	return "", false
 }
+
+func letters(word string) string { return string(slices.Sorted(slices.Values([]rune(word)))) }
 
 // Try returns the end of a message about an unknown word: ` (try "x")`, else the choices if they are few, else nothing.
 func Try(word string, known []string) string {

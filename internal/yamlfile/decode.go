@@ -57,18 +57,19 @@ func (d *Decoder) decode(node *Node, target reflect.Value, field Field) {
 	case kind == reflect.Slice && (field.Format == "" || target.Type().Elem().Kind() == reflect.String):
 		d.decodeList(node, target, field)
 	case kind != reflect.Slice && node.Kind != Scalar:
-		d.refuse(node, fmt.Errorf("%s takes a single value, not %s", field.Key, node.Describe()))
+		d.Refuse(node, fmt.Errorf("%s takes a single value, not %s", field.Key, node.Describe()))
 	default:
 		value, err := d.convert(node, target.Type(), field)
 		if err != nil {
-			d.refuse(node, err)
+			d.Refuse(node, err)
 			return
 		}
 		target.Set(reflect.ValueOf(value).Convert(target.Type()))
 	}
 }
 
-func (d *Decoder) refuse(node *Node, err error) {
+// Refuse records why a value cannot be used, in the words of Explain if it has any.
+func (d *Decoder) Refuse(node *Node, err error) {
 	if d.Explain != nil && node.Kind == Scalar {
 		if message := d.Explain(node); message != "" {
 			d.Mistakes.Addf(node.Position, "%s", message)
@@ -85,7 +86,7 @@ func (d *Decoder) decodeStruct(node *Node, target reflect.Value, outer Field) {
 		keys = append(keys, field.Key)
 	}
 	if node.Given() && node.Kind != Map {
-		d.refuse(node, fmt.Errorf("%s takes a map with keys such as %s, not %s", outer.Key, strings.Join(keys[:min(len(keys), 4)], ", "), node.Describe()))
+		d.Refuse(node, fmt.Errorf("%s takes a map with keys such as %s, not %s", outer.Key, strings.Join(keys[:min(len(keys), 4)], ", "), node.Describe()))
 		return
 	}
 	misspelt := map[string]bool{}
@@ -128,7 +129,7 @@ func (d *Decoder) check(target reflect.Value, node *Node) {
 
 func (d *Decoder) decodeMap(node *Node, target reflect.Value, field Field) {
 	if node.Kind != Map {
-		d.refuse(node, fmt.Errorf("%s takes a map such as {key: value}, not %s", field.Key, node.Describe()))
+		d.Refuse(node, fmt.Errorf("%s takes a map such as {key: value}, not %s", field.Key, node.Describe()))
 		return
 	}
 	target.Set(reflect.MakeMap(target.Type()))
@@ -145,10 +146,10 @@ func (d *Decoder) decodeMap(node *Node, target reflect.Value, field Field) {
 func (d *Decoder) decodeList(node *Node, target reflect.Value, field Field) {
 	switch {
 	case node.Kind == Scalar && target.Type().Elem().Kind() != reflect.Struct:
-		d.refuse(node, fmt.Errorf("%s takes a list (try %.60q)", field.Key, "["+node.Text+"]"))
+		d.Refuse(node, fmt.Errorf("%s takes a list (try %.60q)", field.Key, "["+node.Text+"]"))
 		return
 	case node.Kind != List:
-		d.refuse(node, fmt.Errorf(`%s takes a list, not %s: start each item with "- "`, field.Key, node.Describe()))
+		d.Refuse(node, fmt.Errorf(`%s takes a list, not %s: start each item with "- "`, field.Key, node.Describe()))
 		return
 	}
 	target.Set(reflect.MakeSlice(target.Type(), len(node.Items), len(node.Items)))

@@ -7,15 +7,15 @@ import (
 	"strings"
 )
 
-// Find lists, in order of name, the YAML and JSON files in and below a folder, except hidden ones.
-// If root is a file, it is listed whatever its name.
+// Find lists, in order of name, the YAML and JSON files in and below a folder, except hidden ones
+// and those in a folder such as _artifacts. If root is a file, it is listed whatever its name.
 func Find(fsys fs.FS, root string) ([]string, error) {
 	var found []string
 	err := fs.WalkDir(fsys, root, func(name string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return err
 		}
-		hidden := name != root && strings.HasPrefix(entry.Name(), ".")
+		hidden := name != root && (strings.HasPrefix(entry.Name(), ".") || entry.IsDir() && strings.HasPrefix(entry.Name(), "_"))
 		switch {
 		case hidden && entry.IsDir():
 			return fs.SkipDir

@@ -5,11 +5,9 @@ package yamlfile
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
-	"regexp"
-	"strconv"
+	"iter"
 	"strings"
 	"unicode/utf8"
 
@@ -68,7 +66,7 @@ func Parse(name string, data []byte) ([]*Node, error) {
 }
 
 // parseDocuments yields each document, and stops at the first error.
-func parseDocuments(text []byte) func(yield func(*yaml.Node, error) bool) {
+func parseDocuments(text []byte) iter.Seq2[*yaml.Node, error] {
 	return func(yield func(*yaml.Node, error) bool) {
 		if documents, ok := parseJSON(text); ok {
 			for _, document := range documents {
@@ -125,57 +123,4 @@ func utf16Order(data []byte) (unicode.Endianness, bool) {
 		return unicode.LittleEndian, true
 	}
 	return unicode.BigEndian, data[0] == 0xfe && data[1] == 0xff || data[0] == 0 && data[1] != 0
-}
-
-var (
-	errorPrefix = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
-	// lineHints name the usual causes of a syntax error, which the parser describes in its own terms.
-	lineHints = []struct {
-		pattern *regexp.Regexp
-		message string
-	}{
-		{regexp.MustCompile(`^ *\t`), "the line is indented with a tab: use spaces"},
-		{regexp.MustCompile(`^ *\x{a0}`), "the line is indented with a no-break space: use plain spaces"},
-		{regexp.MustCompile(`^(<{7}|={7}|>{7})`), "the line is a merge conflict marker: resolve the conflict"},
-		{regexp.MustCompile(`[\[{,][^"']*\$\{`), `${name} needs quotes inside [] or {}: write "${name}" or $name`},
-	}
-)
-
-func syntaxMistake(name string, text []byte, err error) Mistakes {
-	lines := bytes.SplitAfter(text, []byte("\n"))
-	line := offendingLine(lines, err)
-	for _, hint := range lineHints {
-		if hint.pattern.Match(lines[line-1]) {
-			return mistakef(Position{name, line}, "%s", hint.message)
-		}
-	}
-	return mistakef(Position{name, line}, "not valid YAML: %s", errorPrefix.ReplaceAllString(err.Error(), ""))
-}
-
-// offendingLine finds the first line with which the text gives err. The parser's own line is often that of
-// the enclosing block, or missing.
-func offendingLine(lines [][]byte, err error) int {
-	low, high := 1, len(lines)
-	if match := errorPrefix.FindStringSubmatch(err.Error()); match != nil {
-		named, _ := strconv.Atoi(match[1])
-		low = min(max(named, 1), high)
-	}
-	// Each probe parses the file again, so a huge file gets the parser's line.
-	for budget := 4 << 20; low < high; {
-		middle := (low + high) / 2
-		start := bytes.Join(lines[:middle], nil)
-		if budget -= len(start); budget < 0 {
-			break
-		}
-		var last error
-		for _, last = range parseDocuments(start) {
-			continue
-		}
-		if fmt.Sprint(last) == err.Error() {
-			high = middle
-		} else {
-			low = middle + 1
-		}
-	}
-	return low
 }

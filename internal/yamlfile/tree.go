@@ -83,6 +83,9 @@ func (b *treeBuilder) entries(content []*yaml.Node, depth int) []Entry {
 			merged = append(merged, b.merge(key, value)...)
 		case key.Kind != Scalar:
 			b.mistakes.Addf(key.Position, "a key must be text, not %s: quote it, or render the template first", key.Describe())
+		case strings.HasPrefix(key.Text, "\u00a0"):
+			// To YAML this is a part of the key, which would quietly move it out of its map.
+			b.mistakes.Addf(key.Position, "%s", noBreakIndent)
 		default:
 			own = append(own, Entry{key, value})
 		}

@@ -1,0 +1,108 @@
+package manifest
+
+import (
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/switchback-k8s/switchback/internal/yamlfile"
+)
+
+func parse(t *testing.T, text string) []*yamlfile.Node {
+	t.Helper()
+	documents, err := yamlfile.Parse("f", []byte(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return documents
+}
+
+func same(t *testing.T, got []*unstructured.Unstructured, want string) {
+	t.Helper()
+	var values []any
+	for _, object := range got {
+		values = append(values, object.DeepCopy().Object)
+	}
+	if diff := cmp.Diff(parse(t, want)[0].Value(), any(values)); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+func TestObjects(t *testing.T) {
+	const handWritten = `[{apiVersion: x/v1, kind: W, metadata: {name: a, ownerReferences: [{uid: gone}]}, status: {ok: true}}]`
+	for name, test := range map[string]struct{ text, want string }{
+		"typed list": {
+			`{apiVersion: v1, kind: PodList, items: [{metadata: {name: a}}]}`,
+			`[{apiVersion: v1, kind: Pod, metadata: {name: a}}]`,
+		},
+		"a kind that only ends in List": {
+			`{apiVersion: x/v1, kind: AllowList, metadata: {name: a}, items: [b]}`,
+			`[{apiVersion: x/v1, kind: AllowList, metadata: {name: a}, items: [b]}]`,
+		},
+		"metadata is text": {
+			`{apiVersion: v1, kind: Pod, metadata: {name: 2024, namespace: no, labels: {v: 1.34}, annotations: {a: true}}}`,
+			`[{apiVersion: v1, kind: Pod, metadata: {name: "2024", namespace: "no", labels: {v: "1.34"}, annotations: {a: "true"}}}]`,
+		},
+		"written by hand": {handWritten, handWritten},
+		"dry run": {
+			`{apiVersion: v1, kind: Pod, metadata: {name: a, creationTimestamp: null}, status: {}}`,
+			`[{apiVersion: v1, kind: Pod, metadata: {name: a}}]`,
+		},
+		"exported": {`
+apiVersion: v1
+kind: List
+metadata: {resourceVersion: ""}
+items:
+- apiVersion: v1
+  kind: Service
+  metadata:
+    name: a
+    uid: u
+    resourceVersion: "7"
+    generation: 2
+    creationTimestamp: 2024-01-31T10:00:00Z
+    managedFields: [{manager: kubectl}]
+    ownerReferences: [{uid: gone}]
+    annotations: {kubectl.kubernetes.io/last-applied-configuration: "{}", mine: kept}
+  spec: {clusterIP: 10.96.0.9, clusterIPs: [10.96.0.9]}
+  status: {loadBalancer: {}}
+- {apiVersion: v1, kind: Service, metadata: {name: headless, uid: u}, spec: {clusterIP: None}}
+- apiVersion: batch/v1
+  kind: Job
+  metadata: {name: b, uid: u}
+  spec: {selector: {matchLabels: {controller-uid: u}}, template: {metadata: {labels: {controller-uid: u, app: b}}}}`, `
+- {apiVersion: v1, kind: Service, metadata: {name: a, annotations: {mine: kept}}, spec: {}}
+- {apiVersion: v1, kind: Service, metadata: {name: headless}, spec: {clusterIP: None}}
+- {apiVersion: batch/v1, kind: Job, metadata: {name: b}, spec: {template: {metadata: {labels: {app: b}}}}}`,
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			got, err := Objects(parse(t, test.text)...)
+			if err != nil {
+				t.Fatal(err)
+			}
+			same(t, got, test.want)
+		})
+	}
+}
+
+func TestPatternsKeepEverything(t *testing.T) {
+	const text = `[{apiVersion: v1, kind: Pod, metadata: {uid: u, generation: 2}, status: {phase: Running}}]`
+	got, err := Patterns(parse(t, text)...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	same(t, got, text)
+}
+
+func TestMistakes(t *testing.T) {
+	_, err := Objects(parse(t, "apiVersion: a/b/c\nmetadata:\n  generateName: a-\n---\ntext")...)
+	const want = `f:1: the object needs an apiVersion such as v1 or apps/v1
+f:1: the object needs a kind such as ConfigMap
+f:2: the object needs metadata.name
+f:5: an object is a map with apiVersion and kind, not "text"`
+	if err == nil || err.Error() != want {
+		t.Errorf("got:\n%v\nwant:\n%s", err, want)
+	}
+}

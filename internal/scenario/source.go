@@ -1,0 +1,78 @@
+package scenario
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/switchback-k8s/switchback/internal/suggest"
+	"github.com/switchback-k8s/switchback/internal/yamlfile"
+)
+
+// source is a file, on disk or elsewhere.
+type source struct {
+	fsys fs.FS
+	// path is inside fsys, and shown is what messages call it.
+	path, shown string
+	onDisk      bool
+}
+
+func diskSource(name string) (source, error) {
+	full, err := absolute(name)
+	return source{os.DirFS("/"), path.Join(".", full), name, true}, err
+}
+
+// dir is the absolute folder of a file on disk.
+func (s source) dir() string { return path.Join("/", path.Dir(s.path)) }
+
+// absolute resolves a path against the working directory.
+func absolute(name string) (string, error) {
+	if path.IsAbs(name) {
+		return path.Clean(name), nil
+	}
+	dir, err := os.Getwd()
+	return join(dir, name), err
+}
+
+// join follows a leading .. as the system does: out of the real folder, not out of a link to it.
+func join(dir, name string) string {
+	if strings.HasPrefix(path.Clean(name), "..") {
+		if target, err := filepath.EvalSymlinks(dir); err == nil {
+			dir = target
+		}
+	}
+	return path.Join(dir, name)
+}
+
+// fromCommandLine reports whether a flag gave the value.
+func fromCommandLine(node *yamlfile.Node) bool { return node.Line == 0 }
+
+// beside resolves a path against the scenario's folder, or against the working directory if a flag gave it.
+func (s source) beside(name *yamlfile.Node) (source, error) {
+	if fromCommandLine(name) || s.onDisk && path.IsAbs(name.Text) {
+		return diskSource(name.Text)
+	}
+	s.shown = path.Join(path.Dir(s.shown), name.Text)
+	if s.onDisk {
+		s.path = path.Join(".", join(s.dir(), name.Text))
+	} else {
+		s.path = path.Join(path.Dir(s.path), name.Text)
+	}
+	return s, nil
+}
+
+// tryNeighbour suggests a file of a similar name, for a source that does not exist.
+func (s source) tryNeighbour(written string) string {
+	entries, _ := fs.ReadDir(s.fsys, path.Dir(s.path))
+	var names []string
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	if meant, ok := suggest.Nearest(path.Base(s.path), names); ok {
+		return fmt.Sprintf(" (try %q)", path.Join(path.Dir(written), meant))
+	}
+	return ""
+}

@@ -1,0 +1,63 @@
+package yamlfile
+
+import (
+	"bytes"
+	"fmt"
+	"regexp"
+	"strconv"
+)
+
+const noBreakIndent = "the line is indented with a no-break space: use plain spaces"
+
+var (
+	errorPrefix = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
+	// lineHints name the usual causes of a syntax error, which the parser describes in its own terms.
+	lineHints = []struct {
+		pattern *regexp.Regexp
+		message string
+	}{
+		{regexp.MustCompile(`^ *\t`), "the line is indented with a tab: use spaces"},
+		{regexp.MustCompile(`^ *\x{a0}`), noBreakIndent},
+		{regexp.MustCompile(`^(<{7}|={7}|>{7})`), "the line is a merge conflict marker: resolve the conflict"},
+		{regexp.MustCompile(`[\[{,][^"']*\$\{`), `${name} needs quotes inside [] or {}: write "${name}" or $name`},
+	}
+)
+
+func syntaxMistake(name string, text []byte, err error) Mistakes {
+	lines := bytes.SplitAfter(text, []byte("\n"))
+	line := offendingLine(lines, err)
+	for _, hint := range lineHints {
+		if hint.pattern.Match(lines[line-1]) {
+			return mistakef(Position{name, line}, "%s", hint.message)
+		}
+	}
+	return mistakef(Position{name, line}, "not valid YAML: %s", errorPrefix.ReplaceAllString(err.Error(), ""))
+}
+
+// offendingLine finds the first line with which the text gives err. The parser's own line is often that of
+// the enclosing block, or missing.
+func offendingLine(lines [][]byte, err error) int {
+	low, high := 1, len(lines)
+	if match := errorPrefix.FindStringSubmatch(err.Error()); match != nil {
+		named, _ := strconv.Atoi(match[1])
+		low = min(max(named, 1), high)
+	}
+	// Each probe parses the file again, so a huge file gets the parser's line.
+	for budget := 4 << 20; low < high; {
+		middle := (low + high) / 2
+		start := bytes.Join(lines[:middle], nil)
+		if budget -= len(start); budget < 0 {
+			break
+		}
+		var last error
+		for _, last = range parseDocuments(start) {
+			continue
+		}
+		if fmt.Sprint(last) == err.Error() {
+			high = middle
+		} else {
+			low = middle + 1
+		}
+	}
+	return low
+}
