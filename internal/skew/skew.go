@@ -34,11 +34,15 @@ func State(instances []clusters.Instance) []string {
 			breaches = append(breaches, breach)
 		}
 	}
-	for _, instance := range instances {
+	minors := make([]version.Version, len(instances))
+	for i, instance := range instances {
+		minors[i] = Minor(instance)
+	}
+	for i, instance := range instances {
 		add(emulation(instance))
-		for _, server := range instances {
+		for j, server := range instances {
 			if server.Component == clusters.APIServer && reaches(instance, server) {
-				add(against(instance, Minor(server)))
+				add(against(instance.Component, minors[i], minors[j]))
 			}
 		}
 	}
@@ -50,9 +54,9 @@ func reaches(instance, server clusters.Instance) bool {
 	return instance.Component == clusters.APIServer || instance.Component == clusters.Kubelet || instance.Member == server.Member
 }
 
-func against(instance clusters.Instance, server version.Version) string {
-	own, allowed := Minor(instance), 1
-	if instance.Component == clusters.Kubelet {
+func against(component clusters.Component, own, server version.Version) string {
+	allowed := 1
+	if component == clusters.Kubelet {
 		allowed = 2
 		if own.AtLeast(1, 25) {
 			allowed = 3
@@ -60,19 +64,22 @@ func against(instance clusters.Instance, server version.Version) string {
 	}
 	switch behind := distance(own, server); {
 	case behind > allowed:
-		return fmt.Sprintf("%s %s is %d minors older than apiserver %s; the limit is %d", instance.Component, own, behind, server, allowed)
-	case behind < 0 && instance.Component != clusters.APIServer:
-		return fmt.Sprintf("%s %s is newer than apiserver %s", instance.Component, own, server)
+		return fmt.Sprintf("%s %s is %d minors older than apiserver %s; the limit is %d", component, own, behind, server, allowed)
+	case behind < 0 && component != clusters.APIServer:
+		return fmt.Sprintf("%s %s is newer than apiserver %s", component, own, server)
 	}
 	return ""
 }
 
 func emulation(instance clusters.Instance) string {
+	if instance.Settings.EmulatedVersion == "" {
+		return ""
+	}
 	binary, acts := version.MustParse(instance.Release.Version).Series(), Minor(instance)
 	if acts == binary || acts.AtLeast(1, firstEmulated) && distance(acts, binary) <= emulationRange {
 		return ""
 	}
-	return fmt.Sprintf("%s cannot emulate %s; the limit is %d minors back, and 1.%d", binary, acts, emulationRange, firstEmulated)
+	return fmt.Sprintf("%s cannot emulate %s; the limit is %d minors back, and no earlier than 1.%d", binary, acts, emulationRange, firstEmulated)
 }
 
 // Move explains what is wrong with one instance's move as such: an apiserver may not skip a minor.
@@ -90,8 +97,10 @@ func EtcdMove(running []version.Version, member int, to version.Version, prepare
 	// The data follows the oldest member, so a binary can be swapped back while one member is still old.
 	oldest := slices.MinFunc(running, version.Version.Compare).Series()
 	breaches := skipped(clusters.Etcd, running[member-1].Series(), to)
-	if len(breaches) == 0 && distance(oldest, to) > 1 {
-		breaches = append(breaches, fmt.Sprintf("etcd %s runs beside etcd %s; the limit is 1 minor apart", to, oldest))
+	for _, other := range running {
+		if len(breaches) == 0 && !adjacent(other, to) {
+			breaches = append(breaches, fmt.Sprintf("etcd %s runs beside etcd %s; the limit is 1 minor apart", to, other.Series()))
+		}
 	}
 	if !prepared && distance(oldest, to) < 0 {
 		breaches = append(breaches, fmt.Sprintf("etcd goes from %s back to %s without the downgrade being enabled", oldest, to))
@@ -100,11 +109,13 @@ func EtcdMove(running []version.Version, member int, to version.Version, prepare
 }
 
 func skipped(component clusters.Component, from, to version.Version) []string {
-	if minors := distance(from, to); minors < -1 || minors > 1 {
+	if !adjacent(from, to) {
 		return []string{fmt.Sprintf("%s goes from %s to %s, which skips a minor", component, from, to)}
 	}
 	return nil
 }
+
+func adjacent(a, b version.Version) bool { return max(distance(a, b), distance(b, a)) <= 1 }
 
 // distance counts the minors from a up to b. Different majors are further apart than any limit.
 func distance(a, b version.Version) int {
