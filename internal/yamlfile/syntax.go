@@ -14,12 +14,17 @@ var (
 	// lineHints name the usual causes of a syntax error, which the parser describes in its own terms.
 	lineHints = []struct {
 		pattern *regexp.Regexp
-		message string
+		// linesBefore is 1 for a cause that reads as the start of a text, so that the parser stumbles only in the next line.
+		linesBefore int
+		message     string
 	}{
-		{regexp.MustCompile(`^ *\t`), "the line is indented with a tab: use spaces"},
-		{regexp.MustCompile(`^ *\x{a0}`), noBreakIndent},
-		{regexp.MustCompile(`^(<{7}|={7}|>{7})`), "the line is a merge conflict marker: resolve the conflict"},
-		{regexp.MustCompile(`[\[{,][^"']*\$\{`), `${name} needs quotes inside [] or {}: write "${name}" or $name`},
+		{regexp.MustCompile(`^\s*(//|/\*)`), 1, "the line is not a comment in YAML or JSON: remove it, or start it with # in YAML"},
+		{regexp.MustCompile(`^ *\t`), 0, "the line is indented with a tab: use spaces"},
+		{regexp.MustCompile(`^ *\x{a0}`), 1, noBreakIndent},
+		{regexp.MustCompile(`(\w:|^ *-)\x{a0}`), 1, "the line has a no-break space where YAML needs a plain one: replace it"},
+		{regexp.MustCompile("^```"), 0, "the line is a Markdown fence: remove it"},
+		{regexp.MustCompile(`^(<{7}|={7}|>{7})`), 0, "the line is a merge conflict marker: resolve the conflict"},
+		{regexp.MustCompile(`[\[{,][^"']*\$\{`), 0, `${name} needs quotes inside [] or {}: write "${name}" or $name`},
 	}
 )
 
@@ -27,8 +32,10 @@ func syntaxMistake(name string, text []byte, err error) Mistakes {
 	lines := bytes.SplitAfter(text, []byte("\n"))
 	line := offendingLine(lines, err)
 	for _, hint := range lineHints {
-		if hint.pattern.Match(lines[line-1]) {
-			return mistakef(Position{name, line}, "%s", hint.message)
+		for suspect := max(line-hint.linesBefore, 1); suspect <= line; suspect++ {
+			if hint.pattern.Match(lines[suspect-1]) {
+				return mistakef(Position{name, suspect}, "%s", hint.message)
+			}
 		}
 	}
 	return mistakef(Position{name, line}, "not valid YAML: %s", errorPrefix.ReplaceAllString(err.Error(), ""))
