@@ -99,7 +99,7 @@ func TestSelections(t *testing.T) {
 		p := buildText(t, "cluster: {version: 1.33, controlPlanes: 2, nodeGroups: [{name: a}, {name: b}]}\nsteps: [upgrade: {to: 1.34, "+selection+"}]", offline)
 		var got []string
 		for _, change := range p.Steps[1].Changes {
-			got = append(got, short.Replace(change.Place.String()))
+			got = append(got, short.Replace(change.String()))
 		}
 		equal(t, selection, strings.Join(got, " "), want)
 	}

@@ -91,7 +91,7 @@ func changeLines(before State, changes []clusters.Instance) []string {
 			places[last] += fmt.Sprintf(", %d", change.Member)
 			continue
 		}
-		places, moves = append(places, change.Place.String()), append(moves, move)
+		places, moves = append(places, change.String()), append(moves, move)
 	}
 	width := 0
 	for _, place := range places {

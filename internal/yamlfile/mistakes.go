@@ -31,12 +31,12 @@ type Mistake struct {
 }
 
 // Mistakes is an error with one "file:line: message" to a line.
-type Mistakes []Mistake
+type Mistakes []Mistake //nolint:errname // It is first of all the list that readers collect into.
 
 func (m Mistakes) Error() string {
 	var lines []string
 	for _, mistake := range m[:min(len(m), mostShown)] {
-		lines = append(lines, mistake.Position.String()+": "+mistake.Message)
+		lines = append(lines, fmt.Sprintf("%s: %s", mistake.Position, mistake.Message))
 	}
 	if len(m) > mostShown {
 		lines = append(lines, fmt.Sprintf("and %d more mistakes", len(m)-mostShown))
