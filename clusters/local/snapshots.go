@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/switchback-k8s/switchback/clusters"
+	"github.com/switchback-k8s/switchback/internal/census"
 	"github.com/switchback-k8s/switchback/internal/process"
 )
 
@@ -21,7 +22,16 @@ func (c *cluster) snapshotFile(name string) string {
 }
 
 func (c *cluster) SnapshotEtcd(ctx context.Context, name string) error {
-	stream, err := c.etcd.Snapshot(ctx)
+	etcd, err := census.Connect(clusters.Access{EtcdEndpoints: c.access.EtcdEndpoints[:1], EtcdTLS: c.access.EtcdTLS})
+	if err != nil {
+		return err
+	}
+	defer etcd.Close()
+	// A snapshot is one member's, and this read makes that member catch up first.
+	if _, err := census.Revision(ctx, etcd); err != nil {
+		return err
+	}
+	stream, err := etcd.Snapshot(ctx)
 	if err != nil {
 		return fmt.Errorf("take snapshot %s: %w", name, err)
 	}

@@ -1,0 +1,135 @@
+package actions
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/switchback-k8s/switchback/clusters"
+	"github.com/switchback-k8s/switchback/internal/evidence"
+	"github.com/switchback-k8s/switchback/internal/fixture"
+	"github.com/switchback-k8s/switchback/internal/kube"
+	"github.com/switchback-k8s/switchback/internal/ledger"
+	"github.com/switchback-k8s/switchback/internal/scenario"
+)
+
+// Apply creates or updates objects, in order, and enters them in the ledger.
+func (a *Actor) Apply(ctx context.Context, manifests *scenario.Manifests) error {
+	client := a.Observer.Routes[manifests.Via]
+	set, err := load(ctx, client, manifests)
+	if err != nil {
+		return err
+	}
+	for _, object := range set.Objects {
+		entry := ledger.Entry{Manifest: object.DeepCopy(), Step: a.Step, Origin: origin(manifests), Rewrite: slices.Contains(set.Rewrite, object)}
+		err := a.apply(ctx, client, entry)
+		// A fixture that adapts to the server may be out of date for a later release. That lowers coverage, and is no fault.
+		if refusal, refused := errors.AsType[*clusters.Refusal](err); refused && len(set.Rewrite) > 0 && a.Ledger.Find(kube.IDOf(entry.Manifest)) == nil {
+			a.Note(fmt.Sprintf("fixture %s left an object out in step %d: %v", manifests.Fixture, a.Step, refusal))
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (a *Actor) apply(ctx context.Context, client *kube.Client, entry ledger.Entry) error {
+	var live *unstructured.Unstructured
+	err := a.onceDefined(ctx, entry.Manifest, func(ctx context.Context) error {
+		return request(ctx, client, entry.Manifest, func(ctx context.Context, objects kube.Objects) (err error) {
+			if entry.Manifest.GetName() == "" {
+				live, err = objects.Create(ctx, entry.Manifest, metav1.CreateOptions{FieldManager: evidence.HarnessAgent, FieldValidation: metav1.FieldValidationStrict})
+			} else {
+				live, err = kube.Apply(ctx, objects, entry.Manifest)
+			}
+			return err
+		})
+	})
+	if err != nil {
+		return a.rejected("apply", entry.Manifest, err)
+	}
+	entry.Manifest.SetName(live.GetName())
+	a.Ledger.Record(entry, live)
+	return nil
+}
+
+// onceDefined repeats a request for as long as the CRD that should serve its object has not taken effect.
+func (a *Actor) onceDefined(ctx context.Context, object *unstructured.Unstructured, send func(context.Context) error) error {
+	gvk := object.GroupVersionKind()
+	defined := slices.ContainsFunc(a.Ledger.Entries(), func(entry *ledger.Entry) bool {
+		crd := entry.Manifest
+		return crd.GetKind() == "CustomResourceDefinition" && entry.Step == a.Step && strings.HasSuffix(crd.GetName(), "."+gvk.Group)
+	})
+	if !defined {
+		return send(ctx)
+	}
+	return kube.Until(ctx, a.Deadlines.Assert, send, func(err error) bool {
+		// The last is the answer of a handler that still has the CRD's earlier schema.
+		return !errors.Is(err, kube.ErrUnserved) && !apierrors.IsUnexpectedServerError(err) && !kube.Says(err, "not declared in schema")
+	})
+}
+
+// Delete removes objects in reverse order, and withdraws them from the ledger. The wait for them to go is part of settling.
+func (a *Actor) Delete(ctx context.Context, manifests *scenario.Manifests) error {
+	client := a.Observer.Routes[manifests.Via]
+	objects := manifests.Objects
+	for _, entry := range a.Ledger.Entries() {
+		if manifests.Fixture != "" && entry.Origin == origin(manifests) {
+			objects = append(objects, entry.Manifest)
+		}
+	}
+	for _, object := range slices.Backward(objects) {
+		object = object.DeepCopy()
+		err := request(ctx, client, object, func(ctx context.Context, objects kube.Objects) error {
+			return objects.Delete(ctx, object.GetName(), metav1.DeleteOptions{PropagationPolicy: new(metav1.DeletePropagationBackground)})
+		})
+		// What this version cannot reach of a fixture stays behind, and is found by the storage rules.
+		if unreachable := manifests.Fixture != "" && errors.Is(err, kube.ErrUnserved); err != nil && !unreachable && !apierrors.IsNotFound(err) {
+			return a.rejected("delete", object, err)
+		}
+		a.Ledger.Withdraw(kube.IDOf(object))
+	}
+	return nil
+}
+
+func origin(manifests *scenario.Manifests) string {
+	if manifests.Fixture == "" {
+		return ""
+	}
+	return manifests.Fixture + "/" + manifests.As
+}
+
+// load makes a fixture for what the server offers now.
+func load(ctx context.Context, client *kube.Client, manifests *scenario.Manifests) (fixture.Set, error) {
+	if manifests.Fixture == "" {
+		return fixture.Set{Objects: manifests.Objects}, nil
+	}
+	var server *evidence.Server
+	var definitions *unstructured.UnstructuredList
+	err := kube.Persist(ctx, func(ctx context.Context) (err error) {
+		if server, err = client.Discover(ctx); err == nil {
+			crds := &evidence.Resource{Group: "apiextensions.k8s.io", Plural: "customresourcedefinitions"}
+			definitions, err = client.At(crds, "v1", "").List(ctx, metav1.ListOptions{})
+		}
+		return err
+	})
+	if err != nil {
+		return fixture.Set{}, fmt.Errorf("ask what is served: %w", err)
+	}
+	var served []fixture.Resource
+	for _, r := range server.Resources {
+		custom := slices.ContainsFunc(definitions.Items, func(crd unstructured.Unstructured) bool { return crd.GetName() == r.Name() })
+		for _, version := range r.Versions {
+			if r.StorageHash != "" {
+				served = append(served, fixture.Resource{Group: r.Group, Version: version, Resource: r.Plural, Kind: r.Kind, Namespaced: r.Namespaced, Custom: custom})
+			}
+		}
+	}
+	return fixture.Load(manifests.Fixture, manifests.As, served)
+}

@@ -1,0 +1,241 @@
+// Package evidence holds what a run saw, in a form that can be saved, published and judged again.
+// It holds no Secret value, key or token, and of an object's content only what a rule needs.
+package evidence
+
+import (
+	"time"
+
+	"github.com/switchback-k8s/switchback/clusters"
+	"github.com/switchback-k8s/switchback/reports"
+)
+
+// Run is all the evidence of one run.
+type Run struct {
+	APIVersion string `json:"apiVersion"`
+	Kind       string `json:"kind"`
+	reports.Run
+	// Members is the number of control planes.
+	Members int              `json:"members"`
+	FailOn  reports.Severity `json:"failOn"`
+	Expect  Expect           `json:"expect"`
+	// RollbackCheck is whether the way back was to be tried.
+	RollbackCheck bool `json:"rollbackCheck,omitempty"`
+
+	Steps   []*Step  `json:"steps"`
+	Twin    *Twin    `json:"twin,omitempty"`
+	Traffic *Traffic `json:"traffic,omitempty"`
+}
+
+// Expect is a scenario's expectations, with step ids turned into numbers.
+type Expect struct {
+	Findings []Matcher `json:"findings,omitempty"`
+	Allowed  []Matcher `json:"allowed,omitempty"`
+	Absent   []Matcher `json:"absent,omitempty"`
+}
+
+// Matcher picks out findings. Its zero fields match anything.
+type Matcher struct {
+	Rule      string `json:"rule"`
+	Kind      string `json:"kind,omitempty"`
+	Namespace string `json:"namespace,omitempty"`
+	Name      string `json:"name,omitempty"`
+	Step      int    `json:"step,omitempty"`
+	Resolved  *bool  `json:"resolved,omitempty"`
+}
+
+// Step is what one step did, and the cluster after it.
+type Step struct {
+	reports.Step
+	Effects
+	Began time.Time `json:"began,omitzero"`
+	Ended time.Time `json:"ended,omitzero"`
+
+	// Failures are the components that did not start, or died.
+	Failures []Failure `json:"failures,omitempty"`
+	// Refusal is set when the step was refused, or should have been and was not, against the scenario's word.
+	Refusal *Refusal `json:"refusal,omitempty"`
+	// Gaps says, for each part of the evidence that is missing or partial, why.
+	Gaps map[Part]string `json:"gaps,omitempty"`
+
+	Processes []Process `json:"processes,omitempty"`
+	State
+	Wanted   []Wanted  `json:"wanted,omitempty"`
+	Changes  []Change  `json:"changes,omitempty"`
+	Requests []Request `json:"requests,omitempty"`
+	Canaries []Canary  `json:"canaries,omitempty"`
+	// Trial is the earlier apiserver's reading of a copy of this step's data.
+	Trial *Trial `json:"trial,omitempty"`
+}
+
+// Effects says what sort of thing a step does, as far as rules need to know.
+type Effects struct {
+	// Restarts is whether it stops and starts components.
+	Restarts bool `json:"restarts,omitempty"`
+	// Moves is whether it changes their versions or settings.
+	Moves bool `json:"moves,omitempty"`
+	// Withdraws is whether it takes something away that was there on purpose.
+	Withdraws bool `json:"withdraws,omitempty"`
+	// Opaque is whether it runs a command whose intent Switchback does not know.
+	Opaque bool `json:"opaque,omitempty"`
+	// RestoredTo is the etcd revision of the snapshot that it restored.
+	RestoredTo int64 `json:"restoredTo,omitempty"`
+}
+
+// Part is a kind of evidence that is gathered after a step.
+type Part string
+
+// The parts. Settled stands for the cluster having come to rest before it was read.
+const (
+	Settled   Part = "settled"
+	Processes Part = "processes"
+	Census    Part = "census"
+	API       Part = "api"
+	Journal   Part = "journal"
+	Audit     Part = "audit"
+	Fields    Part = "fields"
+	DryRuns   Part = "dry-runs"
+	Canaries  Part = "canaries"
+)
+
+// Lack records why a part is missing. The first reason stands. A nil error records nothing.
+func (s *Step) Lack(part Part, err error) {
+	if _, known := s.Gaps[part]; known || err == nil {
+		return
+	}
+	if s.Gaps == nil {
+		s.Gaps = map[Part]string{}
+	}
+	s.Gaps[part] = err.Error()
+}
+
+// Observed reports whether the cluster was examined after the step.
+func (s *Step) Observed() bool {
+	return s.Outcome == reports.Done || s.Outcome == reports.Refused
+}
+
+// Failure is a component that did not start, or died.
+type Failure struct {
+	clusters.Place
+	Version string `json:"version"`
+	Cause   string `json:"cause"`
+	LogTail string `json:"logTail,omitempty"`
+}
+
+// Refusal is the system under test declining a step.
+type Refusal struct {
+	Message string `json:"message"`
+	Words   string `json:"words,omitempty"`
+	// Object is what the refused request was about.
+	Object *reports.Object `json:"object,omitempty"`
+	// Update is whether that request was an update to an existing wanted object.
+	Update bool `json:"update,omitempty"`
+}
+
+// Process compares what a component says of itself with what the path asked for.
+type Process struct {
+	// Name is such as "apiserver 2" or "kubelet on workers-1".
+	Name string `json:"name"`
+	// Asked may be a bare minor. It is empty where the path leaves the version open.
+	Asked string `json:"asked,omitempty"`
+	// Running is empty if the process did not answer, and Problem then says why.
+	Running string `json:"running,omitempty"`
+	Problem string `json:"problem,omitempty"`
+}
+
+// Wanted is an object that the scenario applied and has not withdrawn.
+type Wanted struct {
+	// Object has the API version of the latest manifest.
+	reports.Object
+	UID string `json:"uid"`
+	// AppliedAt is the last step that applied or patched it.
+	AppliedAt int `json:"appliedAt"`
+	// Fields counts the applied fields that were looked for, and Missing lists those that were not found.
+	Fields  int     `json:"fields,omitempty"`
+	Missing []Field `json:"missing,omitempty"`
+	// DryRun is the outcome of applying its manifest again. It is nil if that was not tried.
+	DryRun *DryRun `json:"dryRun,omitempty"`
+}
+
+// Field is an applied field that an apiserver no longer returns.
+type Field struct {
+	Path string `json:"path"`
+	// Value is JSON, or a salted digest for a Secret.
+	Value string `json:"value"`
+	// Stored is whether etcd still holds it.
+	Stored bool `json:"stored"`
+}
+
+// DryRun is an apiserver's answer to an update that was not to be kept.
+type DryRun struct {
+	// Refusal is empty if every member accepted it.
+	Refusal string `json:"refusal,omitempty"`
+	// VersionUnserved is whether a member serves the kind, but not in the manifest's version.
+	VersionUnserved bool `json:"versionUnserved,omitempty"`
+}
+
+// Operation is what a change did to a key.
+type Operation string
+
+// The operations.
+const (
+	Created Operation = "created"
+	Updated Operation = "updated"
+	Deleted Operation = "deleted"
+)
+
+// Change is one write to etcd.
+type Change struct {
+	Operation Operation `json:"operation"`
+	// Object is as written, or as it last was. It has no facts but Node, Finished and Cordoned.
+	Object Object `json:"object"`
+	// Content is a salted digest of its labels, annotations and content, less its status.
+	Content string `json:"content,omitempty"`
+}
+
+// Request is one successful write from the audit log.
+type Request struct {
+	Verb string `json:"verb"`
+	// Resource is such as deployments.apps.
+	Resource    string `json:"resource"`
+	Subresource string `json:"subresource,omitempty"`
+	Namespace   string `json:"namespace,omitempty"`
+	Name        string `json:"name,omitempty"`
+	User        string `json:"user"`
+	// Agent is the program, such as kubectl/v1.34.3.
+	Agent string `json:"agent"`
+}
+
+// HarnessAgent is the Agent of the requests that Switchback makes for a scenario's steps.
+const HarnessAgent = "switchback"
+
+// Client names who made a request.
+func (r Request) Client() string { return r.Agent + " as " + r.User }
+
+// Canary is one proof that the cluster still works.
+type Canary struct {
+	// Ability is such as "cascading deletion".
+	Ability string `json:"ability"`
+	// Problem is empty if it worked.
+	Problem string `json:"problem,omitempty"`
+}
+
+// Trial is an earlier apiserver, started on a copy of the data.
+type Trial struct {
+	Version string `json:"version"`
+	// Since is the upgrade step that it would undo.
+	Since int `json:"since"`
+	// Failure is set if it did not become ready.
+	Failure *Failure `json:"failure,omitempty"`
+	Server  *Server  `json:"server,omitempty"`
+	// Gap says why it could not be tried.
+	Gap string `json:"gap,omitempty"`
+}
+
+// Twin is a fresh install of the path's final state.
+type Twin struct {
+	State
+	// Skipped lists the steps that applied something which the twin refused.
+	Skipped []int `json:"skipped,omitempty"`
+	// Gap says why it could not be built.
+	Gap string `json:"gap,omitempty"`
+}

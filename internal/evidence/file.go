@@ -1,0 +1,71 @@
+package evidence
+
+import (
+	"compress/gzip"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/switchback-k8s/switchback/reports"
+)
+
+const (
+	fileName = "evidence.json.gz"
+	kind     = "Evidence"
+)
+
+// Save writes the evidence into a run's folder, whole or not at all.
+func (r *Run) Save(dir string) error {
+	r.APIVersion, r.Kind = reports.APIVersion, kind
+	path := filepath.Join(dir, fileName)
+	file, err := os.Create(path + ".part")
+	if err != nil {
+		return fmt.Errorf("save the evidence: %w", err)
+	}
+	packed := gzip.NewWriter(file)
+	if err := errors.Join(json.NewEncoder(packed).Encode(r), packed.Close(), file.Close()); err != nil {
+		return fmt.Errorf("save the evidence: %w", errors.Join(err, os.Remove(file.Name())))
+	}
+	return os.Rename(file.Name(), path)
+}
+
+// Load reads the evidence in a run's folder.
+func Load(dir string) (*Run, error) {
+	path := filepath.Join(dir, fileName)
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, fmt.Errorf("%w: name the folder of one run, which holds result.json and %s", err, fileName)
+	}
+	defer file.Close()
+	var run Run
+	packed, err := gzip.NewReader(file)
+	if err == nil {
+		err = json.NewDecoder(packed).Decode(&run)
+	}
+	if err == nil && (run.APIVersion != reports.APIVersion || run.Kind != kind) {
+		return nil, fmt.Errorf("%s is %s %s, and this release reads %s %s: use the release that wrote it, or a later one",
+			path, run.APIVersion, run.Kind, reports.APIVersion, kind)
+	}
+	if err == nil {
+		err = run.check()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s is damaged (%w): copy it again, or repeat the run", path, err)
+	}
+	return &run, nil
+}
+
+// check makes sure that step numbers can be used as indexes.
+func (r *Run) check() error {
+	for i, step := range r.Steps {
+		if step == nil || step.Number != i+1 {
+			return fmt.Errorf("step %d is missing", i+1)
+		}
+	}
+	if len(r.Steps) == 0 {
+		return errors.New("it has no steps")
+	}
+	return nil
+}

@@ -1,0 +1,111 @@
+// Package judge turns a run's evidence into its result. It needs no cluster.
+package judge
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/switchback-k8s/switchback/internal/evidence"
+	"github.com/switchback-k8s/switchback/internal/rules"
+	"github.com/switchback-k8s/switchback/reports"
+)
+
+// Dir judges the evidence in a run's folder. An empty failOn means that of the run.
+func Dir(dir string, failOn reports.Severity) (*reports.Result, error) {
+	run, err := evidence.Load(dir)
+	if err != nil {
+		return nil, err
+	}
+	run.FailOn = cmp.Or(failOn, run.FailOn)
+	return Run(run), nil
+}
+
+// Run applies every rule, and compares the findings with the scenario's expectations.
+func Run(run *evidence.Run) *reports.Result {
+	result := &reports.Result{
+		APIVersion: reports.APIVersion, Kind: "Result", Run: run.Run, Findings: []reports.Finding{},
+		Steps: steps(run), Storage: storage(run), Coverage: coverage(run), Traffic: traffic(run),
+	}
+	var rollbackTried bool
+	result.Rollback, rollbackTried = rollback(run)
+
+	all := rules.All()
+	outcomes := make([]rules.Outcome, len(all))
+	var blockers []reports.Finding
+	for i, rule := range all {
+		outcomes[i] = safely(rule, run)
+		for _, finding := range outcomes[i].Findings {
+			result.Findings = append(result.Findings, finding)
+			if rule.Blocks && finding.Severity == reports.Error {
+				blockers = append(blockers, finding)
+			}
+		}
+	}
+	for i, rule := range all {
+		result.Checks = append(result.Checks, check(run, rule.Name, outcomes[i], blockers))
+	}
+	slices.SortStableFunc(result.Findings, func(a, b reports.Finding) int {
+		return cmp.Or(cmp.Compare(weight(b.Severity), weight(a.Severity)), cmp.Compare(a.Step, b.Step))
+	})
+
+	result.Conclusive = (rollbackTried || len(blockers) > 0) &&
+		!slices.ContainsFunc(result.Checks, func(c reports.Check) bool { return c.Status == reports.Unchecked })
+	result.Verdict = verdict(result)
+	result.Unexpected = compare(run, result)
+	result.AsExpected = len(result.Unexpected) == 0
+	return result
+}
+
+// safely turns a rule that crashes into one that lacks evidence, so that it can never pass for one that found nothing.
+func safely(rule rules.Rule, run *evidence.Run) (outcome rules.Outcome) {
+	defer func() {
+		if crash := recover(); crash != nil {
+			outcome = rules.Outcome{Gaps: []rules.Gap{{Why: fmt.Sprintf("the rule crashed, which is a bug in Switchback: %v", crash)}}}
+		}
+	}()
+	return rule.Judge(run)
+}
+
+// check says how far a rule got. A gap is blocked if an error that can explain it held at its step.
+func check(run *evidence.Run, name string, outcome rules.Outcome, blockers []reports.Finding) reports.Check {
+	c := reports.Check{Rule: name, Status: reports.Checked, Examined: outcome.Examined, Unit: outcome.Unit}
+	for _, gap := range outcome.Gaps {
+		explained := slices.ContainsFunc(blockers, func(f reports.Finding) bool { return f.Step <= gap.Step && (gap.Step <= f.LastStep || !f.Resolved) })
+		if !explained {
+			c.Status = reports.Unchecked
+		} else if c.Status == reports.Checked {
+			c.Status = reports.Blocked
+		}
+		if missing := fmt.Sprintf("step %d: %s", gap.Step, gap.Why); !slices.Contains(c.Missing, missing) {
+			c.Missing = append(c.Missing, missing)
+		}
+	}
+	if cutShort(run) {
+		c.Status, c.Missing = reports.Unchecked, append(c.Missing, "the run was cut short")
+	}
+	return c
+}
+
+func cutShort(run *evidence.Run) bool { return run.Interrupted || run.Failure != "" }
+
+func weight(severity reports.Severity) int {
+	return slices.Index([]reports.Severity{reports.Note, reports.Warning, reports.Error}, severity)
+}
+
+// verdict needs the findings in order of severity.
+func verdict(result *reports.Result) reports.Verdict {
+	worst := reports.Note
+	if len(result.Findings) > 0 {
+		worst = result.Findings[0].Severity
+	}
+	switch {
+	case worst == reports.Error:
+		return reports.Fail
+	case !result.Conclusive:
+		return reports.Inconclusive
+	case worst == reports.Warning:
+		return reports.Warn
+	}
+	return reports.Pass
+}

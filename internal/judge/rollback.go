@@ -1,0 +1,62 @@
+package judge
+
+import (
+	"fmt"
+
+	"github.com/switchback-k8s/switchback/internal/evidence"
+	"github.com/switchback-k8s/switchback/reports"
+)
+
+// rollback finds the point of no return. It also reports whether every trial that was asked for could be made.
+func rollback(run *evidence.Run) (answer reports.Rollback, tried bool) {
+	answer = reports.Rollback{Possible: reports.Unknown, Objects: []reports.Object{}}
+	if !run.RollbackCheck {
+		return answer, true
+	}
+	answer.Reason = "no step followed an upgrade"
+	for _, step := range run.Steps {
+		trial := step.Trial
+		if trial == nil {
+			continue
+		}
+		answer.To = trial.Version
+		if lost := lostTo(run, step); len(lost) > 0 || trial.Failure != nil {
+			answer.Possible, answer.LostAtStep, answer.Objects, answer.Reason = reports.No, step.Number, append(answer.Objects, lost...), ""
+			if trial.Failure != nil {
+				answer.Reason = fmt.Sprintf("the apiserver of %s %s", trial.Version, trial.Failure.Cause)
+			}
+			return answer, true
+		}
+		if trial.Gap != "" {
+			answer.Possible, answer.Reason = reports.Unknown, fmt.Sprintf("step %d could not be tried: %s", step.Number, trial.Gap)
+			return answer, false
+		}
+		answer.Possible, answer.Reason = reports.Yes, ""
+	}
+	if last := run.Steps[len(run.Steps)-1]; last.Outcome != reports.Done {
+		answer.Possible, answer.Reason = reports.Unknown, "the path did not reach its end"
+	}
+	return answer, true
+}
+
+// lostTo lists what the earlier apiserver could not read or serve, leaving out what it could not before the upgrade either.
+func lostTo(run *evidence.Run, step *evidence.Step) []reports.Object {
+	trial := step.Trial
+	if trial.Server == nil {
+		return nil
+	}
+	earlier := evidence.State{Servers: []*evidence.Server{trial.Server}}.View()
+	before := run.Steps[max(0, trial.Since-2)].View()
+	var lost []reports.Object
+	for _, object := range step.Objects {
+		if was := before.Named(object.ID); was != nil && (before.Unserved(was) || before.Unreadable(was)) {
+			continue
+		}
+		if earlier.Unreadable(object) {
+			lost = append(lost, object.Reported("unreadable: "+trial.Server.Unreadable[object.Key]))
+		} else if earlier.Unserved(object) {
+			lost = append(lost, object.Reported("unserved"))
+		}
+	}
+	return lost
+}

@@ -1,0 +1,144 @@
+// Package kube talks to one apiserver about objects of any kind, in any release.
+package kube
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/rest"
+
+	"github.com/switchback-k8s/switchback/clusters"
+	"github.com/switchback-k8s/switchback/internal/evidence"
+	"github.com/switchback-k8s/switchback/reports"
+)
+
+// ErrUnserved means that the server does not offer a kind in an API version.
+var ErrUnserved = errors.New("not served")
+
+// Objects is the client of one resource.
+type Objects = dynamic.ResourceInterface
+
+// Client leads to one member, or through the balancer.
+type Client struct {
+	kubernetes.Interface
+	Dynamic dynamic.Interface
+	config  *rest.Config
+
+	mu sync.Mutex
+	// resources is the last answer of discovery.
+	resources []evidence.Resource
+}
+
+// New returns a client that is never throttled on this side, and shows in the audit log as the harness.
+func New(config *rest.Config) (*Client, error) {
+	config = rest.CopyConfig(config)
+	config.UserAgent, config.QPS, config.WarningHandler = evidence.HarnessAgent, -1, rest.NoWarnings{}
+	typed, typedErr := kubernetes.NewForConfig(config)
+	untyped, untypedErr := dynamic.NewForConfig(config)
+	if err := errors.Join(typedErr, untypedErr); err != nil {
+		return nil, fmt.Errorf("make a client for %s: %w", config.Host, err)
+	}
+	return &Client{Interface: typed, Dynamic: untyped, config: config}, nil
+}
+
+// As returns a client that asks as someone else.
+func (c *Client) As(user string, groups []string) (*Client, error) {
+	config := rest.CopyConfig(c.config)
+	config.Impersonate = rest.ImpersonationConfig{UserName: user, Groups: groups}
+	return New(config)
+}
+
+// Routes holds a cluster's clients: the balancer's at evidence.Balancer, and then each member's at its number.
+type Routes []*Client
+
+// Connect makes a client for each way into a cluster.
+func Connect(access clusters.Access) (Routes, error) {
+	var routes Routes
+	for _, config := range append([]*rest.Config{access.API}, access.Members...) {
+		client, err := New(config)
+		if err != nil {
+			return nil, err
+		}
+		routes = append(routes, client)
+	}
+	return routes, nil
+}
+
+// Members leaves out the balancer.
+func (r Routes) Members() []*Client { return r[1:] }
+
+// Forget drops what the clients know of the API, which a step may have changed.
+func (r Routes) Forget() {
+	for _, client := range r {
+		client.remember(nil)
+	}
+}
+
+func (c *Client) remember(resources []evidence.Resource) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.resources = resources
+}
+
+// Find returns the resource that serves a kind in an API version, or ErrUnserved.
+func (c *Client) Find(ctx context.Context, apiVersion, kind string) (*evidence.Resource, error) {
+	gvk := schema.FromAPIVersionAndKind(apiVersion, kind)
+	serves := func(r evidence.Resource) bool {
+		return r.Kind == kind && r.Group == gvk.Group && slices.Contains(r.Versions, gvk.Version)
+	}
+	c.mu.Lock()
+	resources := c.resources
+	c.mu.Unlock()
+	if !slices.ContainsFunc(resources, serves) {
+		server, err := c.Discover(ctx)
+		if err != nil {
+			return nil, err
+		}
+		resources = server.Resources
+	}
+	if i := slices.IndexFunc(resources, serves); i >= 0 {
+		return &resources[i], nil
+	}
+	return nil, fmt.Errorf("%s is %w in %s", kind, ErrUnserved, apiVersion)
+}
+
+// For returns the client of an object's resource, and corrects the object's namespace:
+// a namespaced object without one is in "default", and a cluster-scoped one has none.
+func (c *Client) For(ctx context.Context, object *unstructured.Unstructured) (Objects, error) {
+	resource, err := c.Find(ctx, object.GetAPIVersion(), object.GetKind())
+	if err != nil {
+		return nil, err
+	}
+	if !resource.Namespaced {
+		object.SetNamespace("")
+	} else if object.GetNamespace() == "" {
+		object.SetNamespace(metav1.NamespaceDefault)
+	}
+	return c.At(resource, object.GroupVersionKind().Version, object.GetNamespace()), nil
+}
+
+// At returns the client of a resource in one version and one namespace, or in all if that is empty.
+func (c *Client) At(resource *evidence.Resource, version, namespace string) Objects {
+	return c.Dynamic.Resource(schema.GroupVersionResource{Group: resource.Group, Version: version, Resource: resource.Plural}).Namespace(namespace)
+}
+
+// Reported names an object for a finding.
+func Reported(object *unstructured.Unstructured) reports.Object {
+	return reports.Object{APIVersion: object.GetAPIVersion(), Kind: object.GetKind(), Namespace: object.GetNamespace(), Name: object.GetName()}
+}
+
+// IDOf is an object's identity.
+func IDOf(object *unstructured.Unstructured) evidence.ID { return evidence.IDOf(Reported(object)) }
+
+// Apply is a server-side apply that takes over the fields it names, and refuses unknown ones.
+func Apply(ctx context.Context, client Objects, object *unstructured.Unstructured, dryRun ...string) (*unstructured.Unstructured, error) {
+	return client.Apply(ctx, object.GetName(), object, metav1.ApplyOptions{FieldManager: evidence.HarnessAgent, Force: true, DryRun: dryRun})
+}

@@ -1,0 +1,105 @@
+package kube
+
+import (
+	"context"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"net/url"
+	"strings"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/switchback-k8s/switchback/internal/egress"
+)
+
+// Answered reports whether an error is the server's answer, and not a failure to reach it.
+func Answered(err error) bool {
+	var status apierrors.APIStatus
+	return errors.As(err, &status) || errors.Is(err, ErrUnserved)
+}
+
+// ErrSimulated explains a request for which Simulated is true.
+var ErrSimulated = errors.New("a webhook for it is backed only by simulated pods: run the webhook as a host process, or use --backend kind")
+
+// Simulated reports whether a request failed only because a webhook's pods do not really run.
+func Simulated(err error) bool { return Says(err, egress.Refusal) }
+
+// Passing reports whether an error says nothing about the request, so that it is worth sending again.
+func Passing(err error) bool {
+	if err == nil {
+		return false
+	}
+	if !Answered(err) {
+		_, transport := errors.AsType[*url.Error](err)
+		return transport || strings.Contains(err.Error(), "reading response body")
+	}
+	text := err.Error()
+	return apierrors.IsTooManyRequests(err) || apierrors.IsServiceUnavailable(err) || apierrors.IsTimeout(err) ||
+		apierrors.IsServerTimeout(err) || apierrors.IsConflict(err) ||
+		strings.Contains(text, "etcdserver: ") && !strings.Contains(text, "too large") || strings.Contains(text, "rpc error: code = Unavailable") ||
+		// Admission has not yet seen what a controller is about to make, or has just started.
+		apierrors.IsForbidden(err) && (strings.Contains(text, `serviceaccount "default" not found`) ||
+			strings.Contains(text, "not yet ready to handle request") || strings.Contains(text, "status unknown for quota"))
+}
+
+// Persist repeats a request while it fails in passing, for at most half a minute.
+func Persist(ctx context.Context, request func(context.Context) error) error {
+	return Until(ctx, 30*time.Second, request, func(err error) bool { return !Passing(err) })
+}
+
+// Await repeats a check until it passes. At the deadline it returns the check's last error.
+func Await(ctx context.Context, deadline time.Duration, check func(context.Context) error) error {
+	return Until(ctx, deadline, check, func(error) bool { return false })
+}
+
+// Until repeats an attempt until it succeeds, or fails in a way that is final.
+// At the deadline it returns the last error of an attempt that was not cut short.
+func Until(ctx context.Context, deadline time.Duration, attempt func(context.Context) error, final func(error) bool) error {
+	limited, cancel := context.WithTimeout(ctx, deadline)
+	defer cancel()
+	var last error
+	for pause := 10 * time.Millisecond; ; pause = min(pause*3/2, 250*time.Millisecond) {
+		err := attempt(limited)
+		if err == nil || limited.Err() == nil && final(err) {
+			return err
+		}
+		if last == nil || limited.Err() == nil {
+			last = err
+		}
+		select {
+		case <-limited.Done():
+			if ctx.Err() != nil {
+				return context.Cause(ctx)
+			}
+			return last
+		case <-time.After(pause):
+		}
+	}
+}
+
+// Says reports whether an error's text contains a phrase.
+func Says(err error, phrase string) bool { return err != nil && strings.Contains(err.Error(), phrase) }
+
+// Words returns a server's error about an object, without any of a Secret's values that it may quote.
+func Words(err error, object *unstructured.Unstructured) string {
+	words := err.Error()
+	if !IDOf(object).Is("", "Secret") {
+		return words
+	}
+	for _, section := range []string{"data", "stringData"} {
+		values, _ := object.Object[section].(map[string]any)
+		for _, value := range values {
+			text := fmt.Sprint(value)
+			decoded, _ := base64.StdEncoding.DecodeString(text) // What is not base64 is hidden as it stands.
+			for _, form := range []string{text, string(decoded), base64.StdEncoding.EncodeToString([]byte(text))} {
+				if len(form) > 3 {
+					words = strings.ReplaceAll(words, form, "(hidden)")
+				}
+			}
+		}
+	}
+	return words
+}

@@ -1,0 +1,105 @@
+// Package ledger keeps track of the objects that a scenario wants, by UID and by field.
+package ledger
+
+import (
+	"slices"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/switchback-k8s/switchback/internal/evidence"
+	"github.com/switchback-k8s/switchback/internal/kube"
+)
+
+// Entry is one wanted object.
+type Entry struct {
+	// Manifest is the latest one, with later patches merged in. It is never changed in place.
+	Manifest *unstructured.Unstructured
+	// UID is empty while the object is known to be gone.
+	UID string
+	// Step is the last one that applied or patched it.
+	Step int
+	// Origin names the copy of a fixture that it belongs to.
+	Origin string
+	// Rewrite is whether it is to be written again after each version change.
+	Rewrite bool
+
+	// Fields are those of the manifest that the server kept.
+	Fields []Field
+	// WholeAt is the latest etcd revision of the object that is known to hold them all.
+	WholeAt int64
+}
+
+// Patch is a merge patch to an object that the scenario never applied.
+type Patch struct {
+	Object *unstructured.Unstructured
+	Merge  []byte
+}
+
+// Ledger is what the scenario has asked for so far. The zero value is empty.
+type Ledger struct {
+	entries []*Entry
+	byID    map[evidence.ID]*Entry
+	// Patches are in the order in which they were made.
+	Patches []Patch
+}
+
+// Entries returns the wanted objects in the order in which they were first applied.
+func (l *Ledger) Entries() []*Entry { return l.entries }
+
+// Find returns the entry of an object, or nil.
+func (l *Ledger) Find(id evidence.ID) *Entry { return l.byID[id] }
+
+// Record notes that the server accepted an entry's manifest, and answered with live.
+func (l *Ledger) Record(entry Entry, live *unstructured.Unstructured) {
+	entry.UID, entry.WholeAt = string(live.GetUID()), revisionOf(live)
+	entry.Fields = kept(entry.Manifest, live)
+	l.put(entry)
+}
+
+func (l *Ledger) put(entry Entry) {
+	id := kube.IDOf(entry.Manifest)
+	if known := l.byID[id]; known != nil {
+		*known = entry
+		return
+	}
+	if l.byID == nil {
+		l.byID = map[evidence.ID]*Entry{}
+	}
+	l.byID[id], l.entries = &entry, append(l.entries, &entry)
+}
+
+// RecordPatch notes a merge patch that the server accepted, and answered with live.
+func (l *Ledger) RecordPatch(step int, patch Patch, live *unstructured.Unstructured) error {
+	entry := l.Find(kube.IDOf(live))
+	if entry == nil {
+		l.Patches = append(l.Patches, patch)
+		return nil
+	}
+	if entry.Manifest.GetAPIVersion() != live.GetAPIVersion() {
+		// The patch speaks of another version's fields. Whatever it removed on purpose cannot be told from a loss.
+		entry.Fields = nil
+		return nil
+	}
+	return entry.merge(step, patch.Merge, live)
+}
+
+// Withdraw drops an object, and with a namespace all that is in it.
+func (l *Ledger) Withdraw(id evidence.ID) {
+	l.entries = slices.DeleteFunc(l.entries, func(entry *Entry) bool {
+		entryID := kube.IDOf(entry.Manifest)
+		goes := entryID == id || id.Is("", "Namespace") && entryID.Namespace == id.Name
+		if goes {
+			delete(l.byID, entryID)
+		}
+		return goes
+	})
+}
+
+// Clone returns a ledger that later changes to this one leave alone.
+func (l *Ledger) Clone() *Ledger {
+	clone := &Ledger{Patches: slices.Clone(l.Patches)}
+	for _, entry := range l.entries {
+		clone.put(*entry)
+	}
+	return clone
+}

@@ -1,0 +1,98 @@
+package observe
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/switchback-k8s/switchback/internal/kube"
+)
+
+// quietSpan is how long etcd must go without a write. It only bridges one controller's reaction to another;
+// whether work is left is told by the probes and by the workloads' own status.
+const quietSpan = 400 * time.Millisecond
+
+// Settle waits until the controllers now leading have acted, every workload is at rest, and etcd is quiet.
+func (o *Observer) Settle(ctx context.Context) error {
+	if err := o.probeControllers(ctx); err != nil {
+		return err
+	}
+	return o.rest(ctx)
+}
+
+func (o *Observer) rest(ctx context.Context) error {
+	var stuck []string
+	err := kube.Await(ctx, o.deadlines.Settle+readDeadline, func(ctx context.Context) error {
+		if err := o.journal.Quiet(ctx, quietSpan); err != nil {
+			return err
+		}
+		moving, err := restless(ctx, o.api())
+		if err != nil {
+			return err
+		}
+		stuck = slices.Sorted(maps.Values(moving))
+		maps.DeleteFunc(o.restlessSince, func(uid string, _ time.Time) bool { return moving[uid] == "" })
+		var waiting error
+		for uid, what := range moving {
+			if !overdue(o.restlessSince, uid, o.deadlines.Settle) {
+				waiting = errors.New(what)
+			}
+		}
+		return waiting
+	})
+	if err == nil && len(stuck) > 0 {
+		return fmt.Errorf("after %s, %s", o.deadlines.Settle, strings.Join(stuck[:min(len(stuck), 3)], "; "))
+	}
+	return err
+}
+
+// overdue starts the clock for a UID that has none, and reports whether the deadline has passed on it.
+func overdue(since map[string]time.Time, uid string, deadline time.Duration) bool {
+	if since[uid].IsZero() {
+		since[uid] = time.Now()
+	}
+	return time.Since(since[uid]) >= deadline
+}
+
+// ReadAtRest is Read, once all that is due to be deleted or collected has gone or is overdue.
+func (o *Observer) ReadAtRest(ctx context.Context) (*Reading, error) {
+	// Something new may fall due at any moment, so the wait as a whole has an end too.
+	for end := time.Now().Add(2 * o.deadlines.Deletion); ; {
+		reading, err := o.Read(ctx, readDeadline)
+		if err != nil {
+			return nil, err
+		}
+		next := o.markOverdue(reading)
+		if next.IsZero() || time.Now().After(end) || reading.Incomplete != nil {
+			return reading, nil
+		}
+		limited, cancel := context.WithDeadline(ctx, next)
+		o.journal.AwaitChange(limited, reading.Revision)
+		_ = o.journal.Quiet(limited, quietSpan) // The next reading shows how far things have got.
+		cancel()
+	}
+}
+
+// markOverdue returns when the next object that is due to go will be overdue, or zero if there is none to wait for.
+func (o *Observer) markOverdue(reading *Reading) (next time.Time) {
+	view := reading.View()
+	for _, object := range reading.Objects {
+		if !view.Due(object) {
+			delete(o.dueSince, object.UID)
+			continue
+		}
+		// A pod's deletion time lies at the end of its grace period.
+		if o.dueSince[object.UID].IsZero() && object.Deleting.After(time.Now()) {
+			o.dueSince[object.UID] = object.Deleting
+		}
+		object.Overdue = overdue(o.dueSince, object.UID, o.deadlines.Deletion)
+		if at := o.dueSince[object.UID].Add(o.deadlines.Deletion); !object.Overdue && (next.IsZero() || at.Before(next)) {
+			next = at
+		}
+	}
+	return next
+}

@@ -1,0 +1,25 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/switchback-k8s/switchback/reports"
+)
+
+var healthStart = Rule{
+	Name: "health/start", Severity: reports.Error, Blocks: true,
+	Summary: "a component did not start, or died",
+	Doc: `Every component must become ready within deadlines.start, on the data and with the settings that the path gives it, and must then keep running.
+
+The finding quotes the end of the component's log. A failure that the log puts down to the host, such as a full disk or a port in use, is a failure of the environment and no finding.`,
+	Remedy: "Read the component's log in the run's folder. If a storage rule fired in the same step, that is the likely cause.",
+	unit:   "steps",
+	check: func(q *inquiry) {
+		for _, step := range q.observed() {
+			q.examined++
+			for _, failure := range step.Failures {
+				q.see(sighting{step: step.Number, message: fmt.Sprintf("%s (%s) %s", failure.Place, failure.Version, failure.Cause), output: failure.LogTail})
+			}
+		}
+	},
+}

@@ -1,0 +1,27 @@
+package rules
+
+import (
+	"github.com/switchback-k8s/switchback/reports"
+)
+
+var healthStep = Rule{
+	Name: "health/step", Severity: reports.Error, Blocks: true,
+	Summary: "the system under test refused a step",
+	Doc: `A step that the apiserver, kubeadm, etcd or a command declines, an assert that does not come true, and a step that outlasts its timeout all end the path. The finding has the refusal's own words.
+
+A step with expectRefusal is the other way round: the rule fires if it succeeds, or is refused in other words. A refused update to a wanted object is left to objects/unwritable.`,
+	Remedy: "Act on the words quoted. If the refusal is the point of the step, say so with expectRefusal.",
+	unit:   "steps",
+	check: func(q *inquiry) {
+		for _, step := range q.observed() {
+			q.examined++
+			if refusal := step.Refusal; refusal != nil && !refusal.Update {
+				seen := sighting{step: step.Number, message: refusal.Message, output: refusal.Words}
+				if refusal.Object != nil {
+					seen.object = *refusal.Object
+				}
+				q.see(seen)
+			}
+		}
+	},
+}

@@ -1,0 +1,177 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/switchback-k8s/switchback/internal/evidence"
+	"github.com/switchback-k8s/switchback/reports"
+)
+
+// inquiry is one rule at work on one run.
+type inquiry struct {
+	*evidence.Run
+	rule  Rule
+	views map[int]*evidence.View
+
+	examined  int
+	gaps      []Gap
+	sightings []sighting
+	// conclusive lists the steps whose evidence was whole, so that not seeing something there means that it had gone.
+	conclusive []int
+}
+
+// sighting is one object showing one cause after one step. Sightings with one message make one finding.
+type sighting struct {
+	step int
+	// since is the step to blame, if it is an earlier one.
+	since   int
+	message string
+	// object is zero for a cause that concerns none.
+	object reports.Object
+	// lasting marks a state, which a later step may resolve, as opposed to an event.
+	lasting bool
+	// severity and remedy override the rule's.
+	severity       reports.Severity
+	remedy, output string
+}
+
+func (q *inquiry) see(s sighting) { q.sightings = append(q.sightings, s) }
+
+func (q *inquiry) lack(step int, why string) { q.gaps = append(q.gaps, Gap{step, why}) }
+
+// observed returns the steps after which the cluster was examined.
+func (q *inquiry) observed() []*evidence.Step {
+	return slices.DeleteFunc(slices.Clone(q.Steps), func(step *evidence.Step) bool { return !step.Observed() })
+}
+
+// having returns the examined steps for which the first part was gathered. The other parts may be partial:
+// what they show still counts, but the gap is recorded.
+func (q *inquiry) having(essential evidence.Part, others ...evidence.Part) []*evidence.Step {
+	return slices.DeleteFunc(q.observed(), func(step *evidence.Step) bool { return !q.has(step, essential, others...) })
+}
+
+func (q *inquiry) has(step *evidence.Step, essential evidence.Part, others ...evidence.Part) bool {
+	if why, missing := step.Gaps[essential]; missing {
+		q.lack(step.Number, why)
+		return false
+	}
+	before := len(q.gaps)
+	for _, part := range others {
+		if why, partial := step.Gaps[part]; partial {
+			q.lack(step.Number, why)
+		}
+	}
+	if len(q.gaps) == before {
+		q.conclusive = append(q.conclusive, step.Number)
+	}
+	return true
+}
+
+// answered is having for rules that need a census, and at least one apiserver's word on it.
+func (q *inquiry) answered(others ...evidence.Part) []*evidence.Step {
+	return slices.DeleteFunc(q.having(evidence.Census, append(others, evidence.API)...), func(step *evidence.Step) bool { return len(step.Servers) == 0 })
+}
+
+// end returns the last step that was examined, if its cluster was at rest and fully read. Otherwise it records why not.
+func (q *inquiry) end() *evidence.Step {
+	steps := q.observed()
+	if len(steps) == 0 {
+		return nil
+	}
+	if last := steps[len(steps)-1]; q.has(last, evidence.Census) && q.has(last, evidence.API) && q.has(last, evidence.Settled) {
+		return last
+	}
+	return nil
+}
+
+func (q *inquiry) view(step *evidence.Step) *evidence.View {
+	if q.views[step.Number] == nil {
+		q.views[step.Number] = step.View()
+	}
+	return q.views[step.Number]
+}
+
+// firstHeld walks back from a step, and returns the earliest of the unbroken run of steps in which something held.
+func (q *inquiry) firstHeld(from *evidence.Step, held func(*evidence.View) bool) *evidence.Step {
+	first := from
+	for _, step := range slices.Backward(q.Steps[:from.Number-1]) {
+		if step.Revision == 0 {
+			continue
+		}
+		if !held(q.view(step)) {
+			break
+		}
+		first = step
+	}
+	return first
+}
+
+// born returns the step after which an object of a later step was first there.
+func (q *inquiry) born(object *evidence.Object, at *evidence.Step) *evidence.Step {
+	return q.firstHeld(at, func(v *evidence.View) bool { return v.WithUID(object.UID) != nil })
+}
+
+// span is one object showing one cause over a run of steps.
+type span struct {
+	sighting
+	last int
+}
+
+// spans joins each object's sightings over the steps in which its cause lasted.
+func (q *inquiry) spans() []*span {
+	type subject struct {
+		message string
+		id      evidence.ID
+	}
+	var spans []*span
+	latest := map[subject]*span{}
+	for _, s := range q.sightings {
+		key := subject{s.message, evidence.IDOf(s.object)}
+		open := latest[key]
+		if open != nil && (open.last == s.step || s.lasting && !q.clearBetween(open.last, s.step)) {
+			open.last = s.step
+			continue
+		}
+		latest[key] = &span{s, s.step}
+		spans = append(spans, latest[key])
+	}
+	return spans
+}
+
+func (q *inquiry) clearBetween(after, before int) bool {
+	return slices.ContainsFunc(q.conclusive, func(step int) bool { return after < step && step < before })
+}
+
+// findings gathers the objects whose cause began in one step and ended alike.
+func (q *inquiry) findings() []reports.Finding {
+	var findings []reports.Finding
+	for _, s := range q.spans() {
+		finding := reports.Finding{
+			Rule: q.rule.Name, Severity: cmp.Or(s.severity, q.rule.Severity), Message: s.message, Remedy: cmp.Or(s.remedy, q.rule.Remedy), Output: s.output,
+			Step: cmp.Or(s.since, s.step), Resolved: s.lasting && q.clearBetween(s.last, len(q.Steps)+1), Objects: []reports.Object{},
+		}
+		i := slices.IndexFunc(findings, func(f reports.Finding) bool {
+			return f.Message == finding.Message && f.Step == finding.Step && f.Resolved == finding.Resolved
+		})
+		if i < 0 {
+			i, findings = len(findings), append(findings, finding)
+		}
+		findings[i].LastStep = max(findings[i].LastStep, s.last)
+		if s.object != (reports.Object{}) {
+			findings[i].Objects = append(findings[i].Objects, s.object)
+		}
+	}
+	return findings
+}
+
+// some joins the first few items of a list.
+func some(items []string) string {
+	const shown = 8
+	if len(items) <= shown {
+		return strings.Join(items, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(items[:shown], ", "), len(items)-shown)
+}

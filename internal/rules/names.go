@@ -1,0 +1,37 @@
+package rules
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/switchback-k8s/switchback/internal/evidence"
+)
+
+var (
+	uuid = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
+	// Kubernetes and kustomize write hashes without vowels; others use hexadecimal or base32.
+	hash = regexp.MustCompile(`^([b-df-hj-np-tv-z0-9]{5,}|[0-9a-f]{8,}|[a-z2-7]{26,})$`)
+)
+
+// stableName replaces the parts of a name that differ between two installs of the same thing with "*".
+func stableName(object *evidence.Object) string {
+	name := object.Name
+	if object.GenerateName != "" && strings.HasPrefix(name, object.GenerateName) && len(name) == len(object.GenerateName)+5 {
+		name = object.GenerateName + "*"
+	}
+	parts := strings.Split(uuid.ReplaceAllString(name, "*"), "-")
+	for i, part := range parts {
+		// A word such as "https" has no vowel either, but a hash that short is always a generated suffix.
+		if i > 0 && hash.MatchString(part) && (len(part) > 6 || strings.ContainsAny(part, "0123456789")) {
+			parts[i] = "*"
+		}
+	}
+	return strings.Join(parts, "-")
+}
+
+// stableID is an identity that is the same in every install.
+func stableID(object *evidence.Object) evidence.ID {
+	id := object.ID
+	id.Name = stableName(object)
+	return id
+}

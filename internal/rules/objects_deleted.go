@@ -1,0 +1,83 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/switchback-k8s/switchback/internal/evidence"
+	"github.com/switchback-k8s/switchback/reports"
+)
+
+var objectsDeleted = Rule{
+	Name: "objects/deleted", Severity: reports.Error,
+	Summary: "a wanted object was deleted, even if it was recreated",
+	Doc: `An object is wanted from when the scenario applies it until the scenario deletes it. Wanted objects are followed in etcd by UID, so one that was deleted and made again is found too. The audit log names the client that deleted it.
+
+Three things are exempt: an eviction, a cascade from an owner, namespace, CRD or node that is really gone, and expiry, whether by etcd or by a controller whose job is to clean up by age.`,
+	Remedy: "Find out why that client took the object for its own, or for unwanted.",
+	unit:   "wanted objects",
+	check: func(q *inquiry) {
+		for _, step := range q.having(evidence.Census, evidence.Audit, evidence.Journal) {
+			view, requests := q.view(step), trailOf(step)
+			for _, wanted := range step.Wanted {
+				q.examined++
+				if view.WithUID(wanted.UID) != nil {
+					continue
+				}
+				// The UID of an object that nobody can decrypt is unknown.
+				replacement := view.Named(evidence.IDOf(wanted.Object))
+				if replacement != nil && replacement.UID == "" {
+					continue
+				}
+				last := lastSeen(q, step, wanted)
+				removals := requests.removals(last)
+				if rightlyGone(view, last, removals) {
+					continue
+				}
+				seen := sighting{step: step.Number, object: wanted.Object, message: "wanted objects vanished from etcd, and no request in the audit log deleted them"}
+				if len(removals) > 0 {
+					seen.message = "wanted objects were deleted by " + removals[0].Client()
+				}
+				if replacement != nil {
+					seen.object.Detail = "it was made again, with another UID"
+				}
+				q.see(seen)
+			}
+		}
+	},
+}
+
+// lastSeen returns a wanted object as it was when it went.
+func lastSeen(q *inquiry, step *evidence.Step, wanted evidence.Wanted) *evidence.Object {
+	last := evidence.Object{ID: evidence.IDOf(wanted.Object)}
+	if i := slices.IndexFunc(step.Changes, func(c evidence.Change) bool { return c.Operation == evidence.Deleted && c.Object.UID == wanted.UID }); i >= 0 {
+		last = step.Changes[i].Object
+	} else if earlier := q.view(q.Steps[max(0, step.Number-2)]).WithUID(wanted.UID); earlier != nil {
+		last = *earlier
+	}
+	if serving := q.view(step).Serving(last.Group, last.Kind); len(serving) > 0 {
+		last.Resource = cmp.Or(last.Resource, serving[0].Name())
+	}
+	return &last
+}
+
+func rightlyGone(view *evidence.View, object *evidence.Object, removals []evidence.Request) bool {
+	going := func(parent *evidence.Object) bool { return parent == nil || !parent.Deleting.IsZero() }
+	if len(removals) == 0 {
+		// The apiserver removes a CRD's objects with it, by no request.
+		definition := evidence.ID{Group: "apiextensions.k8s.io", Kind: "CustomResourceDefinition", Name: object.Resource}
+		return object.Expires || object.Encoding != "protobuf" && object.Group != "" && going(view.Named(definition)) &&
+			(view.Named(definition) != nil || len(view.Serving(object.Group, object.Kind)) == 0)
+	}
+	switch first := removals[0]; {
+	case evicts(first), byController(first, "ttl-after-finished-controller", "token-cleaner", "certificate-controller", "podcertificaterequestcleaner"):
+		return true
+	case byController(first, "generic-garbage-collector"):
+		return !slices.ContainsFunc(object.Owners, func(owner evidence.Owner) bool { return !going(view.WithUID(owner.UID)) })
+	case byController(first, "namespace-controller"):
+		return true
+	case byController(first, "pod-garbage-collector"):
+		return object.Finished || going(view.Named(evidence.ID{Kind: "Node", Name: object.Node}))
+	}
+	return false
+}

@@ -1,0 +1,146 @@
+package rules
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/switchback-k8s/switchback/internal/evidence"
+	"github.com/switchback-k8s/switchback/reports"
+)
+
+var objectsRestarted = Rule{
+	Name: "objects/restarted", Severity: reports.Error,
+	Summary: "a workload's pods were replaced or restarted, though nobody changed its template or drained its node",
+	Doc: `Changing the control plane must not disturb running workloads. The rule follows every pod that has a controller, including those that came and went within a step, and fires when one was replaced or had a container restarted. A new revision that replaces no pod is no finding.
+
+Exempt are pods of a workload whose template was changed, pods that were evicted or that a delete step removed, pods on a node that was drained or removed, and finished pods and Jobs. Containers of the cluster's own add-ons may restart, since they do when the API is away.`,
+	Remedy: "Plan for a rolling restart of these workloads, or hold it off with updateStrategy OnDelete. Compare their revisions to see what the controller took for a change.",
+	unit:   "pods",
+	check: func(q *inquiry) {
+		steps := q.having(evidence.Census, evidence.Settled, evidence.API, evidence.Journal, evidence.Audit)
+		for i := 1; i < len(steps); i++ {
+			before, now := steps[i-1], steps[i]
+			// Without these, a disturbance cannot be told from one that was asked for.
+			blind := before.Gaps[evidence.API] + now.Gaps[evidence.API] + now.Gaps[evidence.Audit]
+			if blind == "" && now.RestoredTo == 0 {
+				(&disturbances{q: q, before: before, now: now, requests: trailOf(now)}).find()
+			}
+		}
+	},
+}
+
+// disturbances compares the pods of two neighbouring steps.
+type disturbances struct {
+	q           *inquiry
+	before, now *evidence.Step
+	requests    trail
+}
+
+func (d *disturbances) find() {
+	replaced, restarted := map[*evidence.Object][]string{}, map[*evidence.Object][]string{}
+	asked := map[evidence.ID]int{}
+	for _, pod := range d.pods() {
+		workload := d.workloadOf(pod)
+		if workload == nil {
+			continue
+		}
+		d.q.examined++
+		switch current := d.q.view(d.now).WithUID(pod.UID); {
+		case current == nil || !current.Deleting.IsZero():
+			// A StatefulSet's pods share names, so each request excuses one removal.
+			if asked[pod.ID]++; asked[pod.ID] > d.requested(pod) && d.nodeStays(pod) && (current != nil || d.hasNewPod(workload)) {
+				replaced[workload] = append(replaced[workload], pod.Name)
+			}
+		case current.Restarts > pod.Restarts && !d.drained(pod.Node) && d.q.born(workload, d.now).Number > 1:
+			restarted[workload] = append(restarted[workload], pod.Name)
+		}
+	}
+	d.report(replaced, "replaced")
+	d.report(restarted, "restarted")
+}
+
+func (d *disturbances) report(pods map[*evidence.Object][]string, how string) {
+	for _, workload := range slices.SortedFunc(maps.Keys(pods), func(a, b *evidence.Object) int { return strings.Compare(a.Key, b.Key) }) {
+		d.q.see(sighting{
+			step: d.now.Number, object: workload.Reported(how + " " + some(slices.Compact(slices.Sorted(slices.Values(pods[workload]))))),
+			message: fmt.Sprintf("the pods of a %s were %s, though nobody changed its template or drained their nodes", workload.Kind, how),
+		})
+	}
+}
+
+// pods returns those that ran before the step, and then those that both came and went in it.
+func (d *disturbances) pods() []*evidence.Object {
+	var pods []*evidence.Object
+	for _, object := range d.before.Objects {
+		if object.Is("", "Pod") && !object.Finished && object.Deleting.IsZero() && object.Node != "" {
+			pods = append(pods, object)
+		}
+	}
+	for i, change := range d.now.Changes {
+		if change.Operation == evidence.Deleted && change.Object.Is("", "Pod") && change.Object.Node != "" && d.q.view(d.before).WithUID(change.Object.UID) == nil {
+			pod := d.now.Changes[i].Object
+			pod.Resource = "pods"
+			pods = append(pods, &pod)
+		}
+	}
+	return pods
+}
+
+// workloadOf returns the workload to blame for a pod, or nil if there is none, or if its pods were due to be replaced.
+func (d *disturbances) workloadOf(pod *evidence.Object) *evidence.Object {
+	if controllerOf(pod) < 0 {
+		return nil
+	}
+	var workload *evidence.Object
+	for _, owner := range lineage(d.q.view(d.before), pod)[1:] {
+		current := d.q.view(d.now).WithUID(owner.UID)
+		if current == nil || !current.Deleting.IsZero() || owner.Is("", "Node") || owner.Is("batch", "Job") || d.changedSince(pod, current) {
+			return nil
+		}
+		if workload == nil || current.PodTemplate != "" {
+			workload = current
+		}
+	}
+	return workload
+}
+
+// changedSince reports whether an owner's template was changed in this step, or earlier in the pod's life.
+// Two versions may spell one template differently, so a change counts only with a new generation.
+func (d *disturbances) changedSince(pod, owner *evidence.Object) bool {
+	var earlier *evidence.Object
+	for _, step := range d.q.Steps[min(d.q.born(pod, d.now).Number, d.before.Number)-1 : d.now.Number] {
+		later := d.q.view(step).WithUID(owner.UID)
+		if later == nil {
+			continue
+		}
+		if earlier != nil && later.Generation != earlier.Generation && later.PodTemplate+later.Spec != earlier.PodTemplate+earlier.Spec {
+			return true
+		}
+		earlier = later
+	}
+	return false
+}
+
+// requested counts the evictions of a pod's name, and its deletions by the scenario's own steps.
+func (d *disturbances) requested(pod *evidence.Object) int {
+	return len(slices.DeleteFunc(d.requests.removals(pod), func(r evidence.Request) bool { return !evicts(r) && r.Agent != evidence.HarnessAgent }))
+}
+
+func (d *disturbances) nodeStays(pod *evidence.Object) bool {
+	return d.q.view(d.now).Named(evidence.ID{Kind: "Node", Name: pod.Node}) != nil
+}
+
+// hasNewPod tells a replacement from a scaling down.
+func (d *disturbances) hasNewPod(workload *evidence.Object) bool {
+	return slices.ContainsFunc(d.now.Objects, func(object *evidence.Object) bool {
+		return object.Is("", "Pod") && d.q.view(d.before).WithUID(object.UID) == nil && slices.Contains(lineage(d.q.view(d.now), object), workload)
+	})
+}
+
+func (d *disturbances) drained(node string) bool {
+	return slices.ContainsFunc(d.now.Changes, func(c evidence.Change) bool {
+		return c.Object.Is("", "Node") && c.Object.Name == node && c.Object.Cordoned
+	})
+}

@@ -1,0 +1,39 @@
+package rules
+
+import (
+	"strings"
+
+	"github.com/switchback-k8s/switchback/internal/evidence"
+	"github.com/switchback-k8s/switchback/reports"
+)
+
+var orphansFinalizer = Rule{
+	Name: "orphans/finalizer", Severity: reports.Error,
+	Summary: "a deletion that never finishes",
+	Doc: `A deleted object stays until its finalizers are removed. If the program that should remove one has been replaced by a release that does not know it, the object stays for ever, and so do its namespace and its CRD.
+
+The rule fires for an object that is still there at the end of the path, more than deadlines.deletion after it was due to go. A deletion that a later step lets finish is no finding.`,
+	Remedy: "Keep a controller that removes this finalizer, or remove it from every object before retiring the controller.",
+	unit:   "stored objects",
+	check: func(q *inquiry) {
+		end := q.end()
+		if end == nil {
+			return
+		}
+		for _, object := range end.Objects {
+			q.examined++
+			if object.Deleting.IsZero() || !object.Overdue {
+				continue
+			}
+			since := q.firstHeld(end, func(v *evidence.View) bool {
+				earlier := v.WithUID(object.UID)
+				return earlier != nil && !earlier.Deleting.IsZero()
+			})
+			message := "these objects were deleted, and have not gone"
+			if len(object.Finalizers) > 0 {
+				message = "deletion waits for ever on " + strings.Join(object.Finalizers, ", ")
+			}
+			q.see(sighting{step: end.Number, since: since.Number, object: object.Reported(object.Blocked), message: message})
+		}
+	},
+}

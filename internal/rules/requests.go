@@ -1,0 +1,41 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/switchback-k8s/switchback/internal/evidence"
+)
+
+// trail indexes one step's audited requests by what they were about.
+type trail map[target][]evidence.Request
+
+type target struct{ resource, namespace, name string }
+
+func trailOf(step *evidence.Step) trail {
+	t := trail{}
+	for _, request := range step.Requests {
+		key := target{request.Resource, request.Namespace, request.Name}
+		t[key] = append(t[key], request)
+	}
+	return t
+}
+
+// about returns the requests that named an object.
+func (t trail) about(object *evidence.Object) []evidence.Request {
+	return t[target{object.Resource, object.Namespace, object.Name}]
+}
+
+// removals returns the requests that may have removed an object, the likeliest first.
+func (t trail) removals(object *evidence.Object) []evidence.Request {
+	requests := slices.Concat(t.about(object), t[target{object.Resource, object.Namespace, ""}])
+	return slices.DeleteFunc(requests, func(r evidence.Request) bool { return !evicts(r) && !strings.HasPrefix(r.Verb, "delete") })
+}
+
+func evicts(request evidence.Request) bool { return request.Subresource == "eviction" }
+
+// byController reports whether a request came from one of the named controllers of the controller-manager.
+func byController(request evidence.Request, names ...string) bool {
+	name, ok := strings.CutPrefix(request.User, "system:serviceaccount:kube-system:")
+	return ok && slices.Contains(names, name)
+}

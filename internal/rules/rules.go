@@ -1,0 +1,68 @@
+// Package rules holds the checks. Each is a documented value, and a pure function of a run's evidence.
+// No rule knows a scenario, a fixture or a particular bug.
+package rules
+
+import (
+	"github.com/switchback-k8s/switchback/internal/evidence"
+	"github.com/switchback-k8s/switchback/reports"
+)
+
+// Rule is one check. Its texts serve both `switchback explain` and the rule reference.
+type Rule struct {
+	Name     string
+	Severity reports.Severity
+	// Summary says in one line what a finding means.
+	Summary string
+	// Doc gives the guarantee that the rule checks, how it does so, and what it leaves alone.
+	Doc string
+	// Remedy is the advice that its findings carry, unless one has better.
+	Remedy string
+	// Blocks is whether an error of this rule can explain why other evidence is missing from then on.
+	Blocks bool
+
+	// unit is what the rule counts as examined.
+	unit  string
+	check func(*inquiry)
+}
+
+// All returns every rule, in the order of the reference.
+func All() []Rule {
+	return []Rule{
+		healthStart, healthVersion, healthCanary, healthStep,
+		storageUndecodable, storageUnserved, storageNoNamespace, storageCRDVersions, storageStale, storageDisagreement,
+		orphansResidue, orphansOwner, orphansFinalizer, orphansReference,
+		objectsDeleted, objectsFieldLost, objectsUnwritable, objectsRestarted, objectsFlapping,
+		trafficLostWrite, trafficOutage,
+	}
+}
+
+// Names returns the names of All.
+func Names() []string {
+	var names []string
+	for _, rule := range All() {
+		names = append(names, rule.Name)
+	}
+	return names
+}
+
+// Outcome is what one rule made of a run.
+type Outcome struct {
+	Findings []reports.Finding
+	// Examined counts what it looked at, in Unit.
+	Examined int
+	Unit     string
+	Gaps     []Gap
+}
+
+// Gap is evidence that a rule needed after a step, and did not have.
+type Gap struct {
+	Step int
+	Why  string
+}
+
+// Judge applies the rule.
+func (r Rule) Judge(run *evidence.Run) Outcome {
+	q := &inquiry{Run: run, rule: r, views: map[int]*evidence.View{}}
+	r.check(q)
+	return Outcome{Findings: q.findings(), Examined: q.examined, Unit: r.unit, Gaps: q.gaps}
+}

@@ -1,0 +1,44 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/switchback-k8s/switchback/internal/evidence"
+	"github.com/switchback-k8s/switchback/reports"
+)
+
+var storageCRDVersions = Rule{
+	Name: "storage/crd-versions", Severity: reports.Error,
+	Summary: "an object is stored in a version that its CRD's storedVersions or versions lacks",
+	Doc: `A CRD's status.storedVersions must list every version that its objects are stored in: it is all that stops such a version from being removed. Anyone may edit that list, so the rule compares it, and spec.versions, with the version in each object's bytes.
+
+Encrypted objects do not show their version, and are not counted.`,
+	Remedy: "Put the version back in the CRD, rewrite the objects (migrateStorage), and only then remove it.",
+	unit:   "custom objects",
+	check: func(q *inquiry) {
+		for _, step := range q.answered() {
+			definitions := map[evidence.ID]*evidence.Object{}
+			for _, crd := range step.Objects {
+				if d := crd.Defines; d != nil && len(d.StoredVersions) > 0 {
+					definitions[evidence.ID{Group: d.Group, Kind: d.Kind}] = crd
+				}
+			}
+			for _, object := range step.Objects {
+				crd := definitions[evidence.ID{Group: object.Group, Kind: object.Kind}]
+				if crd == nil || object.Encoding == evidence.Encrypted || object.Version == "" {
+					continue
+				}
+				q.examined++
+				lacking := "spec.versions"
+				if slices.Contains(crd.Defines.Versions, object.Version) {
+					lacking = "status.storedVersions"
+				}
+				if lacking == "spec.versions" || !slices.Contains(crd.Defines.StoredVersions, object.Version) {
+					message := fmt.Sprintf("%s has objects stored as %s, which its %s lacks", crd.Name, object.Version, lacking)
+					q.see(sighting{step: step.Number, lasting: true, object: object.Reported(""), message: message})
+				}
+			}
+		}
+	},
+}

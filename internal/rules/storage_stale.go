@@ -1,0 +1,34 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/switchback-k8s/switchback/internal/evidence"
+	"github.com/switchback-k8s/switchback/reports"
+)
+
+var storageStale = Rule{
+	Name: "storage/stale", Severity: reports.Note,
+	Summary: "objects are still in an earlier encoding",
+	Doc: `An object's encoding changes only when it is written, so after a version change it may be stored in a version, or under a key, that no running apiserver writes. That is harmless until a release stops reading that encoding.
+
+The stored bytes are compared with each apiserver's storageVersionHash and encryption configuration.`,
+	Remedy: "Rewrite them (migrateStorage) once you no longer need to go back, and before a release drops their encoding.",
+	unit:   "stored objects",
+	check: func(q *inquiry) {
+		for _, step := range q.answered() {
+			view := q.view(step)
+			for _, object := range step.Objects {
+				q.examined++
+				if view.Stale(object) && !view.Unreadable(object) {
+					q.see(stale(step, object, view.Serving(object.Group, object.Kind)[0]))
+				}
+			}
+		}
+	},
+}
+
+func stale(step *evidence.Step, object *evidence.Object, resource *evidence.Resource) sighting {
+	message := fmt.Sprintf("%s are still %s; writes now use %s", resource.Name(), storedAs(object), resource.Storage())
+	return sighting{step: step.Number, lasting: true, object: object.Reported(""), message: message}
+}

@@ -1,0 +1,55 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/switchback-k8s/switchback/internal/evidence"
+	"github.com/switchback-k8s/switchback/reports"
+)
+
+var storageUndecodable = Rule{
+	Name: "storage/undecodable", Severity: reports.Error, Blocks: true,
+	Summary: "a running apiserver cannot read a stored object",
+	Doc: `One object that an apiserver cannot decode, decrypt or convert breaks every list and watch of its resource, and /readyz may pass all the same.
+
+Every object in etcd is asked of every running apiserver that serves its kind: by a paged list, and then alone if the list did not return it. Nothing is inferred from discovery, since a stored version need not be a served one. An apiserver that is alive but never becomes ready is asked too.`,
+	Remedy: "Before this step, on a version that can still read them, rewrite these objects (migrateStorage) or delete them.",
+	unit:   "reads of stored objects",
+	check: func(q *inquiry) {
+		for _, step := range q.answered() {
+			for _, server := range step.Servers {
+				for _, object := range step.Objects {
+					if server.Resource(object.Group, object.Kind) != nil {
+						q.examined++
+					}
+					if words := server.Unreadable[object.Key]; words != "" {
+						q.see(undecodable(step, server, object, words))
+					}
+				}
+			}
+		}
+	},
+}
+
+func undecodable(step *evidence.Step, server *evidence.Server, object *evidence.Object, words string) sighting {
+	seen := sighting{
+		step: step.Number, lasting: true, object: object.Reported(""), output: words,
+		message: fmt.Sprintf("%s cannot read %s %s", server.Version, cmp.Or(object.Resource, object.Kind), storedAs(object)),
+	}
+	if object.Encoding == evidence.Encrypted {
+		seen.remedy = "Keep the key in the encryption configuration until every object has been rewritten with another (migrateStorage)."
+	}
+	return seen
+}
+
+// storedAs is such as "stored as v1beta1".
+func storedAs(object *evidence.Object) string {
+	switch {
+	case object.Encoding == evidence.Encrypted:
+		return "encrypted with " + object.Encryption
+	case object.Encoding == "unknown":
+		return "stored in no known encoding"
+	}
+	return "stored as " + object.Version
+}

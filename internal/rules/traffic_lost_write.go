@@ -1,0 +1,77 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/switchback-k8s/switchback/internal/evidence"
+	"github.com/switchback-k8s/switchback/reports"
+)
+
+var trafficLostWrite = Rule{
+	Name: "traffic/lost-write", Severity: reports.Error,
+	Summary: "an acknowledged write is gone, or one unbroken watch skipped it",
+	Doc: `Throughout the path Switchback creates ConfigMaps through the balancer and through each member, reads them back, and watches them. Each write is acknowledged, refused or unknown, and only an acknowledged one is promised.
+
+It must be in etcd after every later step, be found by every read that starts after it, be in every list at a later revision, and be delivered by every watch that goes past its revision. Writes that the restore of an earlier snapshot gave up are reported apart, and are no finding. A step in which some route had no acknowledged write makes the run inconclusive.`,
+	Remedy: "Check that all apiservers use one etcd cluster, and that no etcd member was started on old data.",
+	unit:   "acknowledged writes",
+	check: func(q *inquiry) {
+		if q.Traffic == nil {
+			q.lack(1, "no traffic ran")
+			return
+		}
+		type leg struct{ step, route int }
+		carried := map[leg]bool{}
+		for _, write := range q.Traffic.Writes {
+			if write.Answer != evidence.Acknowledged {
+				continue
+			}
+			q.examined++
+			carried[leg{write.Step, write.Route}] = true
+			if step, message := lossOf(q, write); step > 0 && !q.GivenUp(write) {
+				object := reports.Object{APIVersion: "v1", Kind: "ConfigMap", Namespace: evidence.ProbeNamespace, Name: write.Name}
+				object.Detail = fmt.Sprintf("acknowledged by %s in step %d", routeName(write.Route), write.Step)
+				q.see(sighting{step: step, object: object, message: message})
+			}
+		}
+		for _, step := range q.having(evidence.Census) {
+			for _, route := range q.Traffic.Routes {
+				if !carried[leg{step.Number, route}] {
+					q.lack(step.Number, "too little traffic: no write was acknowledged by "+routeName(route))
+				}
+			}
+		}
+		for _, route := range q.Traffic.Routes {
+			if !slices.ContainsFunc(q.Traffic.Watches, func(w evidence.Watch) bool { return w.Route == route && w.From > 0 && len(w.Seen) > 0 }) {
+				q.lack(len(q.observed()), "too little traffic: no watch through "+routeName(route)+" delivered anything")
+			}
+		}
+	},
+}
+
+// lossOf returns the step in which a write was missed, and how.
+func lossOf(q *inquiry, write evidence.Write) (int, string) {
+	switch {
+	case write.GoneAt > 0:
+		return write.GoneAt, "acknowledged writes are gone from etcd"
+	case write.MissedAt > 0:
+		return write.MissedAt, "reads did not find writes that had been acknowledged"
+	}
+	for _, watch := range q.Traffic.Watches {
+		if watch.From < write.Revision && write.Revision <= watch.To && !slices.Contains(watch.Seen, write.Revision) {
+			if watch.From == 0 {
+				return watch.Step, "a list through " + routeName(watch.Route) + " lacked acknowledged writes"
+			}
+			return write.Step, "a watch through " + routeName(watch.Route) + " skipped acknowledged writes"
+		}
+	}
+	return 0, ""
+}
+
+func routeName(route int) string {
+	if route == evidence.Balancer {
+		return "the API"
+	}
+	return fmt.Sprintf("apiserver %d", route)
+}

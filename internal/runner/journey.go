@@ -1,0 +1,245 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/switchback-k8s/switchback/clusters"
+	"github.com/switchback-k8s/switchback/internal/actions"
+	"github.com/switchback-k8s/switchback/internal/evidence"
+	"github.com/switchback-k8s/switchback/internal/ledger"
+	"github.com/switchback-k8s/switchback/internal/observe"
+	"github.com/switchback-k8s/switchback/internal/plan"
+	"github.com/switchback-k8s/switchback/internal/scenario"
+	"github.com/switchback-k8s/switchback/internal/traffic"
+	"github.com/switchback-k8s/switchback/reports"
+)
+
+// journey is one run under way.
+type journey struct {
+	plan      *plan.Plan
+	options   Options
+	deadlines scenario.Deadlines
+	dir       string
+	salt      evidence.Salt
+
+	cluster  clusters.Cluster
+	observer *observe.Observer
+	actor    *actions.Actor
+	traffic  *traffic.Generator
+
+	// snapshots remembers, by name, what stood when each was taken.
+	snapshots map[string]snapshot
+	// wayBack is the apiserver that ran before the latest upgrade that has not been undone.
+	wayBack *wayBack
+	// unsure holds the places that a refused change may or may not have reached.
+	unsure map[clusters.Place]bool
+
+	// mu guards what backends report from other goroutines.
+	mu      sync.Mutex
+	record  *evidence.Run
+	current *evidence.Step
+}
+
+type snapshot struct {
+	revision int64
+	ledger   *ledger.Ledger
+}
+
+func newJourney(p *plan.Plan, options Options) (*journey, error) {
+	record := newRecord(p, options)
+	dir, err := makeFolder(options.Artifacts, record)
+	if err == nil {
+		dir, err = filepath.Abs(dir)
+	}
+	return &journey{
+		plan: p, options: options, deadlines: p.Scenario.Deadlines, dir: dir, salt: evidence.NewSalt(),
+		snapshots: map[string]snapshot{}, unsure: map[clusters.Place]bool{}, record: record, current: record.Steps[0],
+	}, err
+}
+
+// travel takes steps until the path is over, a step is refused, or the run cannot go on.
+func (j *journey) travel(ctx context.Context) {
+	j.progress(Event{Doing: "getting binaries ready"})
+	err := j.options.Backend.Prepare(ctx, j.spec(j.plan.Spec, "logs"))
+	for i := 0; err == nil && i < len(j.plan.Steps); i++ {
+		step := j.record.Steps[i]
+		if err = j.take(ctx, j.plan.Steps[i], step); err != nil {
+			step.Outcome = reports.Aborted
+			err = fmt.Errorf("step %d: %w", step.Number, err)
+		} else if step.Outcome == reports.Refused {
+			break
+		}
+	}
+	if j.traffic != nil {
+		j.record.Traffic = j.traffic.Stop()
+		j.record.Traffic.APIBudget, j.record.Traffic.WorkloadBudget = j.plan.Scenario.Budgets.APIOutage, j.plan.Scenario.Budgets.WorkloadOutage
+	}
+	if ctx.Err() != nil {
+		j.record.Interrupted = true
+	} else if err != nil {
+		j.record.Failure = err.Error()
+	}
+}
+
+// take does one step and examines the cluster after it. The error is a failure of the environment.
+func (j *journey) take(ctx context.Context, planned plan.Step, step *evidence.Step) error {
+	j.enter(step)
+	defer j.leave(step)
+	step.Effects = j.effects(planned)
+
+	alive, release := j.whileAlive(ctx)
+	defer release()
+	if err := j.classify(ctx, planned, step, j.act(alive, planned, step), context.Cause(alive)); err != nil {
+		return err
+	}
+	if len(step.Failures) == 0 {
+		j.examine(alive, planned, step)
+		if err := j.classify(ctx, plan.Step{}, step, nil, context.Cause(alive)); err != nil {
+			return err
+		}
+	}
+	if len(step.Failures) > 0 {
+		j.examineWreck(ctx, step)
+	}
+	step.Outcome = reports.Done
+	if len(step.Failures) > 0 || step.Refusal != nil {
+		step.Outcome = reports.Refused
+	}
+	return context.Cause(ctx)
+}
+
+// whileAlive returns a context that ends, with a *clusters.StartError, when a component dies.
+func (j *journey) whileAlive(ctx context.Context) (context.Context, func()) {
+	alive, end := context.WithCancelCause(ctx)
+	var watcher sync.WaitGroup
+	if supervisor, ok := j.cluster.(clusters.Supervisor); ok {
+		watcher.Go(func() {
+			select {
+			case death := <-supervisor.Deaths():
+				end(death)
+			case <-alive.Done():
+			}
+		})
+	}
+	return alive, func() { end(nil); watcher.Wait() }
+}
+
+// hostTrouble returns the words, if any, that show a component to have failed through no fault of its own.
+func hostTrouble(failure *clusters.StartError) string {
+	for _, words := range []string{"no space left on device", "disk quota exceeded", "address already in use", "too many open files", "cannot allocate memory"} {
+		if strings.Contains(strings.ToLower(failure.LogTail), words) {
+			return words
+		}
+	}
+	return ""
+}
+
+// classify records what the system under test did wrong, and returns what the environment did.
+// A death outranks the action's own error, which it will have caused.
+func (j *journey) classify(ctx context.Context, planned plan.Step, step *evidence.Step, err, death error) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	if death != nil {
+		err = death
+	}
+	failure, failed := errors.AsType[*clusters.StartError](err)
+	refusal, refused := errors.AsType[*clusters.Refusal](err)
+	switch {
+	case failed:
+		if trouble := hostTrouble(failure); trouble != "" {
+			return fmt.Errorf("%s, because of this host: %s", failure.Error(), trouble)
+		}
+		step.Failures = append(step.Failures, *failureOf(failure))
+	case refused && planned.ExpectRefusal != "" && strings.Contains(refusal.Error(), planned.ExpectRefusal):
+		j.note(fmt.Sprintf("step %d was refused, as expected: %v", step.Number, refusal))
+	case refused:
+		step.Refusal = &evidence.Refusal{Message: refusal.By + " failed", Words: refusal.Words}
+		if planned.ExpectRefusal != "" {
+			step.Refusal.Message += fmt.Sprintf(", but without the expected words %q", planned.ExpectRefusal)
+		}
+		if rejection, ok := errors.AsType[*actions.Rejection](err); ok {
+			step.Refusal.Object, step.Refusal.Update = &rejection.Object, rejection.Update
+		}
+	case err != nil:
+		return err
+	case planned.ExpectRefusal != "":
+		step.Refusal = &evidence.Refusal{Message: fmt.Sprintf("the step succeeded, though it should be refused with %q", planned.ExpectRefusal)}
+	}
+	return nil
+}
+
+func failureOf(err *clusters.StartError) *evidence.Failure {
+	return &evidence.Failure{Place: err.Place, Version: err.Version, Cause: err.Cause, LogTail: err.LogTail}
+}
+
+func (j *journey) enter(step *evidence.Step) {
+	j.mu.Lock()
+	j.current, step.Began = step, time.Now().UTC()
+	j.mu.Unlock()
+	if j.traffic != nil {
+		j.actor.Step = step.Number
+		j.traffic.Enter(step.Number)
+		j.observer.Routes.Forget()
+	}
+	j.progress(Event{})
+}
+
+func (j *journey) leave(step *evidence.Step) {
+	step.Ended = time.Now().UTC()
+	step.Seconds = seconds(step.Ended.Sub(step.Began))
+	j.progress(Event{Finished: true, Seconds: step.Seconds})
+}
+
+// progress completes an event with the step under way.
+func (j *journey) progress(event Event) {
+	j.mu.Lock()
+	event.Step, event.Steps, event.Title = j.current.Number, len(j.record.Steps), j.current.Title
+	j.mu.Unlock()
+	if j.options.Progress != nil {
+		j.options.Progress(event)
+	}
+}
+
+// spec adds the runner's part to a cluster's description.
+func (j *journey) spec(spec clusters.Spec, logs string) clusters.Spec {
+	spec.Binaries, spec.LogDir = j, filepath.Join(j.dir, logs)
+	spec.StartDeadline, spec.DrainDeadline = j.deadlines.Start, j.deadlines.Drain
+	spec.AuditPolicy, spec.Report = []byte(observe.AuditPolicy), j.hear
+	return spec
+}
+
+func (j *journey) hear(event clusters.Event) {
+	if event.Doing != "" {
+		j.progress(Event{Doing: event.Doing})
+	}
+	if event.Note != "" {
+		j.note(event.Note)
+	}
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if !j.current.Began.IsZero() {
+		j.current.InsideSeconds = seconds(time.Duration(j.current.InsideSeconds*float64(time.Second)) + event.Inside)
+	}
+}
+
+// close exports the logs of a run that did not go well, and removes the cluster.
+func (j *journey) close(ctx context.Context, result *reports.Result) error {
+	if j.observer != nil {
+		j.observer.Close()
+	}
+	if j.cluster == nil {
+		return nil
+	}
+	var exportErr error
+	if exporter, ok := j.cluster.(clusters.LogExporter); ok && !result.Interrupted && (result.Verdict == reports.Fail || !result.Conclusive) {
+		exportErr = exporter.ExportLogs(ctx)
+	}
+	return errors.Join(exportErr, j.cluster.Close(ctx))
+}

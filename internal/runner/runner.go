@@ -1,0 +1,96 @@
+// Package runner drives a cluster along a plan, saves the evidence, and has it judged.
+package runner
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/switchback-k8s/switchback/clusters"
+	"github.com/switchback-k8s/switchback/internal/binaries"
+	"github.com/switchback-k8s/switchback/internal/plan"
+	"github.com/switchback-k8s/switchback/internal/scenario"
+	"github.com/switchback-k8s/switchback/internal/workdir"
+	"github.com/switchback-k8s/switchback/reports"
+)
+
+// Options say where and how to run.
+type Options struct {
+	Backend clusters.Backend
+	// Replayer, if set, is used to try the way back after each step that follows an upgrade.
+	Replayer clusters.Replayer
+	Binaries *binaries.Store
+	// Artifacts is the folder under which each run gets its own.
+	Artifacts string
+	// FailOn is the least severity that must be expected. The default is error.
+	FailOn reports.Severity
+	// Until is the id or number of the last step to take.
+	Until string
+	// Flags are further arguments of the command that repeats the run.
+	Flags []string
+	// Progress may be nil, and is called concurrently.
+	Progress func(Event)
+}
+
+// Event is a step beginning, progress inside it (Doing is set), or its end (Finished is set).
+type Event struct {
+	Step, Steps int
+	Title       string
+	Doing       string
+	Finished    bool
+	Seconds     float64
+}
+
+// UsageError is a mistake in what was asked for, as opposed to a failure of the environment.
+type UsageError struct{ Err error }
+
+func (e *UsageError) Error() string { return e.Err.Error() }
+func (e *UsageError) Unwrap() error { return e.Err }
+
+// Plan resolves a scenario's versions, and checks that the backend can run it. It starts nothing.
+func Plan(ctx context.Context, s *scenario.Scenario, options Options) (*plan.Plan, error) {
+	if err := supported(s, options.Backend.Traits()); err != nil {
+		return nil, &UsageError{err}
+	}
+	p, err := plan.Build(s, plan.Inputs{
+		Resolve: func(spec string) (clusters.Release, error) { return options.Binaries.Resolve(ctx, spec) },
+		KeySeed: []byte(rand.Text()),
+		Until:   options.Until,
+	})
+	if _, mistaken := errors.AsType[plan.Mistakes](err); mistaken {
+		return nil, &UsageError{err}
+	}
+	return p, err
+}
+
+func supported(s *scenario.Scenario, backend clusters.Traits) error {
+	inNode := slices.ContainsFunc(s.Steps, func(step scenario.Step) bool { return step.Exec != nil && step.Exec.Node != "" })
+	movesEtcd := slices.ContainsFunc(s.Steps, func(step scenario.Step) bool { return step.Etcd != nil })
+	switch {
+	case !backend.Containers && (inNode || slices.Contains(s.Requires, "containers")):
+		return fmt.Errorf("%s needs real nodes and containers, which the %s backend only simulates: use --backend kind", s.Name, backend.Name)
+	case !backend.MovesEtcd && (movesEtcd || s.Cluster.Etcd != ""):
+		return fmt.Errorf("%s sets or moves etcd's version, or uses its snapshots, but on %s etcd is kubeadm's: use --backend local", s.Name, backend.Name)
+	}
+	return nil
+}
+
+// Run takes a plan's steps, and writes the evidence and reports into a new folder before it tears the cluster down.
+// Cancelling the context interrupts it. Whatever goes wrong on the way is in the result; the error is for
+// reports that could not be written, or a cluster that could not be removed.
+func Run(ctx context.Context, p *plan.Plan, options Options) (*reports.Result, string, error) {
+	_, _ = workdir.Sweep() // What a killed run left is no concern of this one.
+	j, err := newJourney(p, options)
+	if err != nil {
+		return nil, "", err
+	}
+	j.travel(ctx)
+	result, err := j.report()
+
+	j.progress(Event{Doing: "tearing down"})
+	closing, cancel := context.WithTimeout(context.WithoutCancel(ctx), closeDeadline)
+	defer cancel()
+	return result, j.dir, errors.Join(err, j.close(closing, result))
+}

@@ -1,0 +1,90 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"reflect"
+	"slices"
+	"time"
+
+	"github.com/switchback-k8s/switchback/clusters"
+	"github.com/switchback-k8s/switchback/internal/evidence"
+	"github.com/switchback-k8s/switchback/internal/ledger"
+	"github.com/switchback-k8s/switchback/internal/plan"
+)
+
+// buildTwin makes a fresh install of the final state, with all that still stands, and reads it.
+func (j *journey) buildTwin(ctx context.Context, final plan.State, standing *ledger.Ledger) *evidence.Twin {
+	twin := &evidence.Twin{}
+	spec, later := twinSpec(final)
+	spec = j.spec(spec, "logs/twin")
+	spec.AuditPolicy = nil
+	spec.Report = func(event clusters.Event) { j.hear(clusters.Event{Inside: event.Inside}) }
+	cluster, err := j.options.Backend.Create(ctx, spec)
+	if err == nil && len(later) > 0 {
+		err = cluster.Change(ctx, later)
+	}
+	if err == nil {
+		err = j.fillTwin(ctx, cluster, final, standing, twin)
+	}
+	if err = errors.Join(err, discard(ctx, cluster)); err != nil {
+		twin.Gap = err.Error()
+	}
+	return twin
+}
+
+// twinSpec describes the twin. One member is enough, unless the control plane ends up mixed:
+// then the twin starts as the oldest apiserver, and the instances that differ follow.
+func twinSpec(final plan.State) (clusters.Spec, []clusters.Instance) {
+	members := apiservers(final.Instances)
+	base := oldest(members)
+	spec := clusters.Spec{Release: base.Release, Settings: base.Settings, ControlPlanes: 1, NodeGroups: final.NodeGroups}
+	var later []clusters.Instance
+	for _, instance := range final.Instances {
+		if instance.Component == clusters.Kubelet || instance.Release == base.Release && reflect.DeepEqual(instance.Settings, base.Settings) {
+			continue
+		}
+		later = append(later, instance)
+		spec.ControlPlanes = len(members)
+		if !slices.Contains(spec.Later, instance.Release) {
+			spec.Later = append(spec.Later, instance.Release)
+		}
+	}
+	return spec, later
+}
+
+func (j *journey) fillTwin(ctx context.Context, cluster clusters.Cluster, final plan.State, standing *ledger.Ledger, twin *evidence.Twin) error {
+	actor, err := j.attach(cluster, final.Instances)
+	if err != nil {
+		return err
+	}
+	observer := actor.Observer
+	defer observer.Close()
+	if err := observer.Begin(ctx); err != nil {
+		return err
+	}
+	if twin.Skipped, err = actor.Replay(ctx, standing); err != nil {
+		return err
+	}
+	if err := observer.Settle(ctx); err != nil {
+		return err
+	}
+	reading, err := observer.Read(ctx, j.deadlines.Settle)
+	if err != nil {
+		return err
+	}
+	twin.State = reading.State
+	return reading.Incomplete
+}
+
+// discard closes a side cluster, if there is one, even when the run has been interrupted.
+func discard(ctx context.Context, cluster clusters.Cluster) error {
+	if cluster == nil {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), closeDeadline)
+	defer cancel()
+	return cluster.Close(ctx)
+}
+
+const closeDeadline = 5 * time.Minute
