@@ -30,7 +30,7 @@ func NewLedger(dir string, started time.Time) *Ledger {
 func (l *Ledger) Add(p *plan.Plan, backend string, pair Pair) {
 	l.Matrix.Cells = append(l.Matrix.Cells, reports.Cell{
 		Scenario: p.Scenario.Name, Variant: p.Scenario.Origin.Variant, Backend: backend, From: pair.From, To: pair.To,
-		Family:  p.Scenario.Labels[FamilyLabel],
+		Family:  p.Scenario.Labels[familyLabel],
 		Verdict: reports.Inconclusive, Reason: "not run", Rollback: reports.Unknown, Findings: []reports.BriefFinding{},
 		WithinSkew: p.WithinSkew, UpstreamSupported: p.UpstreamSupported,
 	})

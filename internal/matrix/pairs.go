@@ -10,9 +10,6 @@ import (
 	"github.com/switchback-k8s/switchback/internal/version"
 )
 
-// FamilyLabel marks the shipped scenarios that a matrix runs unless others are named.
-const FamilyLabel = "family"
-
 // Pair is one column of a matrix.
 type Pair struct{ From, To string }
 

@@ -50,7 +50,8 @@ func TestLiveLinesMoveAndLeaveOnlyWhatFinished(t *testing.T) {
 		shows(t, d, screen, "⠦ upgrade: [1/2] start: a detail … (2s)", "⠦ download etcd: 25% of 20 MiB (2s)")
 
 		d.Fetching(binaries.Progress{What: "download etcd", Finished: true})
-		run.Finish(3, "tearing down")
+		run.Finish(3)
+		run.Detail("tearing down")
 		if diff := cmp.Diff([]string{"upgrade: tearing down"}, d.Pending()); diff != "" {
 			t.Error(diff)
 		}
@@ -70,7 +71,7 @@ func TestPlainLinesAreOnlyAdded(t *testing.T) {
 		run.Begin("start")
 		run.Detail("a\nb")
 		run.Detail("a\nb")
-		run.Finish(65, "")
+		run.Finish(65)
 		run.End()
 		shows(t, d, log, "download etcd", "download etcd (took 0.0s)",
 			": :upgrade: start", ": :upgrade: start: a b", ": :upgrade: start (took 1m5s)")

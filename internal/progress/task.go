@@ -44,12 +44,12 @@ func (t *Task) Detail(detail string) {
 	})
 }
 
-// Finish leaves the present stage, in a line that stays. Next is what the task does until it begins another or ends.
-func (t *Task) Finish(seconds float64, next string) {
+// Finish leaves the present stage, in a line that stays.
+func (t *Task) Finish(seconds float64) {
 	t.display.update(func() {
 		t.detail = ""
 		t.printTime(seconds)
-		t.stage, t.since = next, time.Now()
+		t.stage, t.since = "", time.Now()
 	})
 }
 

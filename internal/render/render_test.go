@@ -1,9 +1,7 @@
 package render
 
 import (
-	"flag"
 	"io"
-	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -13,10 +11,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	"github.com/switchback-k8s/switchback/internal/golden"
 	"github.com/switchback-k8s/switchback/reports"
 )
-
-var update = flag.Bool("update", false, "rewrite the golden files")
 
 func result(t *testing.T, name string) *reports.Result {
 	t.Helper()
@@ -27,25 +24,13 @@ func result(t *testing.T, name string) *reports.Result {
 	return r
 }
 
-func golden(t *testing.T, name string, write func(io.Writer) error) {
+func matchesGolden(t *testing.T, name string, write func(io.Writer) error) {
 	t.Helper()
 	var got strings.Builder
 	if err := write(&got); err != nil {
 		t.Fatal(err)
 	}
-	file := filepath.Join("testdata", name)
-	if *update {
-		if err := os.WriteFile(file, []byte(got.String()), 0o644); err != nil {
-			t.Fatal(err)
-		}
-	}
-	want, err := os.ReadFile(file)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if diff := cmp.Diff(string(want), got.String()); diff != "" {
-		t.Errorf("%s differs (-want +got); -update rewrites it:\n%s", file, diff)
-	}
+	golden.Check(t, filepath.Join("testdata", name), got.String())
 }
 
 func TestRuns(t *testing.T) {
@@ -53,10 +38,10 @@ func TestRuns(t *testing.T) {
 	for _, name := range []string{"pass", "fail", "interrupted", "markup"} {
 		r := result(t, name)
 		all = append(all, r)
-		golden(t, name+".txt", func(w io.Writer) error { return Summary(w, r, "_artifacts/"+r.ID, Style{Width: 100}) })
-		golden(t, name+".md", func(w io.Writer) error { return Report(w, r) })
+		matchesGolden(t, name+".txt", func(w io.Writer) error { return Summary(w, r, "_artifacts/"+r.ID, Style{Width: 100}) })
+		matchesGolden(t, name+".md", func(w io.Writer) error { return Report(w, r) })
 	}
-	golden(t, "comparison.txt", func(w io.Writer) error { return Comparison(w, all, Style{}) })
+	matchesGolden(t, "comparison.txt", func(w io.Writer) error { return Comparison(w, all, Style{}) })
 }
 
 func TestMatrix(t *testing.T) {
@@ -64,8 +49,8 @@ func TestMatrix(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	golden(t, "matrix.txt", func(w io.Writer) error { return MatrixTable(w, m, Style{}) })
-	golden(t, "matrix.md", func(w io.Writer) error { return MatrixMarkdown(w, m) })
+	matchesGolden(t, "matrix.txt", func(w io.Writer) error { return MatrixTable(w, m, Style{}) })
+	matchesGolden(t, "matrix.md", func(w io.Writer) error { return MatrixMarkdown(w, m) })
 }
 
 func TestColourAddsNoMeaning(t *testing.T) {

@@ -1,0 +1,113 @@
+// Package batch plans any number of runs, and only then makes them. The command line and package suites share it.
+package batch
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/switchback-k8s/switchback/internal/binaries"
+	"github.com/switchback-k8s/switchback/internal/fixture"
+	"github.com/switchback-k8s/switchback/internal/plan"
+	"github.com/switchback-k8s/switchback/internal/progress"
+	"github.com/switchback-k8s/switchback/internal/rules"
+	"github.com/switchback-k8s/switchback/internal/runner"
+	"github.com/switchback-k8s/switchback/internal/scenario"
+	"github.com/switchback-k8s/switchback/reports"
+)
+
+// Vocabulary holds the names that this build lets a scenario use.
+func Vocabulary() scenario.Options {
+	return scenario.Options{Rules: rules.Names(), Fixtures: fixture.Names()}
+}
+
+// Artifacts gives the folder for results: the chosen one, else the one that CI names, else the default.
+func Artifacts(chosen string) string {
+	return cmp.Or(chosen, os.Getenv("ARTIFACTS"), "_artifacts")
+}
+
+// Store opens the cache of binaries as the environment describes it, and shows its downloads.
+func Store(display *progress.Display) (*binaries.Store, error) {
+	options, err := binaries.FromEnv()
+	if err != nil {
+		return nil, err
+	}
+	options.Progress = display.Fetching
+	return binaries.New(options)
+}
+
+// Batch is a list of planned runs.
+type Batch struct {
+	Display *progress.Display
+	Jobs    []Job
+}
+
+// Job is one planned run. Its name tells it from the others of its batch.
+type Job struct {
+	Name    string
+	Plan    *plan.Plan
+	Options runner.Options
+}
+
+// Add plans a run.
+func (b *Batch) Add(ctx context.Context, name string, sc *scenario.Scenario, options runner.Options) error {
+	task := b.Display.Start(name + ": looking up versions")
+	defer task.End()
+	p, err := runner.Plan(ctx, sc, options)
+	if err != nil {
+		return err
+	}
+	b.Jobs = append(b.Jobs, Job{name, p, options})
+	return nil
+}
+
+// Run makes the runs, so many at a time, and starts no more once ctx is cancelled. It hands done one
+// result at a time, with the index of its job. A failure stops no other run; all are returned together.
+func (b *Batch) Run(ctx context.Context, parallel int, done func(index int, result *reports.Result, dir string) error) error {
+	var (
+		pool     errgroup.Group
+		turn     sync.Mutex
+		failures = make([]error, len(b.Jobs))
+	)
+	pool.SetLimit(parallel)
+	for index, job := range b.Jobs {
+		pool.Go(func() error {
+			if ctx.Err() != nil {
+				return context.Cause(ctx)
+			}
+			result, dir, err := b.run(ctx, job)
+			if err != nil {
+				failures[index] = fmt.Errorf("%s: %w", job.Name, err)
+			}
+			if result != nil {
+				turn.Lock()
+				defer turn.Unlock()
+				failures[index] = errors.Join(done(index, result, dir), failures[index])
+			}
+			return nil
+		})
+	}
+	cancelled := pool.Wait()
+	return errors.Join(append(failures, cancelled)...)
+}
+
+func (b *Batch) run(ctx context.Context, job Job) (*reports.Result, string, error) {
+	task := b.Display.Start(job.Name)
+	defer task.End()
+	job.Options.Progress = func(event runner.Event) {
+		switch {
+		case event.Finished:
+			task.Finish(event.Seconds)
+		case event.Doing != "":
+			task.Detail(event.Doing)
+		default:
+			task.Begin(fmt.Sprintf("[%d/%d] %s", event.Step, event.Steps, event.Title))
+		}
+	}
+	return runner.Run(ctx, job.Plan, job.Options)
+}

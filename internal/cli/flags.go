@@ -1,0 +1,41 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/switchback-k8s/switchback/reports"
+)
+
+// choice is a flag's value that is one of a few words.
+type choice[T ~string] struct {
+	value *T
+	words []string
+}
+
+func (c choice[T]) String() string { return string(*c.value) }
+func (c choice[T]) Type() string   { return strings.Join(c.words, "|") }
+
+func (c choice[T]) Set(word string) error {
+	if !slices.Contains(c.words, word) {
+		return fmt.Errorf("use %s", strings.Join(c.words, " or "))
+	}
+	*c.value = T(word)
+	return nil
+}
+
+func choiceFlag[T ~string](command *cobra.Command, value *T, name string, words []string, help string) {
+	command.Flags().Var(choice[T]{value, words}, name, help)
+	cobra.CheckErr(command.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)))
+}
+
+func failOnFlag(command *cobra.Command, value *reports.Severity, help string) {
+	choiceFlag(command, value, "fail-on", []string{string(reports.Error), string(reports.Warning)}, help)
+}
+
+func untilFlag(command *cobra.Command, value *string) {
+	command.Flags().StringVar(value, "until", "", "end the path after the `step` with this id or number")
+}

@@ -1,0 +1,42 @@
+package cli
+
+import (
+	"encoding/json"
+
+	"github.com/spf13/cobra"
+
+	"github.com/switchback-k8s/switchback/internal/judge"
+	"github.com/switchback-k8s/switchback/internal/render"
+	"github.com/switchback-k8s/switchback/reports"
+)
+
+func (a *app) judgeCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "judge DIR",
+		Short: "Judge a run's saved evidence again, with no cluster",
+		Long: `Judge applies this release's rules to the evidence in a run's folder. It prints the same
+summary as run, exits with the same status, and changes no file.`,
+		Example: `  switchback judge _artifacts/upgrade/local-1.33.4-1.34.3
+  switchback judge _artifacts/upgrade/local-1.33.4-1.34.3 --fail-on warning --json`,
+		Args: cobra.MatchAll(needs("the folder of a run"), cobra.MaximumNArgs(1)),
+	}
+	var failOn reports.Severity
+	failOnFlag(command, &failOn, "the least severity that must be expected (default: as in the run)")
+	asJSON := command.Flags().Bool("json", false, "print the result as JSON")
+	command.RunE = action(func(_ *cobra.Command, args []string) error {
+		result, err := judge.Dir(args[0], failOn)
+		if err != nil {
+			return usage(err)
+		}
+		if *asJSON {
+			encoder := json.NewEncoder(a.out)
+			encoder.SetIndent("", "  ")
+			encoder.SetEscapeHTML(false)
+			err = encoder.Encode(result)
+		} else {
+			err = render.Summary(a.out, result, shortPath(args[0]), a.style)
+		}
+		return statusOf([]*reports.Result{result}, err)
+	})
+	return command
+}

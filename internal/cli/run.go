@@ -1,0 +1,80 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/switchback-k8s/switchback/internal/render"
+	"github.com/switchback-k8s/switchback/reports"
+)
+
+func (a *app) runCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "run NAME|FILE|DIR...",
+		Short: "Run scenarios on real clusters",
+		Long: `Run takes a cluster along each scenario's path, checks it after every step, and prints
+a summary. Each variant of a scenario is a run of its own. All are loaded and planned
+before any starts.
+
+The exit status is 0 if every run was conclusive and as expected, 1 if one was not as
+expected, 2 for bad usage or a bad file, 3 if one was inconclusive or the environment
+failed, and 130 after an interruption.`,
+		Example: `  switchback run upgrade --from 1.33.4 --to 1.34.3
+  switchback run downgrade --from 1.33 --to ./_output/bin --rollback-check
+  switchback run my-scenarios/ --parallel 2 --fail-on warning`,
+		Args:              needs(scenarioArguments),
+		ValidArgsFunction: completeScenario,
+	}
+	chosen, runs := newSelection(command), a.newRuns(command)
+	untilFlag(command, &runs.options.Until)
+	failOnFlag(command, &runs.options.FailOn, "the least severity that must be expected (default: error)")
+	command.RunE = action(func(command *cobra.Command, args []string) error {
+		if err := runs.open(); err != nil {
+			return err
+		}
+		scenarios, err := chosen.load(args)
+		if err != nil {
+			return err
+		}
+		for _, sc := range scenarios {
+			if err := runs.add(command.Context(), nameOf(sc), sc); err != nil {
+				return err
+			}
+		}
+		return a.runAndSummarise(command.Context(), runs)
+	})
+	return command
+}
+
+func (a *app) runAndSummarise(ctx context.Context, runs *runs) error {
+	results := make([]*reports.Result, len(runs.Jobs))
+	err := runs.Run(ctx, runs.parallel, func(index int, result *reports.Result, dir string) error {
+		results[index] = result
+		a.display.Say("")
+		err := a.display.Aside(func() error { return render.Summary(a.out, result, shortPath(dir), a.style) })
+		if err == nil && len(results) > 1 {
+			err = a.printf("")
+		}
+		return err
+	})
+	results = slices.DeleteFunc(results, func(result *reports.Result) bool { return result == nil })
+	if len(results) > 1 {
+		err = errors.Join(err, render.Comparison(a.out, results, a.style))
+	}
+	return statusOf(results, err)
+}
+
+// shortPath makes a path that is inside the working directory relative to it.
+func shortPath(path string) string {
+	if here, err := os.Getwd(); err == nil {
+		if relative, err := filepath.Rel(here, path); err == nil && filepath.IsLocal(relative) {
+			return relative
+		}
+	}
+	return path
+}

@@ -1,0 +1,133 @@
+package suites_test
+
+import (
+	"context"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	. "github.com/onsi/ginkgo/v2"
+	"github.com/onsi/ginkgo/v2/types"
+
+	"github.com/switchback-k8s/switchback/internal/catalog"
+	"github.com/switchback-k8s/switchback/internal/render"
+	"github.com/switchback-k8s/switchback/internal/scenario"
+	"github.com/switchback-k8s/switchback/suites"
+)
+
+// atATime is how many clusters run side by side. Many scenarios spend most of their time waiting for a deadline.
+const atATime = 3
+
+// TestConformance has a spec for each variant of each shipped scenario that needs no containers.
+func TestConformance(t *testing.T) {
+	shipped, err := catalog.List(scenario.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	runs := newPool(artifactsFolder(t))
+	for _, sc := range shipped {
+		if slices.Contains(sc.Requires, "containers") {
+			continue
+		}
+		run := runs.add(sc)
+		It(run.text, Label(path.Dir(sc.Origin.Locate().File)), func(ctx SpecContext) {
+			runs.enqueue(run)
+			select {
+			case <-ctx.Done():
+			case <-run.ended:
+				GinkgoWriter.Print(run.log.String())
+				if run.err != nil {
+					Fail(run.err.Error())
+				}
+			}
+		})
+	}
+
+	// Ginkgo runs the specs of one process in turn, so the pool works ahead on those that are in focus.
+	// With several processes, none knows which specs it will get.
+	var ahead []*run
+	if config, _ := GinkgoConfiguration(); config.ParallelTotal == 1 {
+		for _, spec := range PreviewSpecs("Conformance").SpecReports.WithState(types.SpecStatePassed) {
+			ahead = append(ahead, runs.byText[spec.LeafNodeText])
+		}
+	}
+	BeforeSuite(func() {
+		runs.start()
+		DeferCleanup(runs.stop)
+		for _, run := range ahead {
+			runs.enqueue(run)
+		}
+	})
+	RunSpecs(t, "Conformance")
+}
+
+// artifactsFolder is $ARTIFACTS, or a temporary folder that stays only if a failure points into it.
+func artifactsFolder(t *testing.T) string {
+	if dir := os.Getenv("ARTIFACTS"); dir != "" {
+		return dir
+	}
+	dir, err := os.MkdirTemp("", "conformance-")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		if !t.Failed() {
+			os.RemoveAll(dir)
+		}
+	})
+	return dir
+}
+
+// run is one spec's run. Its log and error may be read once ended is closed.
+type run struct {
+	text     string
+	scenario *scenario.Scenario
+	queued   sync.Once
+	ended    chan struct{}
+	log      strings.Builder
+	err      error
+}
+
+// pool makes runs in the order in which they were first enqueued.
+type pool struct {
+	artifacts string
+	byText    map[string]*run
+	queue     chan *run
+	stop      func()
+}
+
+func newPool(artifacts string) *pool {
+	return &pool{artifacts: artifacts, byText: map[string]*run{}}
+}
+
+func (p *pool) add(sc *scenario.Scenario) *run {
+	r := &run{text: render.Name(sc.Name, sc.Origin.Variant) + " is conclusive and as expected", scenario: sc, ended: make(chan struct{})}
+	p.byText[r.text] = r
+	return r
+}
+
+func (p *pool) enqueue(r *run) {
+	r.queued.Do(func() { p.queue <- r })
+}
+
+func (p *pool) start() {
+	ctx, cancel := context.WithCancel(context.Background())
+	p.queue = make(chan *run, len(p.byText))
+	var workers sync.WaitGroup
+	for range atATime {
+		workers.Go(func() {
+			for r := range p.queue {
+				_, r.err = suites.Run(ctx, r.scenario.Name, suites.Options{Variant: r.scenario.Origin.Variant, Artifacts: p.artifacts, Log: &r.log})
+				close(r.ended)
+			}
+		})
+	}
+	p.stop = func() {
+		cancel()
+		close(p.queue)
+		workers.Wait()
+	}
+}

@@ -1,0 +1,95 @@
+// Package suites runs scenarios from Go tests, through the same runner as the command line.
+//
+// Its own tests are the conformance suite: a Ginkgo spec for each variant of each shipped scenario.
+package suites
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/switchback-k8s/switchback/clusters"
+	"github.com/switchback-k8s/switchback/clusters/local"
+	"github.com/switchback-k8s/switchback/internal/batch"
+	"github.com/switchback-k8s/switchback/internal/catalog"
+	"github.com/switchback-k8s/switchback/internal/progress"
+	"github.com/switchback-k8s/switchback/internal/render"
+	"github.com/switchback-k8s/switchback/internal/runner"
+	"github.com/switchback-k8s/switchback/reports"
+)
+
+// Options are the flags of `switchback run`. The zero value gives its defaults.
+// The SWITCHBACK_ variables of the environment apply as they do there.
+type Options struct {
+	// Params override the scenario's. Each value is YAML, such as "1.34" or "[1, 2]".
+	Params map[string]string
+	// Variant picks one variant. The default is all of them, in turn.
+	Variant string
+	// Backend makes the clusters. The default is local.
+	Backend clusters.Backend
+	// Artifacts is the folder for results and logs. The default is $ARTIFACTS, or _artifacts.
+	Artifacts string
+	// FailOn is the least severity that must be expected. The default is reports.Error.
+	FailOn reports.Severity
+	// RollbackCheck looks for the step after which there is no way back.
+	RollbackCheck bool
+	// Log receives progress, in plain lines. The default is none.
+	Log io.Writer
+}
+
+// Run runs a shipped scenario, a file or a folder, and returns a result for each run that was made.
+//
+// The error is nil only if every run was conclusive and as expected. Otherwise it holds the summary of each
+// that was not, or says why nothing could start. Cancelling ctx ends the run; Run still tears its cluster down.
+func Run(ctx context.Context, name string, o Options) ([]*reports.Result, error) {
+	runs := batch.Batch{Display: progress.Plain(cmp.Or(o.Log, io.Discard))}
+	options, err := o.forRunner(runs.Display)
+	if err != nil {
+		return nil, err
+	}
+	choices := batch.Vocabulary()
+	choices.Set, choices.Variant = o.Params, o.Variant
+	scenarios, err := catalog.Find(name, choices)
+	if err != nil {
+		return nil, err
+	}
+	for _, sc := range scenarios {
+		if err := runs.Add(ctx, render.Name(sc.Name, sc.Origin.Variant), sc, options); err != nil {
+			return nil, err
+		}
+	}
+	var results []*reports.Result
+	err = runs.Run(ctx, 1, func(_ int, result *reports.Result, dir string) error {
+		results = append(results, result)
+		return objection(result, dir)
+	})
+	return results, err
+}
+
+func (o Options) forRunner(display *progress.Display) (options runner.Options, err error) {
+	options = runner.Options{Backend: o.Backend, Artifacts: batch.Artifacts(o.Artifacts), FailOn: cmp.Or(o.FailOn, reports.Error)}
+	if options.FailOn != reports.Error && options.FailOn != reports.Warning {
+		return options, fmt.Errorf("cannot fail on %q: use %s or %s", o.FailOn, reports.Error, reports.Warning)
+	}
+	if o.Backend == nil {
+		options.Backend = local.New()
+	}
+	if o.RollbackCheck {
+		options.Replayer = local.New()
+	}
+	options.Binaries, err = batch.Store(display)
+	return options, err
+}
+
+// objection is nil for a run after which the command line would exit with 0.
+func objection(result *reports.Result, dir string) error {
+	if result.AsExpected && result.Conclusive && !result.Interrupted && result.Failure == "" {
+		return nil
+	}
+	var summary strings.Builder
+	err := render.Summary(&summary, result, dir, render.Style{})
+	return errors.Join(errors.New(summary.String()), err)
+}

@@ -1,0 +1,45 @@
+package suites_test
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/switchback-k8s/switchback/reports"
+	"github.com/switchback-k8s/switchback/suites"
+)
+
+func ExampleRun() {
+	results, err := suites.Run(context.Background(), "upgrade", suites.Options{
+		Params:        map[string]string{"from": "1.33", "to": "1.34"},
+		RollbackCheck: true,
+	})
+	if err != nil {
+		fmt.Println(err)
+		return
+	}
+	fmt.Println(results[0].Verdict, results[0].Rollback.Possible)
+}
+
+func TestRunRefusesBadInput(t *testing.T) {
+	for want, options := range map[string]suites.Options{
+		`no param "form"`:       {Params: map[string]string{"form": "1.33"}},
+		`"nope"`:                {Variant: "nope"},
+		`cannot fail on "note"`: {FailOn: reports.Note},
+	} {
+		if results, err := suites.Run(t.Context(), "upgrade", options); len(results) > 0 || err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %d results and the error %v, want none and an error with %s", len(results), err, want)
+		}
+	}
+}
+
+func TestARunThatIsNotAsExpectedGivesItsResultAndItsSummary(t *testing.T) {
+	results, err := suites.Run(t.Context(), "testdata/refused.yaml", suites.Options{Artifacts: t.TempDir()})
+	if len(results) != 1 || results[0].Verdict != reports.Fail {
+		t.Fatalf("got the results %+v and the error %v, want one failure", results, err)
+	}
+	if err == nil || !strings.HasPrefix(err.Error(), "FAIL  refused") || !strings.Contains(err.Error(), "not today") {
+		t.Errorf("the error is not the summary: %v", err)
+	}
+}
