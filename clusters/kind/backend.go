@@ -110,7 +110,7 @@ func (b *backend) store(ctx context.Context, spec clusters.Spec) (*nodeimage.Sto
 	if err != nil {
 		return nil, err
 	}
-	dir, err := filepath.Abs(filepath.Join(sources.CacheDir, "kind"))
+	dir, err := nodeimage.DirIn(sources.CacheDir)
 	if err != nil {
 		return nil, err
 	}

@@ -2,7 +2,9 @@ package kind
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/switchback-k8s/switchback/clusters"
@@ -101,12 +103,16 @@ func (c *cluster) upgradeMember(ctx context.Context, n *node, instances []cluste
 		}
 		command = kubeadm.UpgradeApply(target)
 	}
+	before := maps.Clone(n.running)
 	for _, instance := range instances {
 		if _, err := c.setStaticPod(ctx, n, instance); err != nil {
 			return err
 		}
 	}
 	if err := c.kubeadm(ctx, n, command, staticPods...); err != nil {
+		if _, refused := errors.AsType[*clusters.Refusal](err); refused {
+			n.running = before // A step may expect the refusal, and a later one try again.
+		}
 		return err
 	}
 	c.configuredBy, n.controlPlaneBy, n.kubeletConfigBy = to, to, to

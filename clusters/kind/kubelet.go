@@ -1,8 +1,11 @@
 package kind
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -64,8 +67,43 @@ func (c *cluster) restartKubelet(ctx context.Context, n *node, instance clusters
 		if _, err := n.Run(ctx, "systemctl stop kubelet; systemctl start kubelet"); err != nil {
 			return fmt.Errorf("restart the kubelet of %s: %w", n.name, err)
 		}
-		return c.awaitNode(ctx, n)
+		if err := c.awaitNode(ctx, n); err != nil || n.member == 0 {
+			return err
+		}
+		return c.awaitStaticPods(ctx, n)
 	})
+}
+
+// awaitStaticPods waits out a restart that may not have begun yet. A kubelet knows a static pod by a hash
+// that differs between releases, so a new one replaces the whole member, seconds after its node is ready.
+func (c *cluster) awaitStaticPods(ctx context.Context, n *node) error {
+	const hash = "kubernetes.io/config.hash"
+	err := c.await(ctx, "the static pods of "+n.name, func(ctx context.Context) error {
+		answer, err := n.get(ctx, clusters.Kubelet, "https://127.0.0.1:10250/pods", "")
+		if err != nil {
+			return err
+		}
+		var known corev1.PodList
+		if err := json.Unmarshal([]byte(answer), &known); err != nil {
+			return err
+		}
+		for _, component := range staticPods {
+			mirror, err := c.client.CoreV1().Pods(metav1.NamespaceSystem).Get(ctx, program(component)+"-"+n.name, metav1.GetOptions{})
+			if err != nil {
+				return err
+			}
+			current := slices.ContainsFunc(known.Items, func(pod corev1.Pod) bool { return pod.Annotations[hash] == mirror.Annotations[hash] })
+			if statuses := mirror.Status.ContainerStatuses; !current || len(statuses) == 0 || !statuses[0].Ready {
+				return fmt.Errorf("%s is not yet ready under the new kubelet", mirror.Name)
+			}
+		}
+		return nil
+	})
+	if ctx.Err() == nil {
+		// A component that is down explains more than a pod that is late.
+		return cmp.Or(c.awaitMember(ctx, n), err)
+	}
+	return err
 }
 
 // setKubelet puts the program and the flags in place for the kubelet's next start.

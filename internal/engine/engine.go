@@ -3,6 +3,7 @@ package engine
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -27,30 +28,29 @@ const (
 // answerDeadline bounds the first question to an engine, whose daemon may hang.
 const answerDeadline = 30 * time.Second
 
-// Check returns an error unless name is an engine's, or empty.
-func Check(name string) error {
-	if slices.Contains([]Engine{"", Docker, Podman}, Engine(name)) {
-		return nil
+// Candidates lists the engines to try: the named one, or else the one that
+// KIND_EXPERIMENTAL_PROVIDER names, as in kind, or else all.
+func Candidates(name string) ([]Engine, error) {
+	all := []Engine{Docker, Podman}
+	switch chosen := Engine(cmp.Or(name, os.Getenv("KIND_EXPERIMENTAL_PROVIDER"))); {
+	case chosen == "":
+		return all, nil
+	case slices.Contains(all, chosen):
+		return []Engine{chosen}, nil
+	default:
+		return nil, fmt.Errorf("unknown container engine %q: use docker or podman", chosen)
 	}
-	return fmt.Errorf("unknown container engine %q: use docker or podman", name)
 }
 
-// Find returns the named engine if it answers. Without a name it takes the one that
-// KIND_EXPERIMENTAL_PROVIDER names, as kind does, or else the first that answers.
+// Find returns the first of the Candidates that answers.
 func Find(ctx context.Context, name string) (Engine, error) {
-	if name == "" {
-		name = os.Getenv("KIND_EXPERIMENTAL_PROVIDER")
-	}
-	if err := Check(name); err != nil {
+	candidates, err := Candidates(name)
+	if err != nil {
 		return "", err
-	}
-	candidates := []Engine{Docker, Podman}
-	if name != "" {
-		candidates = []Engine{Engine(name)}
 	}
 	var problems []string
 	for _, candidate := range candidates {
-		err := candidate.ping(ctx)
+		err := candidate.Ping(ctx)
 		if err == nil {
 			return candidate, nil
 		}
@@ -62,7 +62,8 @@ func Find(ctx context.Context, name string) (Engine, error) {
 	return "", fmt.Errorf("no container engine answers (%s): install and start Docker or Podman", strings.Join(problems, "; "))
 }
 
-func (e Engine) ping(ctx context.Context) error {
+// Ping returns why the engine cannot be used, or nil.
+func (e Engine) Ping(ctx context.Context) error {
 	if _, err := exec.LookPath(string(e)); err != nil {
 		return fmt.Errorf("%s is not on the PATH", e)
 	}

@@ -61,7 +61,9 @@ var (
 	warning = regexp.MustCompile(`\[WARNING ([\w-]+)\]: *(.*)`)
 	// failure finds where kubeadm's last words begin.
 	failure = regexp.MustCompile(`(?m)^(error\b|\[[\w/-]+\] FATAL|\[preflight\] Some fatal errors)`)
-	token   = regexp.MustCompile(`\b([a-z0-9]{6})\.[a-z0-9]{16}\b`)
+	// progress matches the lines that name a phase, and those of kubeadm's log.
+	progress = regexp.MustCompile(`^(\[[\w/-]+\] |[IW]\d{4} )`)
+	token    = regexp.MustCompile(`\b([a-z0-9]{6})\.[a-z0-9]{16}\b`)
 )
 
 // IgnoredChecks lists what the ignored preflight checks objected to in a run, as "Name: objection".
@@ -77,13 +79,16 @@ func IgnoredChecks(output []byte) []string {
 
 // Words returns the reason in a failed run's output, without the progress before it.
 func Words(output []byte) string {
-	const mostLines = 20
 	text, _, _ := strings.Cut(string(Redact(output)), "To see the stack trace of this error")
 	if start := failure.FindStringIndex(text); start != nil {
 		return strings.TrimSpace(text[start[0]:])
 	}
 	lines := strings.Split(strings.TrimSpace(text), "\n")
-	return strings.Join(lines[max(0, len(lines)-mostLines):], "\n")
+	first := len(lines) - 1
+	for first > 0 && !progress.MatchString(lines[first]) && !progress.MatchString(lines[first-1]) {
+		first--
+	}
+	return strings.Join(lines[first:], "\n")
 }
 
 // Redact hides the secret half of bootstrap tokens.

@@ -20,7 +20,8 @@ func TestWords(t *testing.T) {
 			"[upgrade] Running\n[preflight] Some fatal errors occurred:\n\t[ERROR CreateJob]: late\nerror: preflight checks failed" + trailer,
 			"[preflight] Some fatal errors occurred:\n\t[ERROR CreateJob]: late\nerror: preflight checks failed",
 		},
-		{"no known shape", "Killed\n", "Killed"},
+		{"plain words", "W1225 05:30:14 old\n[upgrade] Reading\nunable to fetch:\n  no annotation" + trailer, "unable to fetch:\n  no annotation"},
+		{"only progress", "[upgrade] Reading\n[upgrade] Waiting\n", "[upgrade] Waiting"},
 		{"a token", "error: token abcdef.0123456789abcdef is invalid", "error: token abcdef.<redacted> is invalid"},
 	} {
 		if got := Words([]byte(c.output)); got != c.want {

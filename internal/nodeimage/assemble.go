@@ -28,6 +28,8 @@ const (
 		"conntrack,iproute2,ethtool,mount,kmod,procps,busybox-static,curl,ca-certificates"
 )
 
+var debianArchive = "debian-" + key(debianSuite, debianPackages, runtime.GOARCH) + ".tar"
+
 // assemble puts our own node image into the engine, unless it is there, and returns its name.
 // The image holds no Kubernetes, so that one serves every release.
 func (s *Store) assemble(ctx context.Context) (string, error) {
@@ -44,7 +46,7 @@ func (s *Store) assemble(ctx context.Context) (string, error) {
 	if s.Engine.HasImage(ctx, name) {
 		return name, nil
 	}
-	path, err := s.cached(ctx, "debian-"+key(debianSuite, debianPackages, runtime.GOARCH)+".tar", func(draft string) error {
+	path, err := s.cached(ctx, debianArchive, func(draft string) error {
 		s.doing("installing Debian %s for the node image (once; a few minutes)", debianSuite)
 		return bootstrap(ctx, draft)
 	})
@@ -84,8 +86,11 @@ func nodeOverlay() ([]byte, error) {
 	return layer(entries...)
 }
 
-// CanAssemble returns why this host cannot install Debian for a node image, or nil.
-func CanAssemble() error {
+// CanAssemble returns why a store in a folder could not assemble a node image on this host, or nil.
+func CanAssemble(dir string) error {
+	if exists(filepath.Join(dir, debianArchive)) {
+		return nil
+	}
 	const elsewhere = `or run "switchback fetch --backend kind" on a host that can, and copy its cache here`
 	if runtime.GOOS != "linux" || os.Geteuid() != 0 {
 		return errors.New("debootstrap needs root on Linux: run as root, " + elsewhere)
@@ -99,7 +104,7 @@ func CanAssemble() error {
 // bootstrap installs Debian, and writes it to an archive. In namespaces of its own, an
 // interrupted debootstrap leaves neither mounts nor processes.
 func bootstrap(ctx context.Context, archive string) error {
-	if err := CanAssemble(); err != nil {
+	if err := CanAssemble(filepath.Dir(archive)); err != nil {
 		return err
 	}
 	root := archive + ".root"

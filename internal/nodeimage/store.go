@@ -37,6 +37,11 @@ type Store struct {
 	Report   func(clusters.Event)
 }
 
+// DirIn returns the store's folder in Switchback's cache.
+func DirIn(cache string) (string, error) {
+	return filepath.Abs(filepath.Join(cache, "kind"))
+}
+
 // cached returns the path of a file or folder in the store. If it is missing, build makes it at another
 // path, under a lock, so that neither a killed process nor a parallel one leaves half of it.
 func (s *Store) cached(ctx context.Context, name string, build func(draft string) error) (string, error) {
