@@ -9,15 +9,18 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/switchback-k8s/switchback/clusters"
+	"github.com/switchback-k8s/switchback/clusters/kind"
 	"github.com/switchback-k8s/switchback/clusters/local"
 	"github.com/switchback-k8s/switchback/internal/batch"
 	"github.com/switchback-k8s/switchback/internal/catalog"
 	"github.com/switchback-k8s/switchback/internal/progress"
 	"github.com/switchback-k8s/switchback/internal/render"
 	"github.com/switchback-k8s/switchback/internal/runner"
+	"github.com/switchback-k8s/switchback/internal/scenario"
 	"github.com/switchback-k8s/switchback/reports"
 )
 
@@ -28,7 +31,7 @@ type Options struct {
 	Params map[string]string
 	// Variant picks one variant. The default is all of them, in turn.
 	Variant string
-	// Backend makes the clusters. The default is local.
+	// Backend makes the clusters. The default is local, or kind for a scenario that requires containers.
 	Backend clusters.Backend
 	// Artifacts is the folder for results and logs. The default is $ARTIFACTS, or _artifacts.
 	Artifacts string
@@ -57,6 +60,9 @@ func Run(ctx context.Context, name string, o Options) ([]*reports.Result, error)
 		return nil, err
 	}
 	for _, sc := range scenarios {
+		if o.Backend == nil {
+			options.Backend = defaultBackend(sc)
+		}
 		if err := runs.Add(ctx, render.Name(sc.Name, sc.Origin.Variant), sc, options); err != nil {
 			return nil, err
 		}
@@ -74,14 +80,18 @@ func (o Options) forRunner(display *progress.Display) (options runner.Options, e
 	if options.FailOn != reports.Error && options.FailOn != reports.Warning {
 		return options, fmt.Errorf("cannot fail on %q: use %s or %s", o.FailOn, reports.Error, reports.Warning)
 	}
-	if o.Backend == nil {
-		options.Backend = local.New()
-	}
 	if o.RollbackCheck {
 		options.Replayer = local.New()
 	}
 	options.Binaries, err = batch.Store(display)
 	return options, err
+}
+
+func defaultBackend(sc *scenario.Scenario) clusters.Backend {
+	if slices.Contains(sc.Requires, "containers") {
+		return kind.New(kind.Options{})
+	}
+	return local.New()
 }
 
 // objection is nil for a run after which the command line would exit with 0.

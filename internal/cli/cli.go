@@ -55,7 +55,7 @@ which step there is no way back.`,
 	root.AddCommand(
 		a.runCommand(), a.matrixCommand(),
 		a.listCommand(), a.validateCommand(), a.planCommand(), a.explainCommand(), a.judgeCommand(),
-		a.fetchCommand(),
+		a.fetchCommand(), a.doctorCommand(), a.cleanCommand(),
 	)
 	return root
 }

@@ -49,7 +49,7 @@ func (s *Store) component(ctx context.Context, image Image, release clusters.Rel
 			return "", err
 		}
 	}
-	entry := "images/" + program + "-" + key(archive.Name, build, string(libraries), strings.Join(config.Entrypoint, " ")) + ".tar"
+	entry := "images/" + program + "-" + key(archive.Name, build, image.id, script(base), strings.Join(config.Entrypoint, " ")) + ".tar"
 	return s.cached(ctx, entry, func(draft string) error {
 		s.doing("assembling %s", archive.Name)
 		if binary == "" {

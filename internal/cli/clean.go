@@ -1,0 +1,53 @@
+package cli
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/switchback-k8s/switchback/internal/engine"
+	"github.com/switchback-k8s/switchback/internal/leftovers"
+	"github.com/switchback-k8s/switchback/internal/workdir"
+)
+
+func (a *app) cleanCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "clean",
+		Short: "Remove the kind clusters and working folders that killed runs left",
+		Long: `Clean removes only what Switchback made on this host, and only if the process that
+made it is gone. Runs under way, other kind clusters, results and the cache stay.`,
+		Example: `  switchback clean`,
+		Args:    cobra.NoArgs,
+	}
+	var engineName string
+	engineFlag(command, &engineName, "look only in this container engine (default: all that answer)")
+	command.RunE = action(func(command *cobra.Command, _ []string) error {
+		engines, err := engine.Candidates(engineName)
+		if err != nil {
+			return usage(err)
+		}
+		var errs []error
+		count := 0
+		removed := func(what string, names []string, err error) {
+			errs, count = append(errs, err), count+len(names)
+			for _, name := range names {
+				errs = append(errs, a.printf("removed %s %s", what, name))
+			}
+		}
+		for _, e := range engines {
+			if err := e.Ping(command.Context()); err == nil {
+				clusters, err := leftovers.Sweep(command.Context(), e)
+				removed(string(e)+" cluster", clusters, err)
+			} else if engineName != "" {
+				errs = append(errs, err)
+			}
+		}
+		folders, err := workdir.Sweep()
+		removed("folder", folders, err)
+		if err := errors.Join(errs...); err != nil || count > 0 {
+			return err
+		}
+		return a.printf("nothing to remove")
+	})
+	return command
+}

@@ -1,0 +1,64 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/switchback-k8s/switchback/internal/binaries"
+	"github.com/switchback-k8s/switchback/internal/doctor"
+)
+
+func (a *app) doctorCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "doctor",
+		Short: "Say which backends this host can run, and how to mend what it lacks",
+		Long: `Doctor changes nothing and downloads nothing. It exits with 0 if a backend can run,
+or the one that --backend names, and otherwise with 3.`,
+		Example: `  switchback doctor
+  switchback doctor --backend kind --engine podman`,
+		Args: cobra.NoArgs,
+	}
+	var only, engineName string
+	backendFlag(command, &only, "check only this backend")
+	engineFlag(command, &engineName, "the container engine to check (default: the first that answers)")
+	command.RunE = action(func(command *cobra.Command, _ []string) error {
+		options, err := binaries.FromEnv()
+		if err != nil {
+			return usage(err)
+		}
+		host := doctor.Examine(command.Context(), options, engineName)
+		sections, usable := []string{section("This host", host.Common())}, false
+		for _, backend := range []struct {
+			name   string
+			checks []doctor.Check
+		}{{"local", host.Local()}, {"kind", host.Kind()}} {
+			if only != "" && only != backend.name {
+				continue
+			}
+			verdict := "cannot run"
+			if doctor.Runs(slices.Concat(host.Common(), backend.checks)) {
+				verdict, usable = "can run", true
+			}
+			sections = append(sections, section(fmt.Sprintf("The %s backend %s", backend.name, verdict), backend.checks))
+		}
+		if err := a.printText(strings.Join(sections, "\n\n")); err != nil || usable {
+			return err
+		}
+		return &exitError{status: statusInconclusive}
+	})
+	return command
+}
+
+func section(title string, checks []doctor.Check) string {
+	lines := []string{title}
+	for _, check := range checks {
+		lines = append(lines, fmt.Sprintf("  %-8s %s", check.State, check.Found))
+		if check.Remedy != "" {
+			lines = append(lines, fmt.Sprintf("  %-8s Remedy: %s", "", check.Remedy))
+		}
+	}
+	return strings.Join(lines, "\n")
+}
