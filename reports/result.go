@@ -224,7 +224,7 @@ type StorageCount struct {
 	Objects int    `json:"objects"`
 }
 
-// Coverage compares the stored resources that were served on the path with those that held an object.
+// Coverage compares the built-in stored resources that were served on the path with those that held an object.
 type Coverage struct {
 	Served    int      `json:"served"`
 	Covered   int      `json:"covered"`

@@ -141,6 +141,8 @@ func (c *cluster) electedFlags(instance clusters.Instance) (flags, error) {
 			"cluster-signing-cert-file":        c.keys.cert(clusterCA),
 			"cluster-signing-key-file":         c.keys.key(clusterCA),
 			"service-cluster-ip-range":         serviceRange,
+			// Simulated nodes never fail, and must not seem to while the only apiserver restarts.
+			"node-monitor-grace-period": (2 * c.spec.StartDeadline).String(),
 			// The default is under /usr, and is created if it is missing.
 			"flex-volume-plugin-dir": c.file(instance.Place, "plugins"),
 		})

@@ -55,12 +55,13 @@ func storage(run *evidence.Run) []reports.StorageRow {
 	return table
 }
 
-// coverage compares the stored resources that were served at any step with those that held an object at any step.
+// coverage compares the built-in stored resources that were served at any step with those that held an object at any step.
 func coverage(run *evidence.Run) *reports.Coverage {
-	served, held := map[string]bool{}, map[string]bool{}
+	served, held, custom := map[string]bool{}, map[string]bool{}, map[string]bool{}
 	for _, step := range run.Steps {
 		for _, object := range step.Objects {
 			held[object.Resource] = true
+			custom[object.Name] = custom[object.Name] || object.Is("apiextensions.k8s.io", "CustomResourceDefinition")
 		}
 		for _, server := range step.Servers {
 			for _, resource := range server.Resources {
@@ -70,6 +71,7 @@ func coverage(run *evidence.Run) *reports.Coverage {
 			}
 		}
 	}
+	maps.DeleteFunc(served, func(name string, _ bool) bool { return custom[name] })
 	if len(served) == 0 {
 		return nil
 	}

@@ -2,7 +2,7 @@
 apiVersion: switchback/v1
 kind: Scenario
 name: downgrade
-description: Install workloads, upgrade, install a second copy on the new version, then go back.
+description: Install workloads and one of every resource, upgrade, install a second copy on the new version, then go back.
 labels: {family: downgrade}
 params: {from: 1.33.4, to: 1.34.3}
 cluster:
@@ -10,10 +10,12 @@ cluster:
 steps:
   - id: seed
     apply: {fixture: workloads}
+  - apply: {fixture: every-resource}
   - id: up
     upgrade: {to: $to}
   - id: late
     apply: {fixture: workloads, as: late}
+  - apply: {fixture: every-resource, as: late}
   - id: back
     downgrade: {to: $from}
 expect:

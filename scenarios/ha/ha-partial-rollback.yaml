@@ -1,0 +1,28 @@
+# yaml-language-server: $schema=../schema.json
+apiVersion: switchback/v1
+kind: Scenario
+name: ha-partial-rollback
+description: Upgrade one, two or all of three control planes, write through a new one, then go back.
+labels: {family: ha-partial-rollback}
+params: {from: 1.33.4, to: 1.34.3, upgraded: [1], leader: 1}
+variants:
+  one-old-leader: {upgraded: [1], leader: 3}
+  one-new-leader: {upgraded: [1], leader: 1}
+  two-old-leader: {upgraded: [1, 2], leader: 3}
+  two-new-leader: {upgraded: [1, 2], leader: 1}
+  three: {upgraded: [1, 2, 3], leader: 1}
+cluster:
+  version: $from
+  controlPlanes: 3
+steps:
+  - id: seed
+    apply: {fixture: workloads}
+  - lead: {member: $leader}
+  - id: up
+    upgrade: {to: $to, members: $upgraded}
+  - id: late
+    apply: {fixture: every-resource, as: late, via: 1}
+  - id: back
+    downgrade: {to: $from}
+expect:
+  absent: [{rule: traffic/lost-write}, {rule: traffic/outage}]

@@ -1,0 +1,18 @@
+# yaml-language-server: $schema=../schema.json
+apiVersion: switchback/v1
+kind: Scenario
+name: app-armor-field-lost
+description: 1.29 does not know appArmorProfile, so one write on it drops the field for good.
+cluster: {version: 1.30.3}
+steps:
+  - apply: {files: [manifests/app-armor.yaml]}
+  - downgrade: {to: 1.29.4}
+  - id: label
+    patch:
+      object: {apiVersion: apps/v1, kind: Deployment, name: labelled}
+      merge: {metadata: {labels: {team: blue}}}
+  - id: forward
+    upgrade: {to: 1.30.3}
+expect:
+  findings: [{rule: objects/field-lost, name: labelled, step: forward, resolved: false}]
+  absent: [{rule: objects/field-lost, name: untouched, resolved: false}]

@@ -1,0 +1,11 @@
+# yaml-language-server: $schema=../schema.json
+apiVersion: switchback/v1
+kind: Scenario
+name: service-cidr-unserved-control
+description: One minor earlier, the same round trip leaves nothing unserved.
+cluster: {version: 1.31.4}
+steps:
+  - upgrade: {to: 1.32.3}
+  - downgrade: {to: 1.31.4}
+expect:
+  absent: [{rule: storage/unserved}]

@@ -1,0 +1,10 @@
+# yaml-language-server: $schema=../schema.json
+apiVersion: switchback/v1
+kind: Scenario
+name: webhook-blocks-start-control
+description: Without the webhook, the same upgrade starts.
+cluster: {version: 1.32.3}
+steps:
+  - upgrade: {to: 1.33.4}
+expect:
+  absent: [{rule: health/start}]
