@@ -69,10 +69,13 @@ func TestPlainLinesAreOnlyAdded(t *testing.T) {
 		}
 		run := d.Start("::upgrade")
 		run.Begin("start")
+		run.Detail("soon over")
 		run.Detail("a\nb")
-		run.Detail("a\nb")
+		<-time.After(2 * lasting)
+		run.Detail("soon over")
 		run.Finish(65)
 		run.End()
+		<-time.After(2 * lasting)
 		shows(t, d, log, "download etcd", "download etcd (took 0.0s)",
 			": :upgrade: start", ": :upgrade: start: a b", ": :upgrade: start (took 1m5s)")
 	})

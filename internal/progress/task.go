@@ -10,6 +10,9 @@ import (
 	"github.com/switchback-k8s/switchback/internal/render"
 )
 
+// lasting is how long a detail must stay to be worth a line in a log.
+const lasting = 10 * time.Second
+
 // Task is one piece of work that goes through stages, such as a run.
 type Task struct {
 	display *Display
@@ -17,6 +20,8 @@ type Task struct {
 	// stage and detail may be empty.
 	stage, detail string
 	since         time.Time
+	// reminder logs the detail once it has lasted.
+	reminder *time.Timer
 }
 
 // Start adds a task, which must be ended. Its name leads each of its lines.
@@ -29,25 +34,39 @@ func (d *Display) Start(name string) *Task {
 // Begin enters a stage.
 func (t *Task) Begin(stage string) {
 	t.display.update(func() {
-		t.stage, t.detail, t.since = stage, "", time.Now()
+		t.setDetail("")
+		t.stage, t.since = stage, time.Now()
 		t.log()
 	})
 }
 
-// Detail says what the present stage is doing.
+// Detail says what the present stage is doing. Plain lines tell of it only if it lasts.
 func (t *Task) Detail(detail string) {
 	t.display.update(func() {
-		if detail != t.detail {
-			t.detail = detail
-			t.log()
+		if detail == t.detail {
+			return
 		}
+		t.setDetail(detail)
+		t.reminder = time.AfterFunc(lasting, func() {
+			t.display.update(func() {
+				if t.detail == detail {
+					t.log()
+				}
+			})
+		})
 	})
+}
+
+func (t *Task) setDetail(detail string) {
+	if t.detail = detail; t.reminder != nil {
+		t.reminder.Stop()
+	}
 }
 
 // Finish leaves the present stage, in a line that stays.
 func (t *Task) Finish(seconds float64) {
 	t.display.update(func() {
-		t.detail = ""
+		t.setDetail("")
 		t.printTime(seconds)
 		t.stage, t.since = "", time.Now()
 	})
@@ -55,7 +74,10 @@ func (t *Task) Finish(seconds float64) {
 
 // End removes the task.
 func (t *Task) End() {
-	t.display.update(func() { t.display.remove(t) })
+	t.display.update(func() {
+		t.setDetail("")
+		t.display.remove(t)
+	})
 }
 
 func (t *Task) String() string {

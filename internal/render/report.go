@@ -3,6 +3,7 @@ package render
 import (
 	"fmt"
 	"io"
+	"math"
 	"strconv"
 	"strings"
 
@@ -19,7 +20,7 @@ func Report(w io.Writer, r *reports.Result) error {
 	p.add("%s It ran on %s, from %s, for %s.",
 		standing(r)+policy(r.WithinSkew, r.UpstreamSupported), r.Backend, r.Started.UTC().Format(timeLayout), Duration(r.Seconds))
 	var items []string
-	for _, f := range facts(r, func(names []string) string { return strings.Join(names, ", ") }) {
+	for _, f := range facts(r, math.MaxInt) {
 		items = append(items, fmt.Sprintf("**%s:** %s", f.label, markdown(f.text)))
 	}
 	p.list(items)

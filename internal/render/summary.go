@@ -35,7 +35,7 @@ func Summary(w io.Writer, r *reports.Result, dir string, style Style) error {
 	s.storage(newStorageGrid(r.Storage).changes())
 	s.line()
 	label := func(text string) span { return span{fmt.Sprintf("%-11s", text), faint} }
-	for _, f := range facts(r, briefly) {
+	for _, f := range facts(r, few) {
 		s.paragraph(label(f.label), f.text)
 	}
 	s.line(label("Folder"), span{text: dir})

@@ -41,14 +41,17 @@ func count(n int, noun string) string {
 
 // firstOf lists no more than limit items, and counts the rest.
 func firstOf(items []string, limit int) []string {
-	if len(items) <= limit+1 {
+	if len(items)-1 <= limit {
 		return items
 	}
 	return append(slices.Clone(items[:limit]), fmt.Sprintf("and %d more", len(items)-limit))
 }
 
+// few is how many names fit inside a line.
+const few = 3
+
 func briefly(items []string) string {
-	return strings.Join(firstOf(items, 3), ", ")
+	return strings.Join(firstOf(items, few), ", ")
 }
 
 func objectNames(objects []reports.Object) []string {
@@ -144,8 +147,9 @@ func gaps(r *reports.Result) []string {
 // fact is one labelled line about a whole run.
 type fact struct{ label, text string }
 
-// facts lists objects and names through list, which may shorten them.
-func facts(r *reports.Result, list func([]string) string) []fact {
+// facts names no more than limit things in one fact.
+func facts(r *reports.Result, limit int) []fact {
+	list := func(names []string) string { return strings.Join(firstOf(names, limit), ", ") }
 	complete := slices.DeleteFunc(slices.Clone(r.Checks), func(c reports.Check) bool { return c.Status != reports.Checked })
 	all := []fact{
 		{"Checked", fmt.Sprintf("%d of %s, over %s", len(complete), count(len(r.Checks), "rule"), count(len(r.Steps), "step"))},
@@ -153,7 +157,9 @@ func facts(r *reports.Result, list func([]string) string) []fact {
 	}
 	if c := r.Coverage; c != nil {
 		text := fmt.Sprintf("%d of %d stored resources held an object", c.Covered, c.Served)
-		if len(c.Uncovered) > 0 {
+		if len(c.Uncovered) > limit {
+			text += "; report.md names the others"
+		} else if len(c.Uncovered) > 0 {
 			text += "; not " + list(c.Uncovered)
 		}
 		all = append(all, fact{"Coverage", text})
