@@ -33,25 +33,29 @@ func TestConformance(t *testing.T) {
 			continue
 		}
 		run := runs.add(sc)
-		It(run.text, Label(path.Dir(sc.Origin.Locate().File)), func(ctx SpecContext) {
-			runs.enqueue(run)
-			select {
-			case <-ctx.Done():
-			case <-run.ended:
-				GinkgoWriter.Print(run.log.String())
-				if run.err != nil {
-					Fail(run.err.Error())
+		Describe(run.name, Label(path.Dir(sc.Origin.Locate().File)), func() {
+			It("is conclusive and as expected", func(ctx SpecContext) {
+				runs.enqueue(run)
+				select {
+				case <-ctx.Done():
+				case <-run.ended:
+					GinkgoWriter.Print(run.log.String())
+					if run.err != nil {
+						Fail(run.err.Error())
+					}
 				}
-			}
+			})
 		})
 	}
+	config, _ := GinkgoConfiguration()
+	config.FailOnEmpty = true
 
 	// Ginkgo runs the specs of one process in turn, so the pool works ahead on those that are in focus.
 	// With several processes, none knows which specs it will get.
 	var ahead []*run
-	if config, _ := GinkgoConfiguration(); config.ParallelTotal == 1 {
+	if config.ParallelTotal == 1 {
 		for _, spec := range PreviewSpecs("Conformance").SpecReports.WithState(types.SpecStatePassed) {
-			ahead = append(ahead, runs.byText[spec.LeafNodeText])
+			ahead = append(ahead, runs.byName[spec.ContainerHierarchyTexts[0]])
 		}
 	}
 	BeforeSuite(func() {
@@ -61,7 +65,7 @@ func TestConformance(t *testing.T) {
 			runs.enqueue(run)
 		}
 	})
-	RunSpecs(t, "Conformance")
+	RunSpecs(t, "Conformance", config)
 }
 
 // artifactsFolder is $ARTIFACTS, or a temporary folder that stays only if a failure points into it.
@@ -83,7 +87,7 @@ func artifactsFolder(t *testing.T) string {
 
 // run is one spec's run. Its log and error may be read once ended is closed.
 type run struct {
-	text     string
+	name     string
 	scenario *scenario.Scenario
 	queued   sync.Once
 	ended    chan struct{}
@@ -94,18 +98,18 @@ type run struct {
 // pool makes runs in the order in which they were first enqueued.
 type pool struct {
 	artifacts string
-	byText    map[string]*run
+	byName    map[string]*run
 	queue     chan *run
 	stop      func()
 }
 
 func newPool(artifacts string) *pool {
-	return &pool{artifacts: artifacts, byText: map[string]*run{}}
+	return &pool{artifacts: artifacts, byName: map[string]*run{}}
 }
 
 func (p *pool) add(sc *scenario.Scenario) *run {
-	r := &run{text: render.Name(sc.Name, sc.Origin.Variant) + " is conclusive and as expected", scenario: sc, ended: make(chan struct{})}
-	p.byText[r.text] = r
+	r := &run{name: render.Name(sc.Name, sc.Origin.Variant), scenario: sc, ended: make(chan struct{})}
+	p.byName[r.name] = r
 	return r
 }
 
@@ -115,7 +119,7 @@ func (p *pool) enqueue(r *run) {
 
 func (p *pool) start() {
 	ctx, cancel := context.WithCancel(context.Background())
-	p.queue = make(chan *run, len(p.byText))
+	p.queue = make(chan *run, len(p.byName))
 	var workers sync.WaitGroup
 	for range atATime {
 		workers.Go(func() {
