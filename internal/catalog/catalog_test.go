@@ -12,12 +12,13 @@ import (
 	"github.com/switchback-k8s/switchback/clusters"
 	"github.com/switchback-k8s/switchback/internal/fixture"
 	"github.com/switchback-k8s/switchback/internal/plan"
+	"github.com/switchback-k8s/switchback/internal/rules"
 	"github.com/switchback-k8s/switchback/internal/scenario"
 	"github.com/switchback-k8s/switchback/scenarios"
 )
 
 func TestShippedScenariosPlan(t *testing.T) {
-	all, err := List(scenario.Options{Fixtures: fixture.Names()})
+	all, err := List(scenario.Options{Fixtures: fixture.Names(), Rules: rules.Names()})
 	if err != nil || len(all) == 0 {
 		t.Fatalf("got %d scenarios and %v", len(all), err)
 	}

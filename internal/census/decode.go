@@ -33,7 +33,7 @@ func describe(value []byte) evidence.Object {
 	}
 	head, encoding, err := header(value)
 	if err != nil || head.Kind == "" {
-		return evidence.Object{Encoding: "unknown"}
+		return evidence.Object{Encoding: evidence.Unrecognised}
 	}
 	gvk := head.GroupVersionKind()
 	return evidence.Object{

@@ -5,8 +5,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/switchback-k8s/switchback/reports"
 )
@@ -44,6 +46,9 @@ func Load(dir string) (*Run, error) {
 	if err == nil {
 		err = json.NewDecoder(packed).Decode(&run)
 	}
+	if err == nil {
+		_, err = io.Copy(io.Discard, packed) // Only the end of the stream has the checksum.
+	}
 	if err == nil && (run.APIVersion != reports.APIVersion || run.Kind != kind) {
 		return nil, fmt.Errorf("%s is %s %s, and this release reads %s %s: use the release that wrote it, or a later one",
 			path, run.APIVersion, run.Kind, reports.APIVersion, kind)
@@ -57,15 +62,21 @@ func Load(dir string) (*Run, error) {
 	return &run, nil
 }
 
-// check makes sure that step numbers can be used as indexes.
+// check makes sure that step numbers can be used as indexes, and that no list has a hole.
 func (r *Run) check() error {
-	for i, step := range r.Steps {
-		if step == nil || step.Number != i+1 {
-			return fmt.Errorf("step %d is missing", i+1)
-		}
-	}
 	if len(r.Steps) == 0 {
 		return errors.New("it has no steps")
+	}
+	for i, step := range r.Steps {
+		switch {
+		case step == nil || step.Number != i+1:
+			return fmt.Errorf("step %d is missing", i+1)
+		case slices.Contains(step.Objects, nil), slices.Contains(step.Servers, nil), step.Trial != nil && step.Trial.Since > step.Number:
+			return fmt.Errorf("step %d is malformed", i+1)
+		}
+	}
+	if r.Traffic != nil && slices.ContainsFunc(r.Traffic.Writes, func(w Write) bool { return w.GoneAt < 0 || w.GoneAt > len(r.Steps) }) {
+		return errors.New("a write names a step that there is not")
 	}
 	return nil
 }

@@ -65,8 +65,14 @@ type Object struct {
 	Facts
 }
 
-// Encrypted is the Encoding of an object whose bytes say nothing.
-const Encrypted = "encrypted"
+// The encodings of objects whose bytes say nothing.
+const (
+	Encrypted    = "encrypted"
+	Unrecognised = "unknown"
+)
+
+// ShowsVersion reports whether Version was taken from the stored bytes.
+func (o *Object) ShowsVersion() bool { return o.Encoding != Encrypted && o.Encoding != Unrecognised }
 
 // Reported names the object for a finding.
 func (o *Object) Reported(detail string) reports.Object {

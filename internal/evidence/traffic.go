@@ -1,6 +1,9 @@
 package evidence
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Balancer is the route that is no single member's. With one member, it is the only route.
 const Balancer = 0
@@ -78,8 +81,10 @@ func (r *Run) GivenUp(write Write) bool {
 	if write.GoneAt == 0 {
 		return false
 	}
-	restoredTo := r.Steps[write.GoneAt-1].RestoredTo
-	return restoredTo > 0 && write.Revision > restoredTo
+	// The loss shows at the first census after the restore, which need not be that of the same step.
+	return slices.ContainsFunc(r.Steps[:write.GoneAt], func(step *Step) bool {
+		return step.Number >= write.Step && step.RestoredTo > 0 && write.Revision > step.RestoredTo
+	})
 }
 
 // ProbeNamespace holds Switchback's own traffic and probes. Its canaries' namespaces start with this name too.

@@ -16,7 +16,8 @@ type View struct {
 
 // View indexes the state.
 func (s State) View() *View {
-	v := &View{State: s, byID: map[ID]*Object{}, byUID: map[string]*Object{}, kinds: map[schema.GroupKind][]*Resource{}}
+	v := &View{State: s, kinds: map[schema.GroupKind][]*Resource{}}
+	v.byID, v.byUID = make(map[ID]*Object, len(s.Objects)), make(map[string]*Object, len(s.Objects))
 	for _, object := range s.Objects {
 		v.byID[object.ID] = object
 		if object.UID != "" {

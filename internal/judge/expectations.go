@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,7 +19,7 @@ func compare(run *evidence.Run, result *reports.Result) []string {
 			return slices.ContainsFunc(excuses, func(m evidence.Matcher) bool { return matches(m, finding, object) })
 		})
 		result.Findings[i].Expected = len(unexcused) == 0
-		if len(unexcused) > 0 && weight(finding.Severity) >= weight(run.FailOn) {
+		if len(unexcused) > 0 && weight(finding.Severity) >= weight(cmp.Or(run.FailOn, reports.Error)) {
 			unexpected = append(unexpected, fmt.Sprintf("%s in step %d%s is not expected", finding.Rule, finding.Step, naming(unexcused)))
 		}
 	}

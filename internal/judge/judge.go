@@ -27,8 +27,8 @@ func Run(run *evidence.Run) *reports.Result {
 		APIVersion: reports.APIVersion, Kind: "Result", Run: run.Run, Findings: []reports.Finding{},
 		Steps: steps(run), Storage: storage(run), Coverage: coverage(run), Traffic: traffic(run),
 	}
-	var rollbackTried bool
-	result.Rollback, rollbackTried = rollback(run)
+	var untried int
+	result.Rollback, untried = rollback(run)
 
 	all := rules.All()
 	outcomes := make([]rules.Outcome, len(all))
@@ -49,7 +49,7 @@ func Run(run *evidence.Run) *reports.Result {
 		return cmp.Or(cmp.Compare(weight(b.Severity), weight(a.Severity)), cmp.Compare(a.Step, b.Step))
 	})
 
-	result.Conclusive = (rollbackTried || len(blockers) > 0) &&
+	result.Conclusive = (untried == 0 || blocked(run, untried, blockers)) &&
 		!slices.ContainsFunc(result.Checks, func(c reports.Check) bool { return c.Status == reports.Unchecked })
 	result.Verdict = verdict(result)
 	result.Unexpected = compare(run, result)
@@ -67,18 +67,24 @@ func safely(rule rules.Rule, run *evidence.Run) (outcome rules.Outcome) {
 	return rule.Judge(run)
 }
 
-// check says how far a rule got. A gap is blocked if an error that can explain it held at its step.
+// blocked reports whether an error explains why evidence of a step is missing: the step was refused, or a blocker held.
+func blocked(run *evidence.Run, step int, blockers []reports.Finding) bool {
+	return step > 0 && run.Steps[step-1].Outcome == reports.Refused ||
+		slices.ContainsFunc(blockers, func(f reports.Finding) bool { return f.Step <= step && (step <= f.LastStep || !f.Resolved) })
+}
+
+// check says how far a rule got.
 func check(run *evidence.Run, name string, outcome rules.Outcome, blockers []reports.Finding) reports.Check {
 	c := reports.Check{Rule: name, Status: reports.Checked, Examined: outcome.Examined, Unit: outcome.Unit}
+	listed := map[rules.Gap]bool{}
 	for _, gap := range outcome.Gaps {
-		explained := slices.ContainsFunc(blockers, func(f reports.Finding) bool { return f.Step <= gap.Step && (gap.Step <= f.LastStep || !f.Resolved) })
-		if !explained {
+		if !blocked(run, gap.Step, blockers) {
 			c.Status = reports.Unchecked
 		} else if c.Status == reports.Checked {
 			c.Status = reports.Blocked
 		}
-		if missing := fmt.Sprintf("step %d: %s", gap.Step, gap.Why); !slices.Contains(c.Missing, missing) {
-			c.Missing = append(c.Missing, missing)
+		if !listed[gap] {
+			listed[gap], c.Missing = true, append(c.Missing, fmt.Sprintf("step %d: %s", gap.Step, gap.Why))
 		}
 	}
 	if cutShort(run) {

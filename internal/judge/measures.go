@@ -35,7 +35,7 @@ func storage(run *evidence.Run) []reports.StorageRow {
 		for _, object := range step.Objects {
 			resource := cmp.Or(object.Resource, strings.TrimSuffix(object.Kind+"."+object.Group, "."))
 			version := object.Version
-			if object.Encoding == evidence.Encrypted || object.Encoding == "unknown" {
+			if !object.ShowsVersion() {
 				version = object.Encoding
 			}
 			i := slices.IndexFunc(rows[resource], func(c reports.StorageCount) bool { return c.Step == step.Number && c.Version == version })
@@ -61,7 +61,9 @@ func coverage(run *evidence.Run) *reports.Coverage {
 	for _, step := range run.Steps {
 		for _, object := range step.Objects {
 			held[object.Resource] = true
-			custom[object.Name] = custom[object.Name] || object.Is("apiextensions.k8s.io", "CustomResourceDefinition")
+			if object.Is("apiextensions.k8s.io", "CustomResourceDefinition") {
+				custom[object.Name] = true
+			}
 		}
 		for _, server := range step.Servers {
 			for _, resource := range server.Resources {

@@ -1,42 +1,55 @@
 package judge
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/switchback-k8s/switchback/internal/evidence"
 	"github.com/switchback-k8s/switchback/reports"
 )
 
-// rollback finds the point of no return. It also reports whether every trial that was asked for could be made.
-func rollback(run *evidence.Run) (answer reports.Rollback, tried bool) {
+// rollback finds the point of no return. It also returns the step, if any, whose trial was due and proves nothing.
+func rollback(run *evidence.Run) (answer reports.Rollback, untried int) {
 	answer = reports.Rollback{Possible: reports.Unknown, Objects: []reports.Object{}}
 	if !run.RollbackCheck {
-		return answer, true
+		return answer, 0
 	}
 	answer.Reason = "no step followed an upgrade"
 	for _, step := range run.Steps {
-		trial := step.Trial
-		if trial == nil {
-			continue
-		}
-		answer.To = trial.Version
-		if lost := lostTo(run, step); len(lost) > 0 || trial.Failure != nil {
-			answer.Possible, answer.LostAtStep, answer.Objects, answer.Reason = reports.No, step.Number, append(answer.Objects, lost...), ""
-			if trial.Failure != nil {
-				answer.Reason = fmt.Sprintf("the apiserver of %s %s", trial.Version, trial.Failure.Cause)
+		// Without a census there was nothing to copy.
+		trial, gap := step.Trial, step.Gaps[evidence.Census]
+		if trial != nil {
+			answer.To, gap = trial.Version, cmp.Or(trial.Gap, undiscovered(step))
+			if lost := lostTo(run, step); len(lost) > 0 || trial.Failure != nil {
+				answer.Possible, answer.LostAtStep, answer.Objects, answer.Reason = reports.No, step.Number, append(answer.Objects, lost...), ""
+				if trial.Failure != nil {
+					answer.Reason = fmt.Sprintf("the apiserver of %s %s", trial.Version, trial.Failure.Cause)
+				}
+				return answer, 0
 			}
-			return answer, true
+			answer.Possible, answer.Reason = reports.Yes, ""
 		}
-		if trial.Gap != "" {
-			answer.Possible, answer.Reason = reports.Unknown, fmt.Sprintf("step %d could not be tried: %s", step.Number, trial.Gap)
-			return answer, false
+		if gap != "" && (answer.To != "" || step.Moves) {
+			answer.Possible, answer.Reason = reports.Unknown, fmt.Sprintf("step %d could not be tried: %s", step.Number, gap)
+			return answer, step.Number
 		}
-		answer.Possible, answer.Reason = reports.Yes, ""
 	}
 	if last := run.Steps[len(run.Steps)-1]; last.Outcome != reports.Done {
 		answer.Possible, answer.Reason = reports.Unknown, "the path did not reach its end"
 	}
-	return answer, true
+	return answer, 0
+}
+
+// undiscovered names a group of stored objects for which the earlier apiserver did not say what it serves.
+func undiscovered(step *evidence.Step) string {
+	server := step.Trial.Server
+	for _, object := range step.Objects {
+		if server != nil && slices.Contains(server.Undiscovered, object.Group) && server.Resource(object.Group, object.Kind) == nil {
+			return "discovery failed for the group " + object.Group
+		}
+	}
+	return ""
 }
 
 // lostTo lists what the earlier apiserver could not read or serve, leaving out what it could not before the upgrade either.

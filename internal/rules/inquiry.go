@@ -13,14 +13,17 @@ import (
 // inquiry is one rule at work on one run.
 type inquiry struct {
 	*evidence.Run
-	rule  Rule
-	views map[int]*evidence.View
+	rule   Rule
+	views  map[int]*evidence.View
+	trails map[int]trail
+	twin   *evidence.View
 
 	examined  int
 	gaps      []Gap
 	sightings []sighting
-	// conclusive lists the steps whose evidence was whole, so that not seeing something there means that it had gone.
-	conclusive []int
+	// whole is true for the steps that the rule looked at with nothing missing, so that not seeing something
+	// there means that it had gone. It is false for those with a gap.
+	whole map[int]bool
 }
 
 // sighting is one object showing one cause after one step. Sightings with one message make one finding.
@@ -40,7 +43,9 @@ type sighting struct {
 
 func (q *inquiry) see(s sighting) { q.sightings = append(q.sightings, s) }
 
-func (q *inquiry) lack(step int, why string) { q.gaps = append(q.gaps, Gap{step, why}) }
+func (q *inquiry) lack(step int, why string) {
+	q.gaps, q.whole[step] = append(q.gaps, Gap{step, why}), false
+}
 
 // observed returns the steps after which the cluster was examined.
 func (q *inquiry) observed() []*evidence.Step {
@@ -58,14 +63,13 @@ func (q *inquiry) has(step *evidence.Step, essential evidence.Part, others ...ev
 		q.lack(step.Number, why)
 		return false
 	}
-	before := len(q.gaps)
 	for _, part := range others {
 		if why, partial := step.Gaps[part]; partial {
 			q.lack(step.Number, why)
 		}
 	}
-	if len(q.gaps) == before {
-		q.conclusive = append(q.conclusive, step.Number)
+	if _, known := q.whole[step.Number]; !known {
+		q.whole[step.Number] = true
 	}
 	return true
 }
@@ -94,6 +98,14 @@ func (q *inquiry) view(step *evidence.Step) *evidence.View {
 	return q.views[step.Number]
 }
 
+// twinView needs a twin.
+func (q *inquiry) twinView() *evidence.View {
+	if q.twin == nil {
+		q.twin = q.Twin.View()
+	}
+	return q.twin
+}
+
 // firstHeld walks back from a step, and returns the earliest of the unbroken run of steps in which something held.
 func (q *inquiry) firstHeld(from *evidence.Step, held func(*evidence.View) bool) *evidence.Step {
 	first := from
@@ -112,6 +124,14 @@ func (q *inquiry) firstHeld(from *evidence.Step, held func(*evidence.View) bool)
 // born returns the step after which an object of a later step was first there.
 func (q *inquiry) born(object *evidence.Object, at *evidence.Step) *evidence.Step {
 	return q.firstHeld(at, func(v *evidence.View) bool { return v.WithUID(object.UID) != nil })
+}
+
+// deletedIn returns the step after which an object of a later step was first being deleted, or that later step.
+func (q *inquiry) deletedIn(object *evidence.Object, at *evidence.Step) *evidence.Step {
+	return q.firstHeld(at, func(v *evidence.View) bool {
+		earlier := v.WithUID(object.UID)
+		return earlier != nil && !earlier.Deleting.IsZero()
+	})
 }
 
 // span is one object showing one cause over a run of steps.
@@ -142,22 +162,32 @@ func (q *inquiry) spans() []*span {
 }
 
 func (q *inquiry) clearBetween(after, before int) bool {
-	return slices.ContainsFunc(q.conclusive, func(step int) bool { return after < step && step < before })
+	for step := after + 1; step < before; step++ {
+		if q.whole[step] {
+			return true
+		}
+	}
+	return false
 }
 
 // findings gathers the objects whose cause began in one step and ended alike.
 func (q *inquiry) findings() []reports.Finding {
+	type cause struct {
+		message  string
+		step     int
+		resolved bool
+	}
 	var findings []reports.Finding
+	index := map[cause]int{}
 	for _, s := range q.spans() {
 		finding := reports.Finding{
 			Rule: q.rule.Name, Severity: cmp.Or(s.severity, q.rule.Severity), Message: s.message, Remedy: cmp.Or(s.remedy, q.rule.Remedy), Output: s.output,
 			Step: cmp.Or(s.since, s.step), Resolved: s.lasting && q.clearBetween(s.last, len(q.Steps)+1), Objects: []reports.Object{},
 		}
-		i := slices.IndexFunc(findings, func(f reports.Finding) bool {
-			return f.Message == finding.Message && f.Step == finding.Step && f.Resolved == finding.Resolved
-		})
-		if i < 0 {
-			i, findings = len(findings), append(findings, finding)
+		key := cause{finding.Message, finding.Step, finding.Resolved}
+		i, known := index[key]
+		if !known {
+			i, index[key], findings = len(findings), len(findings), append(findings, finding)
 		}
 		findings[i].LastStep = max(findings[i].LastStep, s.last)
 		if s.object != (reports.Object{}) {

@@ -16,8 +16,11 @@ var (
 // stableName replaces the parts of a name that differ between two installs of the same thing with "*".
 func stableName(object *evidence.Object) string {
 	name := object.Name
-	if object.GenerateName != "" && strings.HasPrefix(name, object.GenerateName) && len(name) == len(object.GenerateName)+5 {
-		name = object.GenerateName + "*"
+	// See names.SimpleNameGenerator in k8s.io/apiserver.
+	const longestBase, suffixLength = 58, 5
+	base := object.GenerateName[:min(len(object.GenerateName), longestBase)]
+	if base != "" && strings.HasPrefix(name, base) && len(name) == len(base)+suffixLength {
+		name = base + "*"
 	}
 	parts := strings.Split(uuid.ReplaceAllString(name, "*"), "-")
 	for i, part := range parts {

@@ -18,7 +18,7 @@ Three things are exempt: an eviction, a cascade from an owner, namespace, CRD or
 	unit:   "wanted objects",
 	check: func(q *inquiry) {
 		for _, step := range q.having(evidence.Census, evidence.Audit, evidence.Journal) {
-			view, requests := q.view(step), trailOf(step)
+			view, deleted := q.view(step), deletedDuring(step)
 			for _, wanted := range step.Wanted {
 				q.examined++
 				if view.WithUID(wanted.UID) != nil {
@@ -29,8 +29,8 @@ Three things are exempt: an eviction, a cascade from an owner, namespace, CRD or
 				if replacement != nil && replacement.UID == "" {
 					continue
 				}
-				last := lastSeen(q, step, wanted)
-				removals := requests.removals(last)
+				last := lastSeen(q, step, wanted, deleted[wanted.UID])
+				removals := removalsUpTo(q, step, last)
 				if rightlyGone(view, last, removals) {
 					continue
 				}
@@ -47,11 +47,37 @@ Three things are exempt: an eviction, a cascade from an owner, namespace, CRD or
 	},
 }
 
-// lastSeen returns a wanted object as it was when it went.
-func lastSeen(q *inquiry, step *evidence.Step, wanted evidence.Wanted) *evidence.Object {
+// deletedDuring returns, by UID, what the journal saw leave etcd.
+func deletedDuring(step *evidence.Step) map[string]*evidence.Object {
+	deleted := map[string]*evidence.Object{}
+	for i, change := range step.Changes {
+		if change.Operation == evidence.Deleted {
+			deleted[change.Object.UID] = &step.Changes[i].Object
+		}
+	}
+	return deleted
+}
+
+// removalsUpTo returns the requests that may have removed an object which went in a step, the earliest first.
+// A finalizer or a grace period may have held it for several steps.
+func removalsUpTo(q *inquiry, step *evidence.Step, object *evidence.Object) []evidence.Request {
+	began := q.deletedIn(object, step).Number
+	var removals []evidence.Request
+	for _, during := range q.Steps[began-1 : step.Number] {
+		removals = append(removals, q.trail(during).removals(object)...)
+	}
+	// The audit log is read after the census, so a request that fell between the two is a step ahead of its effect.
+	if len(removals) == 0 && began > 1 && !rightlyGone(q.view(step), object, nil) {
+		return q.trail(q.Steps[began-2]).removals(object)
+	}
+	return removals
+}
+
+// lastSeen returns a wanted object as it was when it went, which the journal may or may not have recorded.
+func lastSeen(q *inquiry, step *evidence.Step, wanted evidence.Wanted, recorded *evidence.Object) *evidence.Object {
 	last := evidence.Object{ID: evidence.IDOf(wanted.Object)}
-	if i := slices.IndexFunc(step.Changes, func(c evidence.Change) bool { return c.Operation == evidence.Deleted && c.Object.UID == wanted.UID }); i >= 0 {
-		last = step.Changes[i].Object
+	if recorded != nil {
+		last = *recorded
 	} else if earlier := q.view(q.Steps[max(0, step.Number-2)]).WithUID(wanted.UID); earlier != nil {
 		last = *earlier
 	}

@@ -16,12 +16,13 @@ A version that does not know a field leaves it out of its answers, but the field
 	Remedy: "Apply the manifest again on a version that knows the field. To avoid the loss, do not use new fields until you no longer need to go back.",
 	unit:   "applied fields",
 	check: func(q *inquiry) {
+		returned := returning(q)
 		for _, step := range q.answered(evidence.Fields) {
 			for _, wanted := range step.Wanted {
 				q.examined += wanted.Fields
 				var hidden, lost []string
 				for _, field := range wanted.Missing {
-					if field.Stored || returns(q, step, wanted, field) {
+					if field.Stored || returned[appliedField{wanted.UID, wanted.AppliedAt, field.Path}] > step.Number {
 						hidden = append(hidden, field.Path+"="+field.Value)
 					} else {
 						lost = append(lost, field.Path+"="+field.Value)
@@ -42,18 +43,37 @@ A version that does not know a field leaves it out of its answers, but the field
 	},
 }
 
-// returns reports whether a later step shows the field again, though nobody applied it. Then it was only hidden.
-func returns(q *inquiry, step *evidence.Step, wanted evidence.Wanted, field evidence.Field) bool {
-	for _, later := range q.Steps[step.Number:] {
-		if later.RestoredTo > 0 {
-			break
+// appliedField is one field of one object, as one step applied it.
+type appliedField struct {
+	uid       string
+	appliedAt int
+	path      string
+}
+
+// returning finds the missing fields that a later step shows again, though nobody applied them. Those were only hidden.
+// It maps each to the step that shows it.
+func returning(q *inquiry) map[appliedField]int {
+	returned, missing := map[appliedField]int{}, map[string][]appliedField{}
+	for _, step := range q.Steps {
+		// A restore or a command may well put back what was really lost.
+		if step.RestoredTo > 0 {
+			clear(missing)
 		}
-		if slices.ContainsFunc(later.Wanted, func(w evidence.Wanted) bool {
-			return w.UID == wanted.UID && w.AppliedAt == wanted.AppliedAt && w.Fields > 0 &&
-				!slices.ContainsFunc(w.Missing, func(f evidence.Field) bool { return f.Path == field.Path })
-		}) {
-			return true
+		for _, wanted := range step.Wanted {
+			if wanted.Fields == 0 {
+				continue
+			}
+			var now []appliedField
+			for _, field := range wanted.Missing {
+				now = append(now, appliedField{wanted.UID, wanted.AppliedAt, field.Path})
+			}
+			for _, field := range missing[wanted.UID] {
+				if field.appliedAt == wanted.AppliedAt && !step.Opaque && !slices.Contains(now, field) {
+					returned[field] = step.Number
+				}
+			}
+			missing[wanted.UID] = now
 		}
 	}
-	return false
+	return returned
 }

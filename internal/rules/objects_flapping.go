@@ -12,7 +12,7 @@ import (
 var objectsFlapping = Rule{
 	Name: "objects/flapping", Severity: reports.Warning,
 	Summary: "components fight over an object",
-	Doc: `Two programs that want different things of one object undo each other's writes for ever. The rule reads every write to etcd, and fires when, within one step, an object is deleted and created twice over, or goes back to an earlier content three times, and the audit log shows at least two clients writing it.
+	Doc: `Two programs that want different things of one object undo each other's writes for ever. The rule reads every write to etcd, and fires when, within one step, an object is deleted and created twice over, or goes back three times between the same two contents, and the audit log shows at least two clients writing it.
 
 Status, leases, events and pods with a controller are exempt. Some reconcilers run once a minute, so use a hold step to give them time.`,
 	Remedy: "Keep the time in which both run short, or make one of them leave the object alone.",
@@ -24,7 +24,7 @@ Status, leases, events and pods with a controller are exempt. Some reconcilers r
 				q.examined++
 				histories[change.Object.Key] = append(histories[change.Object.Key], change)
 			}
-			requests := trailOf(step)
+			requests := q.trail(step)
 			for _, key := range slices.Sorted(maps.Keys(histories)) {
 				object := histories[key][0].Object
 				if serving := q.view(step).Serving(object.Group, object.Kind); len(serving) > 0 {
@@ -42,11 +42,15 @@ Status, leases, events and pods with a controller are exempt. Some reconcilers r
 // undoing describes how an object's history goes round in circles, or returns "".
 func undoing(history []evidence.Change) string {
 	counts, seen := map[evidence.Operation]int{}, map[string]bool{}
+	// An object that leaves one content for a different one each time, as Endpoints do in a rolling restart, is not fought over.
+	between := map[[2]string]int{}
 	reverts, last := 0, ""
 	for _, change := range history {
 		counts[change.Operation]++
 		if change.Operation == evidence.Updated && change.Content != last && seen[change.Content] {
-			reverts++
+			pair := [2]string{min(last, change.Content), max(last, change.Content)}
+			between[pair]++
+			reverts = max(reverts, between[pair])
 		}
 		last, seen[change.Content] = change.Content, true
 	}

@@ -15,7 +15,7 @@ var objectsRestarted = Rule{
 	Summary: "a workload's pods were replaced or restarted, though nobody changed its template or drained its node",
 	Doc: `Changing the control plane must not disturb running workloads. The rule follows every pod that has a controller, including those that came and went within a step, and fires when one was replaced or had a container restarted. A new revision that replaces no pod is no finding.
 
-Exempt are pods of a workload whose template was changed, pods that were evicted or that a delete step removed, pods on a node that was drained or removed, and finished pods and Jobs. Containers of the cluster's own add-ons may restart, since they do when the API is away.`,
+Exempt are pods of a workload whose template was changed, pods that were evicted or that a delete step removed, pods on a node that was drained or removed, and Jobs and pods that had finished before the step. Containers of the cluster's own add-ons may restart, since they do when the API is away.`,
 	Remedy: "Plan for a rolling restart of these workloads, or hold it off with updateStrategy OnDelete. Compare their revisions to see what the controller took for a change.",
 	unit:   "pods",
 	check: func(q *inquiry) {
@@ -25,7 +25,7 @@ Exempt are pods of a workload whose template was changed, pods that were evicted
 			// Without these, a disturbance cannot be told from one that was asked for.
 			blind := before.Gaps[evidence.API] + now.Gaps[evidence.API] + now.Gaps[evidence.Audit]
 			if blind == "" && now.RestoredTo == 0 {
-				(&disturbances{q: q, before: before, now: now, requests: trailOf(now)}).find()
+				disturbancesBetween(q, before, now).find()
 			}
 		}
 	},
@@ -35,7 +35,27 @@ Exempt are pods of a workload whose template was changed, pods that were evicted
 type disturbances struct {
 	q           *inquiry
 	before, now *evidence.Step
-	requests    trail
+	// grown holds the owners that have gained a pod, which tells a replacement from a scaling down.
+	grown map[*evidence.Object]bool
+	// drained holds the names of the nodes that were cordoned at some time in the step.
+	drained map[string]bool
+}
+
+func disturbancesBetween(q *inquiry, before, now *evidence.Step) *disturbances {
+	d := &disturbances{q: q, before: before, now: now, grown: map[*evidence.Object]bool{}, drained: map[string]bool{}}
+	for _, object := range now.Objects {
+		if object.Is("", "Pod") && q.view(before).WithUID(object.UID) == nil {
+			for _, owner := range lineage(q.view(now), object)[1:] {
+				d.grown[owner] = true
+			}
+		}
+	}
+	for _, change := range now.Changes {
+		if change.Object.Cordoned {
+			d.drained[change.Object.Name] = true
+		}
+	}
+	return d
 }
 
 func (d *disturbances) find() {
@@ -48,12 +68,12 @@ func (d *disturbances) find() {
 		}
 		d.q.examined++
 		switch current := d.q.view(d.now).WithUID(pod.UID); {
-		case current == nil || !current.Deleting.IsZero():
+		case current == nil || !current.Deleting.IsZero() || current.Finished && keptUntilCollected(pod):
 			// A StatefulSet's pods share names, so each request excuses one removal.
-			if asked[pod.ID]++; asked[pod.ID] > d.requested(pod) && d.nodeStays(pod) && (current != nil || d.hasNewPod(workload)) {
+			if asked[pod.ID]++; asked[pod.ID] > d.requested(pod) && d.nodeStays(pod) && (d.grown[workload] || current != nil && !d.respecified(workload)) {
 				replaced[workload] = append(replaced[workload], pod.Name)
 			}
-		case current.Restarts > pod.Restarts && !d.drained(pod.Node) && d.q.born(workload, d.now).Number > 1:
+		case current.Restarts > pod.Restarts && !d.drained[pod.Node] && d.q.born(workload, d.now).Number > 1:
 			restarted[workload] = append(restarted[workload], pod.Name)
 		}
 	}
@@ -94,8 +114,13 @@ func (d *disturbances) workloadOf(pod *evidence.Object) *evidence.Object {
 		return nil
 	}
 	var workload *evidence.Object
-	for _, owner := range lineage(d.q.view(d.before), pod)[1:] {
+	owners := lineage(d.q.view(d.before), pod)[1:]
+	for i, owner := range owners {
 		current := d.q.view(d.now).WithUID(owner.UID)
+		// A Deployment that keeps no history deletes the ReplicaSet together with the pods that it replaces.
+		if current == nil && owner.Is("apps", "ReplicaSet") && i+1 < len(owners) && d.requested(owner) == 0 {
+			continue
+		}
 		if current == nil || !current.Deleting.IsZero() || owner.Is("", "Node") || owner.Is("batch", "Job") || d.changedSince(pod, current) {
 			return nil
 		}
@@ -123,24 +148,23 @@ func (d *disturbances) changedSince(pod, owner *evidence.Object) bool {
 	return false
 }
 
-// requested counts the evictions of a pod's name, and its deletions by the scenario's own steps.
-func (d *disturbances) requested(pod *evidence.Object) int {
-	return len(slices.DeleteFunc(d.requests.removals(pod), func(r evidence.Request) bool { return !evicts(r) && r.Agent != evidence.HarnessAgent }))
+// requested counts the evictions of an object's name, and its deletions by the scenario's own steps.
+func (d *disturbances) requested(object *evidence.Object) int {
+	return len(slices.DeleteFunc(d.q.trail(d.now).removals(object), func(r evidence.Request) bool { return !evicts(r) && r.Agent != evidence.HarnessAgent }))
 }
 
 func (d *disturbances) nodeStays(pod *evidence.Object) bool {
 	return d.q.view(d.now).Named(evidence.ID{Kind: "Node", Name: pod.Node}) != nil
 }
 
-// hasNewPod tells a replacement from a scaling down.
-func (d *disturbances) hasNewPod(workload *evidence.Object) bool {
-	return slices.ContainsFunc(d.now.Objects, func(object *evidence.Object) bool {
-		return object.Is("", "Pod") && d.q.view(d.before).WithUID(object.UID) == nil && slices.Contains(lineage(d.q.view(d.now), object), workload)
-	})
+// respecified reports whether a workload's spec changed in the step, as it does when it is scaled down.
+func (d *disturbances) respecified(workload *evidence.Object) bool {
+	return workload.Generation != d.q.view(d.before).WithUID(workload.UID).Generation
 }
 
-func (d *disturbances) drained(node string) bool {
-	return slices.ContainsFunc(d.now.Changes, func(c evidence.Change) bool {
-		return c.Object.Is("", "Node") && c.Object.Name == node && c.Object.Cordoned
-	})
+// keptUntilCollected reports whether a pod is meant to run for ever, and its controller replaces it without deleting it
+// when it fails. That is the fate of a pod which a new kubelet does not admit.
+func keptUntilCollected(pod *evidence.Object) bool {
+	kind := pod.Owners[controllerOf(pod)].Kind
+	return kind == "ReplicaSet" || kind == "ReplicationController"
 }

@@ -9,7 +9,7 @@ import (
 )
 
 var objectsUnwritable = Rule{
-	Name: "objects/unwritable", Severity: reports.Error, Blocks: true,
+	Name: "objects/unwritable", Severity: reports.Error,
 	Summary: "an update to an existing wanted object is refused; a warning when only its API version is no longer served",
 	Doc: `What could be applied before a version change should be accepted after it. So after each one, every wanted object's latest manifest is applied again, as a dry run, through every member. The rule also fires when a step's own update to a wanted object is refused.
 

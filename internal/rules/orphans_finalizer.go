@@ -3,7 +3,6 @@ package rules
 import (
 	"strings"
 
-	"github.com/switchback-k8s/switchback/internal/evidence"
 	"github.com/switchback-k8s/switchback/reports"
 )
 
@@ -25,15 +24,11 @@ The rule fires for an object that is still there at the end of the path, more th
 			if object.Deleting.IsZero() || !object.Overdue {
 				continue
 			}
-			since := q.firstHeld(end, func(v *evidence.View) bool {
-				earlier := v.WithUID(object.UID)
-				return earlier != nil && !earlier.Deleting.IsZero()
-			})
 			message := "these objects were deleted, and have not gone"
 			if len(object.Finalizers) > 0 {
 				message = "deletion waits for ever on " + strings.Join(object.Finalizers, ", ")
 			}
-			q.see(sighting{step: end.Number, since: since.Number, object: object.Reported(object.Blocked), message: message})
+			q.see(sighting{step: end.Number, since: q.deletedIn(object, end).Number, object: object.Reported(object.Blocked), message: message})
 		}
 	},
 }

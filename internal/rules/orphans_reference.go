@@ -46,7 +46,7 @@ func lostTarget(q *inquiry, object *evidence.Object, target evidence.ID) bool {
 	if q.Twin == nil || q.Twin.Gap != "" {
 		return true
 	}
-	fresh := q.Twin.View()
+	fresh := q.twinView()
 	counterpart := fresh.Named(object.ID)
 	return counterpart == nil || !slices.Contains(counterpart.References, target) || fresh.Named(target) != nil
 }

@@ -32,7 +32,7 @@ Generated and hashed parts of names are ignored. Events, leases, allocated addre
 }
 
 func compareWithTwin(q *inquiry, end *evidence.Step) {
-	view, twin, origins := q.view(end), q.Twin.View(), originsAt(q, end)
+	view, twin, origins := q.view(end), q.twinView(), originsAt(q, end)
 	fresh := map[evidence.ID]bool{}
 	for _, object := range q.Twin.Objects {
 		fresh[stableID(object)] = true

@@ -12,8 +12,12 @@ type trail map[target][]evidence.Request
 
 type target struct{ resource, namespace, name string }
 
-func trailOf(step *evidence.Step) trail {
+func (q *inquiry) trail(step *evidence.Step) trail {
+	if t := q.trails[step.Number]; t != nil {
+		return t
+	}
 	t := trail{}
+	q.trails[step.Number] = t
 	for _, request := range step.Requests {
 		key := target{request.Resource, request.Namespace, request.Name}
 		t[key] = append(t[key], request)

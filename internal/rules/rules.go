@@ -62,7 +62,7 @@ type Gap struct {
 
 // Judge applies the rule.
 func (r Rule) Judge(run *evidence.Run) Outcome {
-	q := &inquiry{Run: run, rule: r, views: map[int]*evidence.View{}}
+	q := &inquiry{Run: run, rule: r, views: map[int]*evidence.View{}, trails: map[int]trail{}, whole: map[int]bool{}}
 	r.check(q)
 	return Outcome{Findings: q.findings(), Examined: q.examined, Unit: r.unit, Gaps: q.gaps}
 }

@@ -26,7 +26,7 @@ Encrypted objects do not show their version, and are not counted.`,
 			}
 			for _, object := range step.Objects {
 				crd := definitions[evidence.ID{Group: object.Group, Kind: object.Kind}]
-				if crd == nil || object.Encoding == evidence.Encrypted || object.Version == "" {
+				if crd == nil || !object.ShowsVersion() {
 					continue
 				}
 				q.examined++

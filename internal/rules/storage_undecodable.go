@@ -18,11 +18,9 @@ Every object in etcd is asked of every running apiserver that serves its kind: b
 	unit:   "reads of stored objects",
 	check: func(q *inquiry) {
 		for _, step := range q.answered() {
-			for _, server := range step.Servers {
-				for _, object := range step.Objects {
-					if server.Resource(object.Group, object.Kind) != nil {
-						q.examined++
-					}
+			for _, object := range step.Objects {
+				q.examined += len(q.view(step).Serving(object.Group, object.Kind))
+				for _, server := range step.Servers {
 					if words := server.Unreadable[object.Key]; words != "" {
 						q.see(undecodable(step, server, object, words))
 					}
@@ -48,7 +46,7 @@ func storedAs(object *evidence.Object) string {
 	switch {
 	case object.Encoding == evidence.Encrypted:
 		return "encrypted with " + object.Encryption
-	case object.Encoding == "unknown":
+	case object.Encoding == evidence.Unrecognised:
 		return "stored in no known encoding"
 	}
 	return "stored as " + object.Version

@@ -22,14 +22,17 @@ It must be in etcd after every later step, be found by every read that starts af
 			return
 		}
 		type leg struct{ step, route int }
-		carried := map[leg]bool{}
+		carried, watches := map[leg]bool{}, slices.Clone(q.Traffic.Watches)
+		for i := range watches {
+			watches[i].Seen = slices.Sorted(slices.Values(watches[i].Seen))
+		}
 		for _, write := range q.Traffic.Writes {
 			if write.Answer != evidence.Acknowledged {
 				continue
 			}
 			q.examined++
 			carried[leg{write.Step, write.Route}] = true
-			if step, message := lossOf(q, write); step > 0 && !q.GivenUp(write) {
+			if step, message := lossOf(write, watches); step > 0 && !q.GivenUp(write) {
 				object := reports.Object{APIVersion: "v1", Kind: "ConfigMap", Namespace: evidence.ProbeNamespace, Name: write.Name}
 				object.Detail = fmt.Sprintf("acknowledged by %s in step %d", routeName(write.Route), write.Step)
 				q.see(sighting{step: step, object: object, message: message})
@@ -50,16 +53,19 @@ It must be in etcd after every later step, be found by every read that starts af
 	},
 }
 
-// lossOf returns the step in which a write was missed, and how.
-func lossOf(q *inquiry, write evidence.Write) (int, string) {
+// lossOf returns the step in which a write was missed, and how. What each watch has seen must be sorted.
+func lossOf(write evidence.Write, watches []evidence.Watch) (int, string) {
 	switch {
 	case write.GoneAt > 0:
 		return write.GoneAt, "acknowledged writes are gone from etcd"
 	case write.MissedAt > 0:
 		return write.MissedAt, "reads did not find writes that had been acknowledged"
 	}
-	for _, watch := range q.Traffic.Watches {
-		if watch.From < write.Revision && write.Revision <= watch.To && !slices.Contains(watch.Seen, write.Revision) {
+	for _, watch := range watches {
+		if write.Revision <= watch.From || watch.To < write.Revision {
+			continue
+		}
+		if _, seen := slices.BinarySearch(watch.Seen, write.Revision); !seen {
 			if watch.From == 0 {
 				return watch.Step, "a list through " + routeName(watch.Route) + " lacked acknowledged writes"
 			}

@@ -18,7 +18,7 @@ Restarting the only control plane, or restoring a snapshot, takes the API away b
 	unit:   "requests",
 	check: func(q *inquiry) {
 		traffic := q.Traffic
-		if traffic == nil {
+		if traffic == nil || len(traffic.Writes) == 0 {
 			q.lack(1, "no traffic ran")
 			return
 		}
