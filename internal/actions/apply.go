@@ -61,18 +61,18 @@ func (a *Actor) apply(ctx context.Context, client *kube.Client, entry ledger.Ent
 
 // onceDefined repeats a request for as long as the CRD that should serve its object has not taken effect.
 func (a *Actor) onceDefined(ctx context.Context, object *unstructured.Unstructured, send func(context.Context) error) error {
-	gvk := object.GroupVersionKind()
-	defined := slices.ContainsFunc(a.Ledger.Entries(), func(entry *ledger.Entry) bool {
-		crd := entry.Manifest
-		return crd.GetKind() == "CustomResourceDefinition" && entry.Step == a.Step && strings.HasSuffix(crd.GetName(), "."+gvk.Group)
-	})
-	if !defined {
-		return send(ctx)
-	}
-	return kube.Until(ctx, a.Deadlines.Assert, send, func(err error) bool {
+	final := func(err error) bool {
 		// The last is the answer of a handler that still has the CRD's earlier schema.
 		return !errors.Is(err, kube.ErrUnserved) && !apierrors.IsUnexpectedServerError(err) && !kube.Says(err, "not declared in schema")
-	})
+	}
+	defines := func(entry *ledger.Entry) bool {
+		crd := entry.Manifest
+		return entry.Step == a.Step && crd.GetKind() == "CustomResourceDefinition" && strings.HasSuffix(crd.GetName(), "."+object.GroupVersionKind().Group)
+	}
+	if err := send(ctx); final(err) || !slices.ContainsFunc(a.Ledger.Entries(), defines) {
+		return err
+	}
+	return kube.Until(ctx, a.Deadlines.Assert, send, final)
 }
 
 // Delete removes objects in reverse order, and withdraws them from the ledger. The wait for them to go is part of settling.

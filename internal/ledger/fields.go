@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"bytes"
 	"fmt"
 	"maps"
 	"slices"
@@ -10,6 +11,8 @@ import (
 	jsonpatch "gopkg.in/evanphx/json-patch.v4"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/json"
+
+	"github.com/switchback-k8s/switchback/internal/kube"
 )
 
 // Field is one leaf of a manifest.
@@ -44,14 +47,14 @@ func (f Field) Path() string {
 }
 
 // In reports whether content has the field, with any value. Others may change a value; only its loss counts.
-func (f Field) In(content map[string]any) bool {
+func (f Field) In(content map[string]any) bool { return f.valueIn(content) != nil }
+
+func (f Field) valueIn(content map[string]any) any {
 	var at any = content
 	for _, s := range f.path {
-		if at = s.from(at); at == nil {
-			return false
-		}
+		at = s.from(at)
 	}
-	return true
+	return at
 }
 
 func (s selector) from(parent any) any {
@@ -85,6 +88,13 @@ func kept(manifest, live *unstructured.Unstructured) []Field {
 	delete(content, "status")
 	// Finalizers and owners are there to be removed.
 	content["metadata"] = map[string]any{"labels": metadata(manifest, "labels"), "annotations": metadata(manifest, "annotations")}
+	// A Secret's stringData comes back as data.
+	if plain, ok := content["stringData"].(map[string]any); ok && kube.IDOf(manifest).Is("", "Secret") {
+		data, _ := content["data"].(map[string]any)
+		both := maps.Clone(plain)
+		maps.Copy(both, data)
+		content["data"] = both
+	}
 	return slices.DeleteFunc(leaves(nil, content), func(f Field) bool { return !f.In(live.Object) })
 }
 
@@ -121,6 +131,7 @@ func leaves(path []selector, value any) []Field {
 
 // merge folds a patch into the manifest. A field that the patch leaves alone stays wanted even if the
 // answer lacks it, since a patch through a version that hides a field is how that field gets lost.
+// One that it sets to a zero value, which the answer omits, does not.
 func (e *Entry) merge(step int, patch []byte, live *unstructured.Unstructured) error {
 	manifest := &unstructured.Unstructured{}
 	text, err := json.Marshal(e.Manifest.Object)
@@ -135,12 +146,19 @@ func (e *Entry) merge(step int, patch []byte, live *unstructured.Unstructured) e
 	}
 	fields := kept(manifest, live)
 	for _, field := range e.Fields {
-		if field.In(manifest.Object) && !field.In(live.Object) {
+		if sameJSON(field.valueIn(manifest.Object), field.Value) && !field.In(live.Object) {
 			fields = append(fields, field)
 		}
 	}
 	e.Manifest, e.Fields, e.Step = manifest, fields, step
 	return nil
+}
+
+// sameJSON compares two values, whichever Go types their numbers have.
+func sameJSON(a, b any) bool {
+	first, _ := json.Marshal(a) // What came from JSON goes back.
+	second, _ := json.Marshal(b)
+	return bytes.Equal(first, second)
 }
 
 func revisionOf(object *unstructured.Unstructured) int64 {

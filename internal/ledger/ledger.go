@@ -2,6 +2,7 @@
 package ledger
 
 import (
+	"maps"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -29,7 +30,7 @@ type Entry struct {
 	WholeAt int64
 }
 
-// Patch is a merge patch to an object that the scenario never applied.
+// Patch is a merge patch that is in no manifest: the scenario never applied its object, or did so in another API version.
 type Patch struct {
 	Object *unstructured.Unstructured
 	Merge  []byte
@@ -37,6 +38,7 @@ type Patch struct {
 
 // Ledger is what the scenario has asked for so far. The zero value is empty.
 type Ledger struct {
+	// entries may hold withdrawn ones, which byID does not.
 	entries []*Entry
 	byID    map[evidence.ID]*Entry
 	// Patches are in the order in which they were made.
@@ -44,7 +46,9 @@ type Ledger struct {
 }
 
 // Entries returns the wanted objects in the order in which they were first applied.
-func (l *Ledger) Entries() []*Entry { return l.entries }
+func (l *Ledger) Entries() []*Entry {
+	return slices.DeleteFunc(slices.Clone(l.entries), func(entry *Entry) bool { return l.byID[kube.IDOf(entry.Manifest)] != entry })
+}
 
 // Find returns the entry of an object, or nil.
 func (l *Ledger) Find(id evidence.ID) *Entry { return l.byID[id] }
@@ -77,7 +81,7 @@ func (l *Ledger) RecordPatch(step int, patch Patch, live *unstructured.Unstructu
 	}
 	if entry.Manifest.GetAPIVersion() != live.GetAPIVersion() {
 		// The patch speaks of another version's fields. Whatever it removed on purpose cannot be told from a loss.
-		entry.Fields = nil
+		entry.Fields, l.Patches = nil, append(l.Patches, patch)
 		return nil
 	}
 	return entry.merge(step, patch.Merge, live)
@@ -85,20 +89,16 @@ func (l *Ledger) RecordPatch(step int, patch Patch, live *unstructured.Unstructu
 
 // Withdraw drops an object, and with a namespace all that is in it.
 func (l *Ledger) Withdraw(id evidence.ID) {
-	l.entries = slices.DeleteFunc(l.entries, func(entry *Entry) bool {
-		entryID := kube.IDOf(entry.Manifest)
-		goes := entryID == id || id.Is("", "Namespace") && entryID.Namespace == id.Name
-		if goes {
-			delete(l.byID, entryID)
-		}
-		return goes
-	})
+	delete(l.byID, id)
+	if id.Is("", "Namespace") {
+		maps.DeleteFunc(l.byID, func(inside evidence.ID, _ *Entry) bool { return inside.Namespace == id.Name })
+	}
 }
 
 // Clone returns a ledger that later changes to this one leave alone.
 func (l *Ledger) Clone() *Ledger {
 	clone := &Ledger{Patches: slices.Clone(l.Patches)}
-	for _, entry := range l.entries {
+	for _, entry := range l.Entries() {
 		clone.put(*entry)
 	}
 	return clone

@@ -22,7 +22,7 @@ import (
 // each manifest again as a dry run. It then lets the ledger catch up, so that one loss is recorded once.
 func (o *Observer) Wanted(ctx context.Context, book *ledger.Ledger, reading *Reading, step *evidence.Step) {
 	view := reading.View()
-	entries := slices.DeleteFunc(slices.Clone(book.Entries()), func(entry *ledger.Entry) bool {
+	entries := slices.DeleteFunc(book.Entries(), func(entry *ledger.Entry) bool {
 		id := kube.IDOf(entry.Manifest)
 		serving := view.Serving(id.Group, id.Kind)
 		if replacement := view.Named(id); entry.UID == "" && replacement != nil {
