@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -89,17 +91,23 @@ func Words(err error, object *unstructured.Unstructured) string {
 	if !IDOf(object).Is("", "Secret") {
 		return words
 	}
+	var forms []string
 	for _, section := range []string{"data", "stringData"} {
 		values, _ := object.Object[section].(map[string]any)
 		for _, value := range values {
 			text := fmt.Sprint(value)
 			decoded, _ := base64.StdEncoding.DecodeString(text) // What is not base64 is hidden as it stands.
 			for _, form := range []string{text, string(decoded), base64.StdEncoding.EncodeToString([]byte(text))} {
-				if len(form) > 3 {
-					words = strings.ReplaceAll(words, form, "(hidden)")
+				if quoted := strconv.Quote(form); len(form) > 3 {
+					forms = append(forms, form, quoted[1:len(quoted)-1])
 				}
 			}
 		}
+	}
+	// Hiding a value first that is part of another would leave the rest of that one to be read.
+	slices.SortFunc(forms, func(a, b string) int { return len(b) - len(a) })
+	for _, form := range forms {
+		words = strings.ReplaceAll(words, form, "(hidden)")
 	}
 	return words
 }

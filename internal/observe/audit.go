@@ -27,9 +27,10 @@ rules:
 - {level: Metadata, verbs: [create, update, patch]}
 `
 
-// Requests picks out of an audit log the writes that took effect.
+// Requests picks out of an audit log the writes that took effect. It goes on past a line that it cannot read.
 func Requests(log []byte) ([]evidence.Request, error) {
 	var requests []evidence.Request
+	var damage error
 	for line := range bytes.Lines(log) {
 		var event struct {
 			Verb, RequestURI, UserAgent string
@@ -39,7 +40,8 @@ func Requests(log []byte) ([]evidence.Request, error) {
 			ResponseStatus              struct{ Code int }
 		}
 		if err := json.Unmarshal(line, &event); err != nil {
-			return requests, fmt.Errorf("read the audit log: %w", err)
+			damage = fmt.Errorf("read the audit log: %w", err)
+			continue
 		}
 		target := event.ObjectRef
 		if event.ResponseStatus.Code >= http.StatusMultipleChoices || strings.Contains(event.RequestURI, "dryRun=") ||
@@ -60,5 +62,5 @@ func Requests(log []byte) ([]evidence.Request, error) {
 		}
 		requests = append(requests, request)
 	}
-	return requests, nil
+	return requests, damage
 }

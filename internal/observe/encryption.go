@@ -14,7 +14,11 @@ func markEncryption(server *evidence.Server, config []byte) error {
 	var parsed struct {
 		Resources []struct {
 			Resources []string
-			Providers []map[string]struct{ Keys []struct{ Name string } }
+			Providers []map[string]struct {
+				// Name is that of a KMS plugin, which stands where other providers put their key's.
+				Name string
+				Keys []struct{ Name string }
+			}
 		}
 	}
 	if len(config) > 0 && yaml.Unmarshal(config, &parsed) != nil {
@@ -30,6 +34,8 @@ func markEncryption(server *evidence.Server, config []byte) error {
 			for provider, settings := range rule.Providers[0] {
 				if len(settings.Keys) > 0 {
 					resource.Encryption = provider + ":" + settings.Keys[0].Name
+				} else if settings.Name != "" {
+					resource.Encryption = provider + ":" + settings.Name
 				}
 			}
 			break

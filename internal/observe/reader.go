@@ -132,7 +132,8 @@ func (r *reader) get(ctx context.Context, resource *evidence.Resource, object *e
 		return nil
 	case kube.Simulated(err):
 		return kube.ErrSimulated
-	case !kube.Answered(err), kube.Passing(err):
+	// A server that is not yet ready has not read its roles either, and refuses before it looks at the object.
+	case !kube.Answered(err), kube.Passing(err), apierrors.IsForbidden(err), apierrors.IsUnauthorized(err):
 		return err
 	}
 	r.mu.Lock()

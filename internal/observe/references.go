@@ -12,7 +12,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/yaml"
 
@@ -127,12 +126,32 @@ func helmManifest(record *unstructured.Unstructured) []reports.Object {
 	}
 	var objects []reports.Object
 	for documents := yaml.NewYAMLToJSONDecoder(bytes.NewBufferString(release.Manifest)); ; {
-		var head metav1.PartialObjectMetadata
+		var head manifestHead
 		if documents.Decode(&head) != nil {
 			return objects
 		}
-		if head.Kind != "" {
-			objects = append(objects, reports.Object{APIVersion: head.APIVersion, Kind: head.Kind, Namespace: head.Namespace, Name: head.Name})
-		}
+		objects = append(objects, head.objects()...)
 	}
+}
+
+// manifestHead is as much of a manifest as names its objects.
+type manifestHead struct {
+	APIVersion, Kind string
+	Metadata         struct{ Namespace, Name string }
+	Items            json.RawMessage
+}
+
+// objects looks inside a List, which is no kind that a server offers.
+func (h manifestHead) objects() []reports.Object {
+	var items []manifestHead
+	if strings.HasSuffix(h.Kind, "List") && h.Metadata.Name == "" || h.Kind == "List" {
+		_ = json.Unmarshal(h.Items, &items) // A list may have none.
+	} else if h.Kind != "" {
+		return []reports.Object{{APIVersion: h.APIVersion, Kind: h.Kind, Namespace: h.Metadata.Namespace, Name: h.Metadata.Name}}
+	}
+	var objects []reports.Object
+	for _, item := range items {
+		objects = append(objects, item.objects()...)
+	}
+	return objects
 }

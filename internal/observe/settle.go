@@ -70,7 +70,7 @@ func (o *Observer) ReadAtRest(ctx context.Context) (*Reading, error) {
 		if next.IsZero() || time.Now().After(end) || reading.Incomplete != nil {
 			return reading, nil
 		}
-		limited, cancel := context.WithDeadline(ctx, next)
+		limited, cancel := context.WithTimeout(ctx, min(time.Until(next), time.Until(end)))
 		o.journal.AwaitChange(limited, reading.Revision)
 		_ = o.journal.Quiet(limited, quietSpan) // The next reading shows how far things have got.
 		cancel()

@@ -104,36 +104,38 @@ func (g *Generator) watch(ctx context.Context, route int, client *kube.Client) {
 	if err != nil {
 		return
 	}
-	listed := g.begin(route, 0)
+	listed := evidence.Watch{Route: route, To: revisionOf(list)}
 	for i := range list.Items {
-		g.see(listed, revisionOf(&list.Items[i]), revisionOf(list))
+		listed.Seen = append(listed.Seen, revisionOf(&list.Items[i]))
 	}
+	g.begin(listed)
 	changes, err := configMaps.Watch(ctx, metav1.ListOptions{LabelSelector: label, ResourceVersion: list.ResourceVersion})
 	if err != nil {
 		return
 	}
 	defer changes.Stop()
-	following := g.begin(route, revisionOf(list))
+	following := g.begin(evidence.Watch{Route: route, From: listed.To, To: listed.To})
 	for change := range changes.ResultChan() {
 		if object, ok := change.Object.(*corev1.ConfigMap); ok && change.Type == watch.Added {
-			g.see(following, revisionOf(object), revisionOf(object))
+			g.see(following, revisionOf(object))
 		}
 	}
 }
 
 // begin opens the record of a list or a watch, and returns its index.
-func (g *Generator) begin(route int, from int64) int {
+func (g *Generator) begin(record evidence.Watch) int {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	g.history.Watches = append(g.history.Watches, evidence.Watch{Route: route, From: from, To: from, Step: g.step})
+	record.Step = g.step
+	g.history.Watches = append(g.history.Watches, record)
 	return len(g.history.Watches) - 1
 }
 
-func (g *Generator) see(index int, revision, reached int64) {
+func (g *Generator) see(index int, revision int64) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	w := &g.history.Watches[index]
-	w.Seen, w.To, w.Step = append(w.Seen, revision), max(w.To, reached), g.step
+	w.Seen, w.To, w.Step = append(w.Seen, revision), max(w.To, revision), g.step
 	g.watched[w.Route] = w.To
 }
 
