@@ -1,0 +1,183 @@
+package runner_test
+
+import (
+	"bytes"
+	"compress/gzip"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/switchback-k8s/switchback/clusters"
+	"github.com/switchback-k8s/switchback/clusters/local"
+	"github.com/switchback-k8s/switchback/internal/binaries"
+	"github.com/switchback-k8s/switchback/internal/judge"
+	"github.com/switchback-k8s/switchback/internal/runner"
+	"github.com/switchback-k8s/switchback/internal/scenario"
+	"github.com/switchback-k8s/switchback/reports"
+)
+
+// trip is one run of a scenario in testdata, on the real local backend.
+type trip struct {
+	scenario      string
+	rollbackCheck bool
+	// meddle is called, with the way into the cluster under test, as step 2 begins.
+	meddle func(clusters.Access)
+}
+
+// tapped remembers the first cluster that it makes, which is the one under test.
+type tapped struct {
+	*local.Backend
+	first  sync.Once
+	access clusters.Access
+}
+
+func (b *tapped) Create(ctx context.Context, spec clusters.Spec) (clusters.Cluster, error) {
+	cluster, err := b.Backend.Create(ctx, spec)
+	if err == nil {
+		b.first.Do(func() { b.access = cluster.Access() })
+	}
+	return cluster, err
+}
+
+// run also checks that the saved evidence gives the same result again.
+func (tr trip) run(t *testing.T) (*reports.Result, string) {
+	t.Helper()
+	t.Parallel()
+	backend := &tapped{Backend: local.New()}
+	options := runner.Options{Backend: backend, Binaries: must(binaries.New(must(binaries.FromEnv()))), Artifacts: t.ArtifactDir()}
+	if tr.rollbackCheck {
+		options.Replayer = backend.Backend
+	}
+	options.Progress = func(event runner.Event) {
+		if tr.meddle != nil && event.Step == 2 && event.Doing == "" && !event.Finished {
+			tr.meddle(backend.access)
+		}
+	}
+	loaded := must(scenario.Load(filepath.Join("testdata", tr.scenario+".yaml"), scenario.Options{}))
+	result, dir, err := runner.Run(t.Context(), must(runner.Plan(t.Context(), loaded[0], options)), options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !result.Conclusive {
+		t.Errorf("the run is inconclusive: %s\n%s", result.Failure, must(json.Marshal(result.Checks)))
+	}
+	if again := must(judge.Dir(dir, "")); !bytes.Equal(must(json.Marshal(again)), must(json.Marshal(result))) {
+		t.Error("judging the saved evidence gives another result")
+	}
+	return result, dir
+}
+
+func must[Value any](value Value, err error) Value {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// wantFindings compares all warnings and errors, each spelt "rule step object".
+func wantFindings(t *testing.T, result *reports.Result, want ...string) {
+	t.Helper()
+	var got []string
+	for _, finding := range result.Findings {
+		if finding.Severity == reports.Note {
+			continue
+		}
+		line := fmt.Sprint(finding.Rule, " ", finding.Step)
+		for _, object := range finding.Objects {
+			line += " " + object.Name
+		}
+		got = append(got, line)
+	}
+	slices.Sort(got)
+	if !slices.Equal(got, want) {
+		t.Errorf("findings are\n  %s\nwant\n  %s", strings.Join(got, "\n  "), strings.Join(want, "\n  "))
+	}
+}
+
+func findingOf(t *testing.T, result *reports.Result, rule string) reports.Finding {
+	t.Helper()
+	i := slices.IndexFunc(result.Findings, func(f reports.Finding) bool { return f.Rule == rule })
+	if i < 0 {
+		t.Fatalf("no %s among %+v", rule, result.Findings)
+	}
+	return result.Findings[i]
+}
+
+func TestEachKindOfDamageIsFoundByItsRuleAlone(t *testing.T) {
+	result, dir := trip{scenario: "damage"}.run(t)
+	wantFindings(t, result,
+		"objects/deleted 4 recreated",
+		"objects/field-lost 4 credentials",
+		"objects/flapping 4 kube-root-ca.crt",
+		"objects/unwritable 7 frozen",
+		"orphans/finalizer 6 held",
+		"orphans/owner 2 reader",
+		"orphans/reference 6 reader",
+		"storage/crd-versions 4 volume",
+	)
+	if message := findingOf(t, result, "objects/deleted").Message; !strings.Contains(message, "kubectl/v1.34.3") {
+		t.Errorf("the culprit is not named: %s", message)
+	}
+	if !findingOf(t, result, "storage/crd-versions").Resolved {
+		t.Error("the migration did not resolve storage/crd-versions")
+	}
+	wantNothingSecret(t, dir, "hunter2", "aHVudGVyMi", "PRIVATE KEY", "client-key-data")
+}
+
+func wantNothingSecret(t *testing.T, dir string, secrets ...string) {
+	t.Helper()
+	err := filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		content := must(os.ReadFile(path))
+		if strings.HasSuffix(path, ".gz") {
+			content = must(io.ReadAll(must(gzip.NewReader(bytes.NewReader(content)))))
+		}
+		for _, secret := range secrets {
+			if bytes.Contains(content, []byte(secret)) {
+				t.Errorf("%s holds %q", path, secret)
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestThePointOfNoReturnIsTheStepThatUsesANewAPI(t *testing.T) {
+	result, _ := trip{scenario: "no-return", rollbackCheck: true}.run(t)
+	wantFindings(t, result)
+	got := result.Rollback
+	if got.Possible != reports.No || got.To != "1.33.4" || got.LostAtStep != 4 || len(got.Objects) != 1 || got.Objects[0].Name != "accelerator" {
+		t.Errorf("rollback is %+v; want it lost at step 4, to the DeviceClass alone", got)
+	}
+}
+
+func TestMixedMembersDisagreeAndRefuseAMigration(t *testing.T) {
+	result, _ := trip{scenario: "mixed"}.run(t)
+	if !result.AsExpected {
+		t.Errorf("not as expected: %v", result.Unexpected)
+	}
+	if message := findingOf(t, result, "storage/disagreement").Message; !strings.Contains(message, "as v1 and as v1beta1") {
+		t.Errorf("the disagreement is %q", message)
+	}
+}
+
+func TestAComponentThatRefusesItsFlagsIsQuoted(t *testing.T) {
+	result, _ := trip{scenario: "bad-flag"}.run(t)
+	wantFindings(t, result, "health/start 1")
+	finding := findingOf(t, result, "health/start")
+	if finding.Message != "scheduler 1 (1.34.3) exited with status 1" || !strings.Contains(finding.Output, "no-such-flag") {
+		t.Errorf("the finding is %q, with output %q", finding.Message, finding.Output)
+	}
+}
