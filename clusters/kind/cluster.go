@@ -105,12 +105,12 @@ func (c *cluster) note(format string, args ...any) {
 	}
 }
 
-// each works on nodes in parallel, and returns the error of the first that has one.
-func each(nodes []*node, work func(*node) error) error {
-	errs := make([]error, len(nodes))
+// each works on items in parallel, and returns the error of the first that has one.
+func each[T any](items []T, work func(T) error) error {
+	errs := make([]error, len(items))
 	var group sync.WaitGroup
-	for i, n := range nodes {
-		group.Go(func() { errs[i] = work(n) })
+	for i, item := range items {
+		group.Go(func() { errs[i] = work(item) })
 	}
 	group.Wait()
 	return cmp.Or(errs...)

@@ -27,15 +27,12 @@ func (c *cluster) handOver(ctx context.Context) error {
 	members := c.members()
 	leader := members[c.leader-1]
 	rivals := slices.Delete(members, c.leader-1, c.leader)
-	for _, component := range []clusters.Component{clusters.ControllerManager, clusters.Scheduler} {
+	return each([]clusters.Component{clusters.ControllerManager, clusters.Scheduler}, func(component clusters.Component) error {
 		if leader.leads(ctx, component) == nil {
-			continue
+			return nil
 		}
-		if err := c.elect(ctx, component, leader, rivals); err != nil {
-			return err
-		}
-	}
-	return nil
+		return c.elect(ctx, component, leader, rivals)
+	})
 }
 
 // elect stops the rivals, since an election has no other way to favour a candidate, and starts them again afterwards.
@@ -53,7 +50,7 @@ func (c *cluster) elect(ctx context.Context, component clusters.Component, leade
 		})
 	})
 	if err == nil {
-		err = c.vacate(ctx, name, leader)
+		err = c.vacate(ctx, name)
 	}
 	if err == nil {
 		err = c.awaitComponent(ctx, leader, component, nil, func(ctx context.Context) error { return leader.leads(ctx, component) })
@@ -66,12 +63,12 @@ func (c *cluster) elect(ctx context.Context, component clusters.Component, leade
 	}))
 }
 
-// vacate spares the leader the wait for a stopped rival's lease to expire.
-func (c *cluster) vacate(ctx context.Context, name string, leader *node) error {
+// vacate spares the leader the wait until the lease of a stopped process expires.
+func (c *cluster) vacate(ctx context.Context, name string) error {
 	leases := c.client.CoordinationV1().Leases(metav1.NamespaceSystem)
 	return c.await(ctx, "the lease "+name, func(ctx context.Context) error {
 		lease, err := leases.Get(ctx, name, metav1.GetOptions{})
-		if err != nil || lease.Spec.HolderIdentity == nil || strings.HasPrefix(*lease.Spec.HolderIdentity, leader.name+"_") {
+		if err != nil {
 			return ignoreNotFound(err)
 		}
 		lease.Spec.HolderIdentity = nil

@@ -34,6 +34,9 @@ func (c *cluster) provision(ctx context.Context, plans []nodePlan) ([]*node, err
 	batch := c.nextBatch(plans)
 	nodes := make([]*node, len(plans))
 	for i, plan := range plans {
+		if plan.group == "control-plane" {
+			return nil, errors.New(`a node group cannot be named "control-plane": its nodes would take the members' names`)
+		}
 		nodes[i] = c.newNode(plan, batch.Container(i))
 	}
 	err := c.inside("kind is starting "+names(nodes), func() error {
