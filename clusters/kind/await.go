@@ -116,6 +116,7 @@ func (c *cluster) awaitControlPlane(ctx context.Context) error {
 		if err := each(c.members(), func(n *node) error { return c.awaitMember(ctx, n) }); err != nil {
 			return err
 		}
+		c.whole = true
 		if err := c.awaitAccess(ctx); err != nil {
 			return err
 		}

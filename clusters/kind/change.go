@@ -17,6 +17,7 @@ func (c *cluster) Change(ctx context.Context, instances []clusters.Instance) err
 	if err != nil {
 		return err
 	}
+	c.whole = false
 	for _, m := range moves {
 		switch instance := m.instances[0]; {
 		case len(m.instances) > 1:

@@ -41,6 +41,8 @@ type cluster struct {
 	// configuredBy is the release in kubeadm's ClusterConfiguration.
 	configuredBy clusters.Release
 	leader       int
+	// whole is whether the last change left every component up.
+	whole bool
 
 	// mu guards the list of nodes, which traffic and the volume provisioner read at any time.
 	mu    sync.Mutex

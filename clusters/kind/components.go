@@ -15,6 +15,7 @@ import (
 )
 
 var (
+	elected          = []clusters.Component{clusters.ControllerManager, clusters.Scheduler}
 	controlPlane     = []clusters.Component{clusters.APIServer, clusters.ControllerManager, clusters.Scheduler}
 	staticPods       = slices.Concat([]clusters.Component{clusters.Etcd}, controlPlane)
 	memberComponents = slices.Concat(staticPods, []clusters.Component{clusters.Kubelet})
@@ -96,6 +97,20 @@ func (n *node) version(ctx context.Context, component clusters.Component) (strin
 	return match[1], nil
 }
 
+// askVersion waits for a controller-manager or scheduler that was up after the last change. On a busy
+// host one may miss the renewal of its lease; it then exits by design, and its kubelet starts it again.
+func (c *cluster) askVersion(ctx context.Context, n *node, component clusters.Component) (version string, err error) {
+	version, err = n.version(ctx, component)
+	if err == nil || !c.whole || !slices.Contains(elected, component) {
+		return version, err
+	}
+	err = c.poll(ctx, func(ctx context.Context) (err error) {
+		version, err = n.version(ctx, component)
+		return err
+	})
+	return version, err
+}
+
 func (c *cluster) Running(ctx context.Context) ([]clusters.Process, error) {
 	var processes []clusters.Process
 	var nodes []*node
@@ -112,7 +127,7 @@ func (c *cluster) Running(ctx context.Context) ([]clusters.Process, error) {
 	for i := range processes {
 		asking.Go(func() {
 			var err error
-			if processes[i].Version, err = nodes[i].version(ctx, processes[i].Component); err != nil {
+			if processes[i].Version, err = c.askVersion(ctx, nodes[i], processes[i].Component); err != nil {
 				processes[i].Problem = err.Error()
 			}
 		})

@@ -27,7 +27,7 @@ func (c *cluster) handOver(ctx context.Context) error {
 	members := c.members()
 	leader := members[c.leader-1]
 	rivals := slices.Delete(members, c.leader-1, c.leader)
-	return each([]clusters.Component{clusters.ControllerManager, clusters.Scheduler}, func(component clusters.Component) error {
+	return each(elected, func(component clusters.Component) error {
 		if leader.leads(ctx, component) == nil {
 			return nil
 		}
