@@ -50,6 +50,8 @@ type Result struct {
 	// Coverage says how many of the served resources held an object.
 	Coverage *Coverage `json:"coverage,omitempty"`
 	Traffic  *Traffic  `json:"traffic,omitempty"`
+	// LowestReady has each workload's worst moment in the steps that took pods off nodes, the worst first.
+	LowestReady []Readiness `json:"lowestReady,omitempty"`
 }
 
 // Run says what was run, and how it ended.
@@ -243,4 +245,13 @@ type Traffic struct {
 	WorkloadRequests int `json:"workloadRequests,omitempty"`
 	// GivenUp names the acknowledged writes that the restore of a snapshot undid.
 	GivenUp []string `json:"givenUp,omitempty"`
+}
+
+// Readiness is how few of a workload's replicas were Ready at once.
+type Readiness struct {
+	Workload Object `json:"workload"`
+	// Step is the first in which they were so few, and Before how many were Ready when it began.
+	Step   int `json:"step"`
+	Before int `json:"before"`
+	Lowest int `json:"lowest"`
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -123,6 +124,11 @@ func PlacementOf(id evidence.ID, object *unstructured.Unstructured) evidence.Fac
 		phase, _, _ := unstructured.NestedString(object.Object, "status", "phase")
 		facts.Node, _, _ = unstructured.NestedString(object.Object, "spec", "nodeName")
 		facts.Finished = phase == "Succeeded" || phase == "Failed"
+		conditions, _, _ := unstructured.NestedSlice(object.Object, "status", "conditions")
+		facts.Ready = object.GetDeletionTimestamp() == nil && slices.ContainsFunc(conditions, func(item any) bool {
+			condition, _ := item.(map[string]any)
+			return condition["type"] == "Ready" && condition["status"] == "True"
+		})
 	case id.Is("", "Node"):
 		facts.Cordoned, _, _ = unstructured.NestedBool(object.Object, "spec", "unschedulable")
 	}

@@ -75,6 +75,8 @@ type Effects struct {
 	Moves bool `json:"moves,omitempty"`
 	// Withdraws is whether it takes something away that was there on purpose.
 	Withdraws bool `json:"withdraws,omitempty"`
+	// Vacates is whether it takes pods off nodes.
+	Vacates bool `json:"vacates,omitempty"`
 	// Opaque is whether it runs a command whose intent Switchback does not know.
 	Opaque bool `json:"opaque,omitempty"`
 	// RestoredTo is the etcd revision of the snapshot that it restored.
@@ -129,6 +131,8 @@ type Refusal struct {
 	Object *reports.Object `json:"object,omitempty"`
 	// Update is whether that request was an update to an existing wanted object.
 	Update bool `json:"update,omitempty"`
+	// Drain is set when what was refused is a drain.
+	Drain *Drain `json:"drain,omitempty"`
 }
 
 // Process compares what a component says of itself with what the path asked for.
@@ -186,7 +190,7 @@ const (
 // Change is one write to etcd.
 type Change struct {
 	Operation Operation `json:"operation"`
-	// Object is as written, or as it last was. It has no facts but Node, Finished and Cordoned.
+	// Object is as written, or as it last was. It has no facts but Node, Ready, Finished and Cordoned.
 	Object Object `json:"object"`
 	// Content is a salted digest of its labels, annotations and content, less its status.
 	Content string `json:"content,omitempty"`

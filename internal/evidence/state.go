@@ -107,10 +107,15 @@ type Facts struct {
 	PodTemplate string `json:"podTemplate,omitempty"`
 	Spec        string `json:"spec,omitempty"`
 
-	// Node, Finished and Restarts describe a pod.
-	Node     string `json:"node,omitempty"`
-	Finished bool   `json:"finished,omitempty"`
-	Restarts int64  `json:"restarts,omitempty"`
+	// Node is where a pod is bound, or the one node that another object is of use to.
+	Node string `json:"node,omitempty"`
+	// Ready, Finished, Restarts and Unplaced describe a pod. One that is being deleted is not Ready.
+	Unplaced *Unplaced `json:"unplaced,omitempty"`
+	Ready    bool      `json:"ready,omitempty"`
+	Finished bool      `json:"finished,omitempty"`
+	Restarts int64     `json:"restarts,omitempty"`
+	// Abandoned is whether a pod has stayed on a deleted node for longer than its collection can take.
+	Abandoned bool `json:"abandoned,omitempty"`
 	// Cordoned describes a node.
 	Cordoned bool `json:"cordoned,omitempty"`
 

@@ -25,7 +25,7 @@ func Dir(dir string, failOn reports.Severity) (*reports.Result, error) {
 func Run(run *evidence.Run) *reports.Result {
 	result := &reports.Result{
 		APIVersion: reports.APIVersion, Kind: "Result", Run: run.Run, Findings: []reports.Finding{},
-		Steps: steps(run), Storage: storage(run), Coverage: coverage(run), Traffic: traffic(run),
+		Steps: steps(run), Storage: storage(run), Coverage: coverage(run), Traffic: traffic(run), LowestReady: lowestReady(run),
 	}
 	var untried int
 	result.Rollback, untried = rollback(run)

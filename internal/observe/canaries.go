@@ -13,6 +13,7 @@ import (
 	"github.com/switchback-k8s/switchback/clusters"
 	"github.com/switchback-k8s/switchback/internal/evidence"
 	"github.com/switchback-k8s/switchback/internal/kube"
+	"github.com/switchback-k8s/switchback/internal/placement"
 )
 
 // deadCanary is a canary that was set up and did not do what it should. Any other error means that it could not be tried.
@@ -67,7 +68,7 @@ func (o *Observer) schedules(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		verdict := podCondition(current, corev1.PodScheduled)
+		verdict := placement.Condition(current, corev1.PodScheduled)
 		// With no workers, saying so is all that a scheduler can do.
 		if current.Spec.NodeName != "" || len(nodes.Items) == 0 && verdict.Reason == corev1.PodReasonUnschedulable {
 			return nil

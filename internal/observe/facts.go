@@ -1,6 +1,7 @@
 package observe
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -17,6 +18,7 @@ import (
 // factsOf reduces an object's content to what rules use.
 func factsOf(id evidence.ID, body *unstructured.Unstructured, salt evidence.Salt) evidence.Facts {
 	facts := census.PlacementOf(id, body)
+	facts.Node = cmp.Or(facts.Node, nodeOf(id, body))
 	if template := field[map[string]any](body.Object, "spec", "template"); template != nil {
 		facts.PodTemplate = salt.Digest(template)
 	} else if body.GetGeneration() > 0 {

@@ -37,6 +37,7 @@ type Observer struct {
 	known map[string]*evidence.Object
 	// dueSince and restlessSince say, by UID, when the wait for an object began. Each object is waited for once.
 	dueSince, restlessSince map[string]time.Time
+	moves                   moves
 	// early holds each member's reading from while it was alive but not ready.
 	early map[int]*evidence.Server
 }
@@ -52,7 +53,7 @@ func New(access clusters.Access, deadlines scenario.Deadlines, salt evidence.Sal
 		return nil, err
 	}
 	return &Observer{
-		Routes: routes, Etcd: etcd, encryption: map[int][]byte{}, deadlines: deadlines, salt: salt,
+		Routes: routes, Etcd: etcd, encryption: map[int][]byte{}, deadlines: deadlines, salt: salt, moves: newMoves(),
 		known: map[string]*evidence.Object{}, dueSince: map[string]time.Time{}, restlessSince: map[string]time.Time{},
 	}, nil
 }

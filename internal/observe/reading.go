@@ -120,6 +120,7 @@ func (o *Observer) complete(reading *Reading) {
 			}
 			if object.UID == string(body.GetUID()) {
 				object.Facts = factsOf(object.ID, body, o.salt)
+				o.moves.annotate(object)
 				break
 			}
 		}

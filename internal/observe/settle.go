@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/switchback-k8s/switchback/internal/kube"
 )
 
@@ -18,25 +20,34 @@ const quietSpan = 400 * time.Millisecond
 
 // Settle waits until the controllers now leading have acted, every workload is at rest, and etcd is quiet.
 func (o *Observer) Settle(ctx context.Context) error {
-	if err := o.probeControllers(ctx); err != nil {
-		return err
+	for {
+		o.moves.collected = false
+		if err := o.probeControllers(ctx); err != nil {
+			return err
+		}
+		// The collection of a deleted node's pods comes long after the probes, and gives controllers new work.
+		if err := o.rest(ctx); err != nil || !o.moves.collected {
+			return err
+		}
 	}
-	return o.rest(ctx)
 }
 
 func (o *Observer) rest(ctx context.Context) error {
 	var stuck []string
-	err := kube.Await(ctx, o.deadlines.Settle+readDeadline, func(ctx context.Context) error {
+	err := kube.Await(ctx, o.deadlines.Settle+readDeadline+collectorDelay+o.deadlines.Deletion, func(ctx context.Context) error {
 		if err := o.journal.Quiet(ctx, quietSpan); err != nil {
 			return err
 		}
-		moving, err := restless(ctx, o.api())
-		if err != nil {
-			return err
+		nodes, nodesErr := o.api().CoreV1().Nodes().List(ctx, metav1.ListOptions{})
+		pods, podsErr := o.api().CoreV1().Pods("").List(ctx, metav1.ListOptions{})
+		workloads, workloadsErr := rollouts(ctx, o.api())
+		if err := errors.Join(nodesErr, podsErr, workloadsErr); err != nil {
+			return fmt.Errorf("list workloads: %w", err)
 		}
+		moving := restless(nodes.Items, pods.Items, workloads)
 		stuck = slices.Sorted(maps.Values(moving))
 		maps.DeleteFunc(o.restlessSince, func(uid string, _ time.Time) bool { return moving[uid] == "" })
-		var waiting error
+		waiting := o.awaitMoves(ctx, nodes.Items, pods.Items)
 		for uid, what := range moving {
 			if !overdue(o.restlessSince, uid, o.deadlines.Settle) {
 				waiting = errors.New(what)

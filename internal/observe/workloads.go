@@ -14,6 +14,7 @@ import (
 
 	"github.com/switchback-k8s/switchback/internal/evidence"
 	"github.com/switchback-k8s/switchback/internal/kube"
+	"github.com/switchback-k8s/switchback/internal/placement"
 )
 
 // rollout is how far a workload has got.
@@ -27,16 +28,9 @@ type rollout struct {
 }
 
 // restless describes, by UID, the pods and workloads that are still on their way somewhere.
-func restless(ctx context.Context, api *kube.Client) (map[string]string, error) {
-	all := metav1.ListOptions{}
-	nodes, nodesErr := api.CoreV1().Nodes().List(ctx, all)
-	pods, podsErr := api.CoreV1().Pods("").List(ctx, all)
-	workloads, workloadsErr := rollouts(ctx, api)
-	if err := errors.Join(nodesErr, podsErr, workloadsErr); err != nil {
-		return nil, fmt.Errorf("list workloads: %w", err)
-	}
+func restless(nodes []corev1.Node, pods []corev1.Pod, workloads []rollout) map[string]string {
 	live := map[string]bool{}
-	for _, node := range nodes.Items {
+	for _, node := range nodes {
 		live[node.Name] = slices.ContainsFunc(node.Status.Conditions, func(c corev1.NodeCondition) bool {
 			return c.Type == corev1.NodeReady && c.Status == corev1.ConditionTrue
 		})
@@ -44,12 +38,12 @@ func restless(ctx context.Context, api *kube.Client) (map[string]string, error) 
 
 	moving := map[string]string{}
 	parked := map[string][]labels.Set{}
-	for i := range pods.Items {
-		switch pod := &pods.Items[i]; {
+	for i := range pods {
+		switch pod := &pods[i]; {
 		case strings.HasPrefix(pod.Namespace, evidence.ProbeNamespace):
 		case isParked(pod, live):
 			parked[pod.Namespace] = append(parked[pod.Namespace], pod.Labels)
-		case pod.Status.Phase != corev1.PodSucceeded && pod.Status.Phase != corev1.PodFailed && podCondition(pod, corev1.PodReady).Status != corev1.ConditionTrue:
+		case pod.Status.Phase != corev1.PodSucceeded && pod.Status.Phase != corev1.PodFailed && placement.Condition(pod, corev1.PodReady).Status != corev1.ConditionTrue:
 			moving[string(pod.UID)] = fmt.Sprintf("pod %s/%s is not ready%s", pod.Namespace, pod.Name, waitingFor(pod))
 		}
 	}
@@ -61,7 +55,7 @@ func restless(ctx context.Context, api *kube.Client) (map[string]string, error) 
 			moving[string(w.meta.UID)] = fmt.Sprintf("%s %s/%s has not finished rolling out", w.kind, w.meta.Namespace, w.meta.Name)
 		}
 	}
-	return moving, nil
+	return moving
 }
 
 // isParked reports whether a pod waits for something that neither the scheduler nor a kubelet will bring about.
@@ -70,17 +64,10 @@ func isParked(pod *corev1.Pod, live map[string]bool) bool {
 		return len(pod.Finalizers) > 0 || !live[pod.Spec.NodeName]
 	}
 	if pod.Spec.NodeName == "" {
-		return podCondition(pod, corev1.PodScheduled).Status == corev1.ConditionFalse || pod.Spec.SchedulerName != corev1.DefaultSchedulerName
+		return placement.Condition(pod, corev1.PodScheduled).Status == corev1.ConditionFalse || pod.Spec.SchedulerName != corev1.DefaultSchedulerName
 	}
-	gated := len(pod.Spec.ReadinessGates) > 0 && podCondition(pod, corev1.ContainersReady).Status == corev1.ConditionTrue
+	gated := len(pod.Spec.ReadinessGates) > 0 && placement.Condition(pod, corev1.ContainersReady).Status == corev1.ConditionTrue
 	return !live[pod.Spec.NodeName] || gated
-}
-
-func podCondition(pod *corev1.Pod, kind corev1.PodConditionType) corev1.PodCondition {
-	if i := slices.IndexFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool { return c.Type == kind }); i >= 0 {
-		return pod.Status.Conditions[i]
-	}
-	return corev1.PodCondition{}
 }
 
 func waitingFor(pod *corev1.Pod) string {

@@ -145,6 +145,7 @@ func (b *builder) start(spec *clusters.Spec) (Step, error) {
 func (b *builder) step(written scenario.Step) (step Step, err error) {
 	step.Step = written
 	before, snapshots := b.clone(), maps.Clone(b.snapshots)
+	refused := before
 	switch {
 	case written.Upgrade != nil:
 		err = b.move(&step, written.Upgrade, up)
@@ -159,8 +160,11 @@ func (b *builder) step(written scenario.Step) (step Step, err error) {
 		if err == nil {
 			step.noteSkew(skew.State(b.Instances))
 		}
+	case written.ReplaceNodeGroup != nil:
+		refused, err = b.replaceGroup(&step)
 	case written.RemoveNodeGroup != nil:
-		b.removeGroup(written.RemoveNodeGroup.Name)
+		b.checkGroup("name", written.RemoveNodeGroup.Name)
+		b.dropGroup(written.RemoveNodeGroup.Name)
 	default:
 		b.checkTargets(written)
 	}
@@ -174,8 +178,8 @@ func (b *builder) step(written scenario.Step) (step Step, err error) {
 		step.Title = title(step)
 	}
 	if written.ExpectRefusal != "" {
-		// The path goes on only if the step is refused, and then it has changed nothing.
-		b.world, b.snapshots = before, snapshots
+		// The path goes on only if the step is refused, and then it has not had its effect.
+		b.world, b.snapshots = refused, snapshots
 	}
 	step.After = b.clone().State
 	return step, nil

@@ -47,13 +47,26 @@ func (b *builder) kubeletRelease() clusters.Release {
 	return oldest.Release
 }
 
-func (b *builder) removeGroup(name string) {
-	b.checkGroup("name", name)
+func (b *builder) dropGroup(name string) {
 	b.NodeGroups = slices.DeleteFunc(b.NodeGroups, func(group clusters.NodeGroup) bool { return group.Name == name })
 	b.Instances = slices.DeleteFunc(b.Instances, func(instance clusters.Instance) bool { return instance.Member == 0 && instance.NodeGroup == name })
 }
 
-// checkTargets checks the member or node that a step addresses without changing it.
+// replaceGroup also returns what a refusal leaves: the drain that is refused comes after the new group has joined.
+func (b *builder) replaceGroup(step *Step) (refused world, err error) {
+	old, verb := step.ReplaceNodeGroup.Name, b.path
+	b.checkGroup("name", old)
+	b.path = append(slices.Clone(verb), "with")
+	if step.Group, err = b.addGroup(step.ReplaceNodeGroup.With); err != nil {
+		return refused, err
+	}
+	step.noteSkew(skew.State(b.Instances))
+	refused, b.path = b.clone(), verb
+	b.dropGroup(old)
+	return refused, nil
+}
+
+// checkTargets checks the member, group or node that a step addresses without changing it.
 func (b *builder) checkTargets(step scenario.Step) {
 	switch {
 	case step.Apply != nil:
@@ -64,6 +77,10 @@ func (b *builder) checkTargets(step scenario.Step) {
 		b.checkMembers("via", step.Patch.Via)
 	case step.Assert != nil:
 		b.checkMembers("via", step.Assert.Via)
+	case step.Cordon != nil:
+		b.checkGroup("name", step.Cordon.Name)
+	case step.Drain != nil:
+		b.checkGroup("name", step.Drain.Name)
 	case step.Lead != nil:
 		b.checkMembers("member", step.Lead.Member)
 	case step.Exec != nil && step.Exec.Node != "":

@@ -75,6 +75,13 @@ func title(step Step) string {
 		return etcdTitle(step.Etcd)
 	case step.AddNodeGroup != nil:
 		return fmt.Sprintf("add node group %s at %s", step.Group.Name, step.Group.Release.Version)
+	case step.Cordon != nil:
+		return "cordon node group " + step.Cordon.Name
+	case step.Drain != nil:
+		return "drain node group " + step.Drain.Name
+	case step.ReplaceNodeGroup != nil:
+		old := step.ReplaceNodeGroup
+		return fmt.Sprintf("replace node group %s with %s at %s%s", old.Name, step.Group.Name, step.Group.Release.Version, optional(" by ", old.By))
 	case step.RemoveNodeGroup != nil:
 		return "remove node group " + step.RemoveNodeGroup.Name
 	}

@@ -58,7 +58,7 @@ func (p *Plan) details(step Step) []string {
 		}
 		lines = append(lines, changeLines(p.Steps[step.Number-2].After, step.Changes)...)
 	}
-	if step.AddNodeGroup != nil {
+	if step.Group.Name != "" {
 		lines = append(lines, groupLine(step.Group))
 	}
 	if step.ExpectRefusal != "" {

@@ -172,6 +172,9 @@ func facts(r *reports.Result, limit int) []fact {
 			all = append(all, fact{"Given up", fmt.Sprintf("restoring the snapshot undid %s: %s", count(len(t.GivenUp), "acknowledged write"), list(t.GivenUp))})
 		}
 	}
+	if len(r.LowestReady) > 0 {
+		all = append(all, fact{"Ready", "at the lowest, " + list(readiness(r.LowestReady))})
+	}
 	if len(r.Etcd) > 0 {
 		all = append(all, fact{"etcd", path(r.Etcd...)})
 	}
@@ -201,6 +204,14 @@ func rollback(r *reports.Result, list func([]string) string) string {
 		return text
 	}
 	return "unknown: " + cmp.Or(back.Reason, "not examined (--rollback-check does that)")
+}
+
+func readiness(lows []reports.Readiness) []string {
+	var texts []string
+	for _, low := range lows {
+		texts = append(texts, fmt.Sprintf("%d of %d in %s (step %d)", low.Lowest, low.Before, low.Workload, low.Step))
+	}
+	return texts
 }
 
 func apiDowntime(s reports.Step) float64      { return s.APIDowntimeSeconds }

@@ -42,17 +42,12 @@ type disturbances struct {
 }
 
 func disturbancesBetween(q *inquiry, before, now *evidence.Step) *disturbances {
-	d := &disturbances{q: q, before: before, now: now, grown: map[*evidence.Object]bool{}, drained: map[string]bool{}}
+	d := &disturbances{q: q, before: before, now: now, grown: map[*evidence.Object]bool{}, drained: now.Cordoned()}
 	for _, object := range now.Objects {
 		if object.Is("", "Pod") && q.view(before).WithUID(object.UID) == nil {
 			for _, owner := range lineage(q.view(now), object)[1:] {
 				d.grown[owner] = true
 			}
-		}
-	}
-	for _, change := range now.Changes {
-		if change.Object.Cordoned {
-			d.drained[change.Object.Name] = true
 		}
 	}
 	return d

@@ -30,8 +30,9 @@ func All() []Rule {
 	return []Rule{
 		healthStart, healthVersion, healthCanary, healthStep,
 		storageUndecodable, storageUnserved, storageNoNamespace, storageCRDVersions, storageStale, storageDisagreement,
-		orphansResidue, orphansOwner, orphansFinalizer, orphansReference,
+		orphansResidue, orphansOwner, orphansFinalizer, orphansReference, orphansNode,
 		objectsDeleted, objectsFieldLost, objectsUnwritable, objectsRestarted, objectsFlapping,
+		nodesDrainBlocked, nodesStranded,
 		trafficLostWrite, trafficOutage,
 	}
 }

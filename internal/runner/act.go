@@ -25,7 +25,8 @@ import (
 func (j *journey) effects(planned plan.Step) evidence.Effects {
 	effects := evidence.Effects{
 		Restarts:  len(planned.Changes) > 0 || planned.Lead != nil || planned.Etcd != nil && (planned.Etcd.To != "" || planned.Etcd.Restore != ""),
-		Withdraws: planned.Delete != nil || planned.RemoveNodeGroup != nil,
+		Withdraws: planned.Delete != nil || planned.RemoveNodeGroup != nil || planned.ReplaceNodeGroup != nil,
+		Vacates:   planned.Drain != nil || planned.RemoveNodeGroup != nil || planned.ReplaceNodeGroup != nil,
 		Opaque:    planned.Exec != nil,
 	}
 	for _, change := range planned.Changes {
@@ -79,6 +80,13 @@ func (j *journey) dispatch(ctx context.Context, planned plan.Step, step *evidenc
 		return with(j, "operate etcd", func(etcd clusters.EtcdOperator) error { return j.operateEtcd(ctx, etcd, planned, step) })
 	case planned.AddNodeGroup != nil:
 		return j.cluster.AddNodeGroup(ctx, planned.Group)
+	case planned.Cordon != nil:
+		_, err := j.cordon(ctx, planned.Cordon.Name)
+		return err
+	case planned.Drain != nil:
+		return j.drain(ctx, planned.Drain.Name)
+	case planned.ReplaceNodeGroup != nil:
+		return j.replace(ctx, planned)
 	case planned.RemoveNodeGroup != nil:
 		return j.cluster.RemoveNodeGroup(ctx, planned.RemoveNodeGroup.Name)
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/switchback-k8s/switchback/clusters"
 	"github.com/switchback-k8s/switchback/internal/actions"
+	"github.com/switchback-k8s/switchback/internal/drain"
 	"github.com/switchback-k8s/switchback/internal/evidence"
 	"github.com/switchback-k8s/switchback/internal/ledger"
 	"github.com/switchback-k8s/switchback/internal/observe"
@@ -163,6 +164,9 @@ func (j *journey) classify(ctx context.Context, planned plan.Step, step *evidenc
 		step.Refusal = &evidence.Refusal{Message: refusal.By + " failed", Words: refusal.Words}
 		if planned.ExpectRefusal != "" {
 			step.Refusal.Message += fmt.Sprintf(", but without the expected words %q", planned.ExpectRefusal)
+		}
+		if blocked, ok := errors.AsType[*drain.Blocked](err); ok {
+			step.Refusal.Drain = &blocked.Drain
 		}
 		if rejection, ok := errors.AsType[*actions.Rejection](err); ok {
 			step.Refusal.Object, step.Refusal.Update = &rejection.Object, rejection.Update

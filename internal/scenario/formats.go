@@ -22,6 +22,7 @@ var Choices = map[string][]string{
 	"kind":        {kind},
 	"requirement": {"containers"},
 	"provider":    {"aescbc", "aesgcm", "secretbox"},
+	"method":      {"drain", ByRestart},
 	"effect":      {string(corev1.TaintEffectNoSchedule), string(corev1.TaintEffectPreferNoSchedule), string(corev1.TaintEffectNoExecute)},
 	"component":   {string(clusters.APIServer), string(clusters.ControllerManager), string(clusters.Scheduler), string(clusters.Kubelet)},
 }

@@ -45,8 +45,14 @@ type Step struct {
 	Etcd *Etcd `json:"etcd,omitempty"`
 	// AddNodeGroup joins new nodes.
 	AddNodeGroup *NodeGroup `json:"addNodeGroup,omitempty"`
+	// Cordon closes a group's nodes to new pods.
+	Cordon *GroupName `json:"cordon,omitempty"`
+	// Drain cordons a group, and then evicts the pods of one node after another.
+	Drain *GroupName `json:"drain,omitempty"`
 	// RemoveNodeGroup switches a group's nodes off and deletes them, without a drain.
 	RemoveNodeGroup *GroupName `json:"removeNodeGroup,omitempty"`
+	// ReplaceNodeGroup adds a group, cordons the old one, moves its pods, waits for them, and removes it.
+	ReplaceNodeGroup *Replacement `json:"replaceNodeGroup,omitempty"`
 }
 
 // Verb returns the key of the step's verb, such as "upgrade". It is empty for a step with none.
@@ -186,4 +192,17 @@ type Etcd struct {
 type GroupName struct {
 	// Name is the group's name.
 	Name string `json:"name"`
+}
+
+// ByRestart is the Replacement.By that moves pods by rolling restarts.
+const ByRestart = "restart"
+
+// Replacement swaps one node group for another.
+type Replacement struct {
+	// Name is the old group's name.
+	Name string `json:"name"`
+	// With is the new group.
+	With NodeGroup `json:"with"`
+	// By is how pods move: drain (the default), or restart, which rolls Deployments and StatefulSets and drains the rest.
+	By string `json:"by,omitempty" format:"method"`
 }

@@ -32,7 +32,7 @@ func Install(ctx context.Context, admin kubernetes.Interface) error {
 	}, metav1.CreateOptions{})
 	_, classErr := admin.StorageV1().StorageClasses().Create(ctx, &storagev1.StorageClass{
 		ObjectMeta:        metav1.ObjectMeta{Name: "standard", Annotations: map[string]string{"storageclass.kubernetes.io/is-default-class": "true"}},
-		Provisioner:       provisioner,
+		Provisioner:       provisioner.Name,
 		VolumeBindingMode: new(storagev1.VolumeBindingWaitForFirstConsumer),
 	}, metav1.CreateOptions{})
 	if err := errors.Join(roleErr, bindingErr, classErr); err != nil {

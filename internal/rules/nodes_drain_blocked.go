@@ -1,0 +1,42 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/switchback-k8s/switchback/internal/evidence"
+	"github.com/switchback-k8s/switchback/reports"
+)
+
+var nodesDrainBlocked = Rule{
+	Name: "nodes/drain-blocked", Severity: reports.Error,
+	Summary: "a drain cannot finish",
+	Doc: `A drain goes through the eviction API, which honours disruption budgets. The rule fires for a drain or replaceNodeGroup step, and for the drain before a kubelet's upgrade on kind. It ends the path.
+
+A drain is given up as soon as a budget could not let a pod go even if all of its pods that can run were Ready. Any other refusal, a budget or workload that an operator or autoscaler may change, and a pod that does not stop are given until deadlines.drain.`,
+	Remedy: "Let the pods be evicted.",
+	unit:   "evictions",
+	check: func(q *inquiry) {
+		for _, step := range q.observed() {
+			for _, request := range step.Requests {
+				if evicts(request) {
+					q.examined++
+				}
+			}
+			if step.Refusal == nil || step.Refusal.Drain == nil {
+				continue
+			}
+			for _, pod := range step.Refusal.Drain.Pods {
+				q.examined++
+				q.see(heldSighting(step, pod))
+			}
+		}
+	},
+}
+
+func heldSighting(step *evidence.Step, pod evidence.HeldPod) sighting {
+	return sighting{
+		step: step.Number, object: reports.Object{APIVersion: "v1", Kind: "Pod", Namespace: pod.Namespace, Name: pod.Name, Detail: pod.Detail},
+		message: fmt.Sprintf("the drain of %s cannot finish, because of %s", step.Refusal.Drain.Node, pod.Cause),
+		remedy:  "The drain needs " + pod.Need + ".", output: step.Refusal.Words,
+	}
+}

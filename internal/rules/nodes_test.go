@@ -1,0 +1,158 @@
+package rules_test
+
+import (
+	"testing"
+
+	"github.com/switchback-k8s/switchback/internal/evidence"
+)
+
+func TestNodesDrainBlocked(t *testing.T) {
+	budget := evidence.Obstacle{Cause: "the disruption budget shop/web", Detail: "1 must stay Ready", Need: "2 replicas"}
+	blocked := func(p *path) {
+		p.step()
+		p.now.Refusal = &evidence.Refusal{Message: "the drain failed", Words: "cannot evict", Drain: &evidence.Drain{Node: "n1", Pods: []evidence.HeldPod{
+			{Namespace: "shop", Name: "a", Obstacle: budget},
+			{Namespace: "shop", Name: "b", Obstacle: budget},
+			{Namespace: "shop", Name: "c", Obstacle: evidence.Obstacle{Cause: "a refusal to evict"}},
+		}}}
+	}
+	refused := func(p *path) {
+		p.step()
+		p.now.Refusal = &evidence.Refusal{Message: "kubeadm failed"}
+	}
+	want := []finding{
+		{steps: "2", objects: "Pod shop/a, Pod shop/b", says: "n1 cannot finish, because of the disruption budget shop/web | cannot evict | 1 must stay Ready"},
+		{steps: "2", objects: "Pod shop/c", says: "a refusal to evict"},
+	}
+	check(t, "nodes/drain-blocked", []example{
+		{name: "one finding for each cause", path: blocked, want: want},
+		{name: "the refusal is all the evidence it needs", want: want, path: func(p *path) {
+			blocked(p)
+			p.lack(evidence.Census, evidence.Audit)
+		}},
+		{name: "another refusal", path: refused},
+		{name: "a drain that finished", path: func(p *path) {
+			p.create("v1 Pod shop/a", onNode("n1"))
+			p.step()
+			p.remove("Pod shop/a", eviction())
+		}},
+	})
+	check(t, "health/step", []example{
+		{name: "a blocked drain is not reported twice", path: blocked},
+		{name: "any other refusal is", path: refused, want: []finding{{steps: "2", says: "kubeadm"}}},
+	})
+}
+
+func cordoned(is bool) edit { return func(_ *path, o *evidence.Object) { o.Cordoned = is } }
+
+func unplaced(why evidence.Unplaced) edit {
+	return func(_ *path, o *evidence.Object) { o.Unplaced = &why }
+}
+
+func TestNodesStranded(t *testing.T) {
+	inZone := unplaced(evidence.Unplaced{Words: "0/2 nodes", Obstacles: []evidence.Obstacle{
+		{Cause: "a volume in zone c", Detail: "pv-1", Nodes: []string{"n2"}, Need: "a node in zone c"},
+		{Cause: "a cordon", Nodes: []string{"n1"}},
+	}})
+	ofDB := ownedBy("StatefulSet shop/db")
+	// evict starts a step in which the pod of a new StatefulSet leaves n1, and its replacement gets no node.
+	evict := func(p *path, leave func(), why ...edit) {
+		p.create("apps/v1 StatefulSet shop/db")
+		p.create("v1 Pod shop/db-0", ofDB, onNode("n1"))
+		p.step()
+		leave()
+		p.remove("Pod shop/db-0", eviction())
+		p.create("v1 Pod shop/db-0", append(why, ofDB)...)
+	}
+	drained := func(p *path, why ...edit) { evict(p, func() { p.update("Node n1", cordoned(true)) }, why...) }
+	const pod = "Pod shop/db-0"
+	check(t, "nodes/stranded", []example{
+		{name: "after a drain", path: func(p *path) { drained(p, inZone) }, want: []finding{{
+			steps: "2", objects: pod, says: "because of a volume in zone c | 0/2 nodes | displaced from n1; a volume in zone c (pv-1) rules out n2; a cordon rules out n1",
+		}}},
+		{name: "after a removal", path: func(p *path) { evict(p, func() { p.remove("Node n1") }, inZone) }, want: []finding{{steps: "2", objects: pod}}},
+		{name: "after a cordon that was lifted again", want: []finding{{steps: "2", objects: pod}}, path: func(p *path) {
+			drained(p, inZone)
+			p.update("Node n1", cordoned(false))
+		}},
+		{name: "unexplained at the deadline", want: []finding{{steps: "2", objects: pod, says: "settle deadline | no free ports"}}, path: func(p *path) {
+			drained(p, unplaced(evidence.Unplaced{Words: "no free ports", Overdue: true}))
+		}},
+		{name: "one finding, with the latest cause, until it has a node", path: func(p *path) {
+			drained(p, unplaced(evidence.Unplaced{Obstacles: []evidence.Obstacle{{Cause: "the lack of a node", Need: "a node"}}}))
+			p.step()
+			p.update(pod, inZone)
+			p.step()
+			p.update(pod, onNode("n3"))
+		}, want: []finding{{steps: "2-3", objects: pod, says: "zone c", resolved: true}}},
+		{name: "only the replacement among a Deployment's pending pods", path: func(p *path) {
+			p.create("apps/v1 Deployment shop/web")
+			p.create("apps/v1 ReplicaSet shop/old", ownedBy("Deployment shop/web"))
+			p.create("v1 Pod shop/ran", ownedBy("ReplicaSet shop/old"), onNode("n1"))
+			p.create("v1 Pod shop/never-ran", ownedBy("ReplicaSet shop/old"))
+			p.step()
+			p.update("Node n1", cordoned(true))
+			p.remove("Pod shop/ran")
+			p.update("Pod shop/never-ran", inZone)
+			p.create("apps/v1 ReplicaSet shop/new", ownedBy("Deployment shop/web"))
+			p.create("v1 Pod shop/replacement", ownedBy("ReplicaSet shop/new"), inZone)
+		}, want: []finding{{steps: "2", objects: "Pod shop/replacement"}}},
+
+		{name: "moved", path: func(p *path) { drained(p, onNode("n2")) }},
+		{name: "replaced for another reason than its node", path: func(p *path) { evict(p, func() {}, inZone) }},
+		{name: "a replica that was added after the move", path: func(p *path) {
+			drained(p, onNode("n2"))
+			p.step()
+			p.create("v1 Pod shop/db-1", ofDB, inZone)
+		}},
+		{name: "a replica that was pending before", path: func(p *path) {
+			p.create("apps/v1 StatefulSet shop/db")
+			p.create("v1 Pod shop/db-0", ofDB, inZone)
+			p.step()
+			p.remove("Node n1")
+		}},
+		{name: "a DaemonSet's pod", path: func(p *path) {
+			p.create("apps/v1 DaemonSet shop/agent")
+			p.create("v1 Pod shop/a", ownedBy("DaemonSet shop/agent"), onNode("n1"))
+			p.step()
+			p.remove("Node n1")
+			p.remove("Pod shop/a")
+			p.create("v1 Pod shop/b", ownedBy("DaemonSet shop/agent"), inZone)
+		}},
+
+		{name: "not waited for", path: func(p *path) { drained(p, unplaced(evidence.Unplaced{Words: "0/2 nodes"})) }, gaps: []int{2}},
+		{name: "not looked at", path: func(p *path) { drained(p) }, gaps: []int{2}},
+		{name: "no census", gaps: []int{2}, path: func(p *path) {
+			drained(p, inZone)
+			p.lack(evidence.Census)
+		}},
+	})
+}
+
+func TestOrphansNode(t *testing.T) {
+	abandoned := func(_ *path, o *evidence.Object) { o.Abandoned = true }
+	leaving := func(text string, edits ...edit) func(*path) {
+		return func(p *path) {
+			p.create(text, append(edits, onNode("n1"))...)
+			p.step()
+			p.remove("Node n1")
+			p.step()
+		}
+	}
+	check(t, "orphans/node", []example{
+		{name: "a volume", path: leaving("v1 PersistentVolume local"), want: []finding{{steps: "2-3", objects: "PersistentVolume local", says: "of node n1"}}},
+		{name: "a pod that was never collected", path: leaving("v1 Pod shop/a", abandoned), want: []finding{{steps: "2-3", objects: "Pod shop/a"}}},
+		{name: "what the node owned", path: leaving("storage.k8s.io/v1 CSINode n1", ownedBy("Node n1"))},
+		{name: "what is being deleted", path: leaving("v1 Pod shop/a", abandoned, deleting("shop.test/keep"))},
+		{name: "a node that never existed", path: func(p *path) { p.create("v1 PersistentVolume local", onNode("elsewhere")) }},
+		{name: "a node that came back", path: func(p *path) {
+			leaving("v1 PersistentVolume local")(p)
+			p.create("v1 Node n1")
+		}},
+		{name: "a pod that may yet be collected", path: leaving("v1 Pod shop/a"), gaps: []int{3}},
+		{name: "not settled", gaps: []int{3}, path: func(p *path) {
+			leaving("v1 PersistentVolume local")(p)
+			p.lack(evidence.Settled)
+		}},
+	})
+}
