@@ -1,0 +1,239 @@
+package rules_test
+
+import (
+	"testing"
+
+	"github.com/switchback-k8s/switchback/internal/evidence"
+	"github.com/switchback-k8s/switchback/reports"
+)
+
+const (
+	settings     = "v1 ConfigMap shop/settings"
+	settingsName = "ConfigMap shop/settings"
+)
+
+func TestObjectsDeleted(t *testing.T) {
+	// goes applies an object, and removes it in the next step.
+	goes := func(p *path, text string, edits []edit, requests ...evidence.Request) {
+		name := p.apply(text, edits...).String()
+		p.step()
+		p.remove(name, requests...)
+	}
+	collector := deletion("controller:generic-garbage-collector")
+	definition := "apiextensions.k8s.io/v1 CustomResourceDefinition gadgets.toys.test"
+	asJSON := []edit{func(_ *path, o *evidence.Object) { o.Encoding = "json" }}
+	check(t, "objects/deleted", []example{
+		{name: "deleted by a tool, and reported once", path: func(p *path) {
+			goes(p, settings, nil, deletion("pruner/v2"))
+			p.step()
+		}, want: []finding{{steps: "2", objects: settingsName, says: "deleted by pruner/v2 as admin"}}},
+		{name: "made again", path: func(p *path) {
+			goes(p, settings, nil, deletion("pruner/v2"))
+			p.create(settings)
+		}, want: []finding{{steps: "2", objects: settingsName, says: "another UID"}}},
+		{name: "deleted with its collection", path: func(p *path) {
+			goes(p, settings, nil)
+			p.now.Requests = []evidence.Request{{Verb: "deletecollection", Resource: "configmaps", Namespace: "shop", Agent: "pruner/v2"}}
+		}, want: []finding{{steps: "2", objects: settingsName, says: "deleted by pruner/v2"}}},
+		{name: "removed from etcd itself", path: func(p *path) { goes(p, settings, nil) }, want: []finding{{steps: "2", objects: settingsName, says: "vanished"}}},
+		{name: "a finalizer held it for a step", path: func(p *path) {
+			p.apply(settings)
+			p.step()
+			p.update(settingsName, deleting("toys.test/hold"))
+			p.audit(settingsName, deletion("pruner/v2"))
+			p.step()
+			p.step()
+			p.remove(settingsName, request("patch", "operator"))
+		}, want: []finding{{steps: "4", objects: settingsName, says: "deleted by pruner/v2"}}},
+		{name: "collected though its owner lives", path: func(p *path) {
+			goes(p, settings, []edit{ownedBy("Node n1")}, collector)
+		}, want: []finding{{steps: "2", objects: settingsName, says: "generic-garbage-collector"}}},
+		{name: "a pod collected though its node lives", path: func(p *path) {
+			goes(p, "v1 Pod shop/a", []edit{onNode("n1")}, deletion("controller:pod-garbage-collector"))
+		}, want: []finding{{steps: "2", objects: "Pod shop/a"}}},
+		{name: "a custom object vanishes though its CRD lives", path: func(p *path) {
+			p.create(definition)
+			goes(p, gadget, asJSON)
+		}, want: []finding{{steps: "2", objects: "Gadget shop/a", says: "vanished"}}},
+
+		{name: "an object that nobody wanted", path: func(p *path) {
+			p.create(settings)
+			p.step()
+			p.remove(settingsName, deletion("pruner/v2"))
+		}},
+		{name: "evicted", path: func(p *path) { goes(p, "v1 Pod shop/a", nil, eviction(), deletion("kubelet")) }},
+		{name: "evicted a step before its grace period ended", path: func(p *path) {
+			p.apply("v1 Pod shop/a")
+			p.step()
+			p.update("Pod shop/a", deleting())
+			p.audit("Pod shop/a", eviction())
+			p.step()
+			p.remove("Pod shop/a", deletion("kubelet"))
+		}},
+		{name: "its owner is gone", path: func(p *path) {
+			goes(p, settings, []edit{ownedBy("Node n1")}, collector)
+			p.remove("Node n1")
+		}},
+		{name: "its namespace is deleted", path: func(p *path) { goes(p, settings, nil, deletion("controller:namespace-controller")) }},
+		{name: "its CRD is gone", path: func(p *path) {
+			p.create(definition)
+			goes(p, gadget, asJSON)
+			p.remove(id(definition).String())
+			p.unserve("Gadget")
+		}},
+		{name: "its node is gone", path: func(p *path) {
+			goes(p, "v1 Pod shop/a", []edit{onNode("n1")}, deletion("controller:pod-garbage-collector"))
+			p.remove("Node n1")
+		}},
+		{name: "etcd expired it", path: func(p *path) { goes(p, "v1 Event shop/a", []edit{expiring}) }},
+		{name: "a controller expired it", path: func(p *path) {
+			goes(p, "batch/v1 Job shop/a", nil, deletion("controller:ttl-after-finished-controller"))
+		}},
+		{name: "it expired between the census and the reading of the audit log", path: func(p *path) {
+			p.apply("batch/v1 Job shop/a")
+			p.audit("Job shop/a", deletion("controller:ttl-after-finished-controller"))
+			p.step()
+			p.remove("Job shop/a")
+		}},
+		{name: "nobody can decrypt it", path: func(p *path) {
+			p.apply(settings)
+			p.move()
+			p.update(settingsName, encrypted("aescbc:lost")).UID = ""
+		}},
+		{name: "no audit log", path: func(p *path) { p.lack(evidence.Audit) }, gaps: []int{1}},
+		{name: "no census", path: func(p *path) {
+			p.apply(settings)
+			p.step()
+			p.now.State = evidence.State{}
+			p.lack(evidence.Census)
+		}, gaps: []int{2}},
+	})
+}
+
+func TestObjectsFieldLost(t *testing.T) {
+	misses := func(p *path, stored bool) {
+		p.move()
+		p.wanted(settingsName).Missing = []evidence.Field{{Path: "spec.new", Value: `"on"`, Stored: stored}}
+	}
+	check(t, "objects/field-lost", []example{
+		{name: "hidden until the path goes forward", path: func(p *path) {
+			p.apply(settings)
+			misses(p, true)
+			p.move()
+		}, want: []finding{{steps: "2", resolved: true, severity: reports.Warning, objects: settingsName, says: `spec.new="on"`}}},
+		{name: "hidden, then dropped by a write", path: func(p *path) {
+			p.apply(settings)
+			misses(p, true)
+			misses(p, false)
+			misses(p, false)
+		}, want: []finding{
+			{steps: "2", resolved: true, severity: reports.Warning, objects: settingsName, says: "hidden"},
+			{steps: "3-4", objects: settingsName, says: "gone for good"},
+		}},
+		{name: "what comes back by itself was only hidden", path: func(p *path) {
+			p.apply(settings)
+			misses(p, false)
+			misses(p, false)
+			p.move()
+			misses(p, false)
+		}, want: []finding{
+			{steps: "2-3", resolved: true, severity: reports.Warning, objects: settingsName},
+			{steps: "5", objects: settingsName, says: "gone for good"},
+		}},
+		{name: "what is applied again was lost", path: func(p *path) {
+			p.apply(settings)
+			misses(p, false)
+			p.step()
+			p.wanted(settingsName).AppliedAt = 3
+		}, want: []finding{{steps: "2", resolved: true, objects: settingsName}}},
+		{name: "what a command puts back was lost", path: func(p *path) {
+			p.apply(settings)
+			misses(p, false)
+			p.exec()
+			p.step()
+		}, want: []finding{{steps: "2", resolved: true, objects: settingsName}}},
+		{name: "what a restore puts back was lost", path: func(p *path) {
+			p.apply(settings)
+			misses(p, false)
+			p.step()
+			p.now.RestoredTo = 1
+		}, want: []finding{{steps: "2", resolved: true, objects: settingsName}}},
+		{name: "every field is there", path: func(p *path) {
+			p.apply(settings)
+			p.move()
+		}},
+		{name: "the fields could not be looked for", path: func(p *path) { p.lack(evidence.Fields) }, gaps: []int{1}},
+	})
+}
+
+func TestObjectsUnwritable(t *testing.T) {
+	answers := func(p *path, answer evidence.DryRun) {
+		p.move()
+		p.wanted(settingsName).DryRun = &answer
+	}
+	check(t, "objects/unwritable", []example{
+		{name: "refused until the path goes back", path: func(p *path) {
+			p.apply(settings)
+			answers(p, evidence.DryRun{Refusal: "field is immutable"})
+			p.step()
+			answers(p, evidence.DryRun{})
+		}, want: []finding{{steps: "2", resolved: true, objects: settingsName, says: "field is immutable"}}},
+		{name: "a step's own update", path: func(p *path) {
+			p.now.Refusal = &evidence.Refusal{Message: "apply failed", Words: "field is immutable", Object: new(reported(settings)), Update: true}
+		}, want: []finding{{steps: "1", objects: settingsName, says: "apply failed | field is immutable"}}},
+		{name: "only the API version is gone", path: func(p *path) {
+			p.apply(settings)
+			answers(p, evidence.DryRun{VersionUnserved: true})
+		}, want: []finding{{steps: "2", severity: reports.Warning, objects: settingsName, says: "no longer served"}}},
+		{name: "refused for a hidden field", path: func(p *path) {
+			p.apply(settings)
+			answers(p, evidence.DryRun{Refusal: ".spec.new: field not declared in schema"})
+			p.wanted(settingsName).Missing = []evidence.Field{{Path: "spec.new", Stored: true}}
+		}},
+		{name: "a refused creation", path: func(p *path) { p.now.Refusal = &evidence.Refusal{Object: new(reported(settings))} }},
+		{name: "the dry runs could not be made", path: func(p *path) {
+			p.move()
+			p.lack(evidence.DryRuns)
+		}, gaps: []int{2}},
+	})
+}
+
+func TestObjectsFlapping(t *testing.T) {
+	// writes gives an object one content for each letter, by each client in turn.
+	writes := func(p *path, name, contents string, clients ...string) {
+		for i, content := range contents {
+			p.update(name, facts(evidence.Facts{Spec: string(content)}))
+			p.audit(name, request("update", clients[i%len(clients)]))
+		}
+	}
+	recreates := func(p *path, text string, times int, edits ...edit) {
+		name := p.create(text, edits...).String()
+		p.step()
+		for range times {
+			p.remove(name, deletion("old"))
+			p.create(text, edits...)
+			p.audit(name, request("create", "new"))
+		}
+	}
+	updates := func(contents string, clients ...string) func(*path) {
+		return func(p *path) {
+			p.create(settings)
+			p.step()
+			writes(p, settingsName, contents, clients...)
+		}
+	}
+	check(t, "objects/flapping", []example{
+		{name: "deleted and created twice", path: func(p *path) { recreates(p, settings, 2) },
+			want: []finding{{steps: "2", objects: settingsName, says: "new as admin, old as admin |  | deleted and created 2 times"}}},
+		{name: "changed back three times", path: updates("ababa", "old", "new"), want: []finding{{steps: "2", objects: settingsName, says: "changed back 3 times"}}},
+		{name: "three clients go round", path: updates("abcabcabca", "x", "y", "z"), want: []finding{{steps: "2", objects: settingsName}}},
+		{name: "recreated once", path: func(p *path) { recreates(p, settings, 1) }},
+		{name: "changed back twice", path: updates("abab", "old", "new")},
+		{name: "each member leaves and returns in turn", path: updates("oaoboco", "old", "new")},
+		{name: "only the status changes", path: updates("aaaaaa", "old", "new")},
+		{name: "one client", path: updates("abababab", "old")},
+		{name: "the scenario is the other client", path: updates("abababab", "old", evidence.HarnessAgent)},
+		{name: "a pod with a controller", path: func(p *path) { recreates(p, "v1 Pod shop/a", 2, ownedBy("Node n1")) }},
+		{name: "no journal", path: func(p *path) { p.lack(evidence.Journal) }, gaps: []int{1}},
+	})
+}
