@@ -1,0 +1,108 @@
+package kube
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"syscall"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/switchback-k8s/switchback/internal/egress"
+)
+
+func TestErrorClasses(t *testing.T) {
+	pods := schema.GroupResource{Resource: "pods"}
+	internal := func(text string) error { return apierrors.NewInternalError(errors.New(text)) }
+	forbidden := func(text string) error { return apierrors.NewForbidden(pods, "a", errors.New(text)) }
+	for _, test := range []struct {
+		err                          error
+		answered, passing, simulated bool
+	}{
+		{},
+		{err: context.Canceled},
+		{err: &url.Error{Op: "Get", Err: syscall.ECONNREFUSED}, passing: true},
+		{err: errors.New("unexpected error when reading response body. Please retry"), passing: true},
+
+		{err: ErrUnserved, answered: true},
+		{err: apierrors.NewNotFound(pods, "a"), answered: true},
+		{err: apierrors.NewBadRequest("unknown field"), answered: true},
+		{err: forbidden("exceeded quota"), answered: true},
+		{err: internal(`no kind "DeviceClass" is registered for version "resource.k8s.io/v1alpha3"`), answered: true},
+		{err: internal("etcdserver: request is too large"), answered: true},
+		{err: internal("failed calling webhook: " + egress.Refusal), answered: true, simulated: true},
+
+		{err: apierrors.NewTooManyRequests("storage is (re)initializing", 1), answered: true, passing: true},
+		{err: apierrors.NewServiceUnavailable("shutting down"), answered: true, passing: true},
+		{err: apierrors.NewTimeoutError("slow", 1), answered: true, passing: true},
+		{err: apierrors.NewConflict(pods, "a", errors.New("modified")), answered: true, passing: true},
+		{err: internal("etcdserver: leader changed"), answered: true, passing: true},
+		{err: internal("rpc error: code = Unavailable desc = closing"), answered: true, passing: true},
+		{err: forbidden(`serviceaccount "default" not found`), answered: true, passing: true},
+		{err: forbidden("not yet ready to handle request"), answered: true, passing: true},
+	} {
+		err := test.err
+		if err != nil {
+			err = fmt.Errorf("get a: %w", err)
+		}
+		if got, want := [3]bool{Answered(err), Passing(err), Simulated(err)}, [3]bool{test.answered, test.passing, test.simulated}; got != want {
+			t.Errorf("%v: answered, passing and simulated are %v, want %v", err, got, want)
+		}
+	}
+}
+
+func TestUntil(t *testing.T) {
+	again, final, interrupted := errors.New("again"), errors.New("final"), errors.New("interrupted")
+	for _, test := range []struct {
+		name string
+		// answers are given in turn. After them an attempt hangs until its context ends.
+		answers  []error
+		patience time.Duration
+		want     error
+	}{
+		{"succeeds", []error{again, again, nil}, time.Hour, nil},
+		{"fails for good", []error{again, final, nil}, time.Hour, final},
+		{"the deadline keeps the last real answer", []error{again}, time.Hour, again},
+		{"the deadline with no answer", nil, time.Hour, context.DeadlineExceeded},
+		{"the caller gives up", []error{again}, time.Second, interrupted},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			ctx, cancel := context.WithTimeoutCause(t.Context(), test.patience, interrupted)
+			defer cancel()
+			err := Until(ctx, time.Minute, func(ctx context.Context) (err error) {
+				if len(test.answers) == 0 {
+					<-ctx.Done()
+					return ctx.Err()
+				}
+				err, test.answers = test.answers[0], test.answers[1:]
+				return err
+			}, func(err error) bool { return !errors.Is(err, again) })
+			if !errors.Is(err, test.want) {
+				t.Errorf("%s: got %v, want %v", test.name, err, test.want)
+			}
+		})
+	}
+}
+
+func TestWordsHideASecretsValues(t *testing.T) {
+	object := &unstructured.Unstructured{Object: map[string]any{
+		"apiVersion": "v1", "kind": "Secret",
+		"data":       map[string]any{"short": "b3Blbg=="},
+		"stringData": map[string]any{"long": "open sesame", "lines": "one\ntwo", "number": int64(123456)},
+	}}
+	for _, quoted := range []string{"b3Blbg==", "open", "open sesame", "b3BlbiBzZXNhbWU=", "one\ntwo", `one\ntwo`, "123456"} {
+		if got := Words(errors.New("bad value "+quoted+"!"), object); got != "bad value (hidden)!" {
+			t.Errorf("%q leaves %q", quoted, got)
+		}
+	}
+	object.SetKind("ConfigMap")
+	if got := Words(errors.New("open sesame"), object); got != "open sesame" {
+		t.Errorf("of a ConfigMap, got %q", got)
+	}
+}
