@@ -37,7 +37,8 @@ func Run(run *evidence.Run) *reports.Result {
 		outcomes[i] = safely(rule, run)
 		for _, finding := range outcomes[i].Findings {
 			result.Findings = append(result.Findings, finding)
-			if rule.Blocks && finding.Severity == reports.Error {
+			// A refusal ends the path, whichever rule reports it.
+			if finding.Severity == reports.Error && (rule.Blocks || refused(run, finding.Step)) {
 				blockers = append(blockers, finding)
 			}
 		}
@@ -49,7 +50,7 @@ func Run(run *evidence.Run) *reports.Result {
 		return cmp.Or(cmp.Compare(weight(b.Severity), weight(a.Severity)), cmp.Compare(a.Step, b.Step))
 	})
 
-	result.Conclusive = (untried == 0 || blocked(run, untried, blockers)) &&
+	result.Conclusive = (untried == 0 || blocked(untried, blockers)) &&
 		!slices.ContainsFunc(result.Checks, func(c reports.Check) bool { return c.Status == reports.Unchecked })
 	result.Verdict = verdict(result)
 	result.Unexpected = compare(run, result)
@@ -67,10 +68,9 @@ func safely(rule rules.Rule, run *evidence.Run) (outcome rules.Outcome) {
 	return rule.Judge(run)
 }
 
-// blocked reports whether an error explains why evidence of a step is missing: the step was refused, or a blocker held.
-func blocked(run *evidence.Run, step int, blockers []reports.Finding) bool {
-	return step > 0 && run.Steps[step-1].Outcome == reports.Refused ||
-		slices.ContainsFunc(blockers, func(f reports.Finding) bool { return f.Step <= step && (step <= f.LastStep || !f.Resolved) })
+// blocked reports whether an error that can explain missing evidence held at a step.
+func blocked(step int, blockers []reports.Finding) bool {
+	return slices.ContainsFunc(blockers, func(f reports.Finding) bool { return f.Step <= step && (step <= f.LastStep || !f.Resolved) })
 }
 
 // check says how far a rule got.
@@ -78,7 +78,7 @@ func check(run *evidence.Run, name string, outcome rules.Outcome, blockers []rep
 	c := reports.Check{Rule: name, Status: reports.Checked, Examined: outcome.Examined, Unit: outcome.Unit}
 	listed := map[rules.Gap]bool{}
 	for _, gap := range outcome.Gaps {
-		if !blocked(run, gap.Step, blockers) {
+		if !blocked(gap.Step, blockers) {
 			c.Status = reports.Unchecked
 		} else if c.Status == reports.Checked {
 			c.Status = reports.Blocked
@@ -91,6 +91,10 @@ func check(run *evidence.Run, name string, outcome rules.Outcome, blockers []rep
 		c.Status, c.Missing = reports.Unchecked, append(c.Missing, "the run was cut short")
 	}
 	return c
+}
+
+func refused(run *evidence.Run, number int) bool {
+	return slices.ContainsFunc(run.Steps, func(step *evidence.Step) bool { return step.Number == number && step.Outcome == reports.Refused })
 }
 
 func cutShort(run *evidence.Run) bool { return run.Interrupted || run.Failure != "" }

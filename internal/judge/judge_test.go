@@ -32,6 +32,7 @@ func TestVerdict(t *testing.T) {
 		{"an error does not block earlier steps", spoiled(undecodable("a", 3), noAudit), reports.Fail, reports.Unchecked},
 		{"one gap unexplained is enough", spoiled(undecodable("a", 2), gap(1, evidence.Audit), noAudit), reports.Fail, reports.Unchecked},
 		{"a refusal blocks what the end of the path would have shown", spoiled(noAudit, refusedUpdate), reports.Fail, reports.Blocked},
+		{"a refusal that no rule reports blocks nothing", spoiled(noAudit, func(run *evidence.Run) { run.Steps[1].Outcome = reports.Refused }), reports.Inconclusive, reports.Unchecked},
 		{"a refused dry run blocks nothing", spoiled(refusedDryRun, noAudit), reports.Fail, reports.Unchecked},
 		{"interrupted", spoiled(func(run *evidence.Run) { run.Interrupted = true }), reports.Inconclusive, reports.Unchecked},
 		{"the host failed after an error", spoiled(undecodable("a", 2), func(run *evidence.Run) { run.Failure = "no room" }), reports.Fail, reports.Unchecked},

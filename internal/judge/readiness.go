@@ -39,16 +39,21 @@ func replayable(before, step *evidence.Step) bool {
 // A pod on a deleted node is not Ready, whatever its status still says.
 func replay(before, step *evidence.Step) map[string]*reports.Readiness {
 	earlier, later := before.View(), step.View()
-	lows, ready := map[string]*reports.Readiness{}, map[string]map[string]string{}
+	type member struct{ workload, uid string }
+	lows, ready, onNode := map[string]*reports.Readiness{}, map[string]map[string]bool{}, map[string][]member{}
+	add := func(workload, pod *evidence.Object) {
+		ready[workload.UID][pod.UID], onNode[pod.Node] = true, append(onNode[pod.Node], member{workload.UID, pod.UID})
+	}
+	dip := func(workload string) { lows[workload].Lowest = min(lows[workload].Lowest, len(ready[workload])) }
 	for _, pod := range before.Objects {
 		workload := earlier.Workload(pod)
 		if workload == nil || !pod.Ready || workload.Is("batch", "Job") {
 			continue
 		}
 		if lows[workload.UID] == nil {
-			lows[workload.UID], ready[workload.UID] = &reports.Readiness{Workload: workload.Reported(""), Step: step.Number}, map[string]string{}
+			lows[workload.UID], ready[workload.UID] = &reports.Readiness{Workload: workload.Reported(""), Step: step.Number}, map[string]bool{}
 		}
-		ready[workload.UID][pod.UID] = pod.Node
+		add(workload, pod)
 		lows[workload.UID].Before++
 		lows[workload.UID].Lowest++
 	}
@@ -56,14 +61,15 @@ func replay(before, step *evidence.Step) map[string]*reports.Readiness {
 		object, deleted := &change.Object, change.Operation == evidence.Deleted
 		if workload := cmp.Or(later.Workload(object), earlier.Workload(object)); workload != nil && ready[workload.UID] != nil {
 			if delete(ready[workload.UID], object.UID); object.Ready && !deleted {
-				ready[workload.UID][object.UID] = object.Node
+				add(workload, object)
 			}
+			dip(workload.UID)
 		}
-		for workload, pods := range ready {
-			if deleted && object.Is("", "Node") {
-				maps.DeleteFunc(pods, func(_, node string) bool { return node == object.Name })
+		if deleted && object.Is("", "Node") {
+			for _, pod := range onNode[object.Name] {
+				delete(ready[pod.workload], pod.uid)
+				dip(pod.workload)
 			}
-			lows[workload].Lowest = min(lows[workload].Lowest, len(pods))
 		}
 	}
 	return lows

@@ -23,8 +23,12 @@ The real scheduler decides. Its refusal is final at once if every node is ruled 
 		// A pod's cause can change from step to step. The latest is the one to act on.
 		latest := map[string]displacement{}
 		steps := q.answered(evidence.Settled, evidence.Journal)
+		short := shortfalls{}
 		for i, step := range steps {
-			for _, d := range displacements(q, steps[:i+1]) {
+			if i > 0 {
+				short.follow(q.view(steps[i-1]), q.view(step), step.Cordoned())
+			}
+			for _, d := range displacements(q, step, short) {
 				if why := d.pod.Unplaced; why == nil || len(why.Obstacles) == 0 && !why.Overdue {
 					q.lack(step.Number, fmt.Sprintf("%s had no node, and might yet have got one", d.pod.ID))
 					continue
@@ -48,9 +52,7 @@ type displacement struct {
 	from []string
 }
 
-// displacements returns those of the last of some steps.
-func displacements(q *inquiry, steps []*evidence.Step) []displacement {
-	now := steps[len(steps)-1]
+func displacements(q *inquiry, now *evidence.Step, short shortfalls) []displacement {
 	waiting := map[string][]*evidence.Object{}
 	var workloads []string
 	for _, pod := range now.Objects {
@@ -68,7 +70,7 @@ func displacements(q *inquiry, steps []*evidence.Step) []displacement {
 	}
 	var found []displacement
 	for _, workload := range workloads {
-		missing, lost := shortfall(q, steps, workload)
+		missing, lost := short[workload].missing, short[workload].lost
 		// The newest pods are the replacements.
 		pods := slices.SortedFunc(slices.Values(waiting[workload]), func(a, b *evidence.Object) int { return cmp.Compare(b.Created, a.Created) })
 		for _, pod := range slices.Backward(pods[:min(missing, len(pods))]) {
@@ -78,29 +80,48 @@ func displacements(q *inquiry, steps []*evidence.Step) []displacement {
 	return found
 }
 
-// shortfall returns how many of the pods that a workload lost with their nodes it has not made up for, and those it lost.
-func shortfall(q *inquiry, steps []*evidence.Step, workload string) (missing int, lost []*evidence.Object) {
-	for i := 1; i < len(steps); i++ {
-		before, after := placed(q.view(steps[i-1]), workload), placed(q.view(steps[i]), workload)
-		cordoned := steps[i].Cordoned()
-		uprooted := slices.DeleteFunc(slices.Clone(before), func(pod *evidence.Object) bool {
-			node := q.view(steps[i]).Node(pod.Node)
-			stayed := slices.ContainsFunc(after, func(still *evidence.Object) bool { return still.UID == pod.UID })
-			return stayed || node != nil && !node.Cordoned && !cordoned[pod.Node]
-		})
-		lost = append(lost, uprooted...)
-		if missing += min(len(before)-len(after), len(uprooted)); missing <= 0 {
-			missing, lost = 0, nil
-		}
-	}
-	return missing, lost
+// shortfalls holds, by a workload's UID, the pods that it lost with their nodes, and how many it has not made up for.
+type shortfalls map[string]struct {
+	missing int
+	lost    []*evidence.Object
 }
 
-func placed(view *evidence.View, workload string) []*evidence.Object {
-	return slices.DeleteFunc(slices.Clone(view.Objects), func(pod *evidence.Object) bool {
-		owner := view.Workload(pod)
-		return owner == nil || owner.UID != workload || pod.Node == "" || !active(pod)
-	})
+// follow takes in one step, given the nodes that were cordoned during it.
+func (s shortfalls) follow(earlier, later *evidence.View, cordoned map[string]bool) {
+	before, after := placed(earlier), placed(later)
+	// A workload with no pod on a node may gain some, and so make up for earlier losses.
+	for workload := range s {
+		if _, known := before[workload]; !known {
+			before[workload] = nil
+		}
+	}
+	for workload, pods := range before {
+		stayed := map[string]bool{}
+		for _, pod := range after[workload] {
+			stayed[pod.UID] = true
+		}
+		uprooted := slices.DeleteFunc(slices.Clone(pods), func(pod *evidence.Object) bool {
+			node := later.Node(pod.Node)
+			return stayed[pod.UID] || node != nil && !node.Cordoned && !cordoned[pod.Node]
+		})
+		short := s[workload]
+		short.missing += min(len(pods)-len(after[workload]), len(uprooted))
+		short.lost = append(short.lost, uprooted...)
+		if s[workload] = short; short.missing <= 0 {
+			delete(s, workload)
+		}
+	}
+}
+
+// placed returns, by a workload's UID, its active pods that have a node.
+func placed(view *evidence.View) map[string][]*evidence.Object {
+	pods := map[string][]*evidence.Object{}
+	for _, pod := range view.Objects {
+		if workload := view.Workload(pod); workload != nil && pod.Node != "" && active(pod) {
+			pods[workload.UID] = append(pods[workload.UID], pod)
+		}
+	}
+	return pods
 }
 
 func active(pod *evidence.Object) bool { return !pod.Finished && pod.Deleting.IsZero() }
