@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"syscall"
 
 	"golang.org/x/sync/errgroup"
@@ -75,14 +76,28 @@ func (c *cluster) releaseLease(ctx context.Context, component clusters.Component
 
 func (c *cluster) awaitLeader(ctx context.Context, component clusters.Component) error {
 	leader := c.child(at(component, c.leader))
-	if leader.Settings.ExtraArgs[component]["leader-elect"] == "false" {
-		return nil
-	}
 	return c.await(ctx, leader, "had not taken the lead", func(ctx context.Context) error {
+		if component == clusters.ControllerManager {
+			return c.controllersStarted(ctx, leader.Place)
+		}
+		if leader.Settings.ExtraArgs[component]["leader-elect"] == "false" {
+			return nil
+		}
 		lease, err := c.admin.CoordinationV1().Leases(metav1.NamespaceSystem).Get(ctx, program(component), metav1.GetOptions{})
 		if err == nil && (lease.Spec.HolderIdentity == nil || *lease.Spec.HolderIdentity == "") {
-			return errors.New("its lease is still free")
+			return errors.New("its lease is still free, since it waits until it can list all that it watches")
 		}
 		return err
 	})
+}
+
+// controllersStarted tells by a controller-manager's health checks, which gain one for each controller once all are built.
+// Until then it exits if its apiserver goes away, as the next one to be moved would.
+func (c *cluster) controllersStarted(ctx context.Context, place clusters.Place) error {
+	const ownChecks = 2
+	checks, err := c.get(ctx, place, "/healthz?verbose")
+	if err == nil && strings.Count(checks, "[+]") <= ownChecks {
+		return errors.New("it has not started its controllers")
+	}
+	return err
 }

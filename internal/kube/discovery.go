@@ -85,6 +85,11 @@ func (o *offer) addTo(server *evidence.Server) {
 	}
 }
 
+// Ready asks /readyz.
+func (c *Client) Ready(ctx context.Context) error {
+	return c.Discovery().RESTClient().Get().AbsPath("/readyz").MaxRetries(0).Do(ctx).Error()
+}
+
 func (c *Client) document(ctx context.Context, path string, into any) error {
 	body, err := c.Discovery().RESTClient().Get().AbsPath(path).SetHeader("Accept", "application/json").MaxRetries(0).DoRaw(ctx)
 	if err == nil {

@@ -3,6 +3,7 @@ package observe
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -33,7 +34,8 @@ type reader struct {
 	bodies map[evidence.ID]*unstructured.Unstructured
 }
 
-// discover learns what a member serves. Discovery trails a start or a new CRD, so it waits for every established one.
+// discover learns what a member serves. Discovery trails a start or a new CRD, so it waits for
+// readiness and for every established CRD.
 func (o *Observer) discover(ctx context.Context, member int, found *census.Census, patience time.Duration) (*reader, error) {
 	r := &reader{client: o.Routes[member], patience: patience, bodies: map[evidence.ID]*unstructured.Unstructured{}}
 	var definitions []*evidence.Definition
@@ -43,11 +45,16 @@ func (o *Observer) discover(ctx context.Context, member int, found *census.Censu
 		}
 	}
 	err := kube.Await(ctx, patience, func(ctx context.Context) error {
+		unready := r.client.Ready(ctx)
 		server, err := r.client.Discover(ctx)
 		if err != nil {
 			return err
 		}
 		r.server = server
+		if unready != nil {
+			server.Undiscovered = append(server.Undiscovered, groupsBeyond(server, found)...)
+			return unready
+		}
 		for _, d := range definitions {
 			if d.Served && server.Resource(d.Group, d.Kind) == nil {
 				return fmt.Errorf("%s is not yet in discovery", d.Kind)
@@ -61,6 +68,18 @@ func (o *Observer) discover(ctx context.Context, member int, found *census.Censu
 	r.server.Member, r.server.Unreadable = member, map[string]string{}
 	r.server.Resources = slices.Clone(r.server.Resources)
 	return r, markEncryption(r.server, o.encryption[member])
+}
+
+// groupsBeyond lists the groups of the stored objects that a server does not serve.
+// One that is not ready may yet come to serve them.
+func groupsBeyond(server *evidence.Server, found *census.Census) []string {
+	served, groups := evidence.State{Servers: []*evidence.Server{server}}.View(), map[string]bool{}
+	for _, object := range found.Objects {
+		if object.Kind != "" && served.Unserved(object) {
+			groups[object.Group] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(groups))
 }
 
 // readAll lists every served resource that has stored objects. A list fails as a whole,

@@ -144,7 +144,7 @@ func (o *Observer) Shadow(ctx context.Context, action func() error) error {
 			case <-ticks:
 			}
 			for i, client := range o.Routes.Members() {
-				if unready[i]++; !kube.Answered(client.Discovery().RESTClient().Get().AbsPath("/readyz").MaxRetries(0).Do(ctx).Error()) {
+				if unready[i]++; !kube.Answered(client.Ready(ctx)) {
 					unready[i] = 0
 				}
 				if unready[i] > 1 {
