@@ -35,6 +35,14 @@ type ServiceCaller interface {
 	CallService(ctx context.Context, address string) error
 }
 
+// ServiceHost is a Cluster whose pods do not run, but whose Services a process on this host can serve.
+type ServiceHost interface {
+	// HostService leads the apiservers' connections to a Service, on any port, to a TCP address. An empty one undoes that.
+	HostService(namespace, name, address string)
+	// SimulatedWebhooks delivers the namespace/name of a Service that was called as a webhook, and has only simulated pods.
+	SimulatedWebhooks() <-chan string
+}
+
 // EtcdOperator is a Cluster whose etcd moves apart from Kubernetes.
 type EtcdOperator interface {
 	// MoveEtcd swaps the binary of each given member in turn. With prepare, a move to an earlier

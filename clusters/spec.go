@@ -27,6 +27,8 @@ type Spec struct {
 	Binaries Binaries
 	// AuditPolicy is given to every apiserver. If empty, nothing is audited.
 	AuditPolicy []byte
+	// WebhookCA is an authority, in PEM, that a ServiceHost's apiservers trust for webhooks that have no caBundle.
+	WebhookCA []byte
 	// LogDir receives each component's log. It is public: no key or token may go there.
 	LogDir string
 	// StartDeadline is how long one component may take to become ready.
@@ -105,6 +107,9 @@ type Place struct {
 func (p Place) String() string {
 	if p.NodeGroup != "" {
 		return fmt.Sprintf("%s of %s", p.Component, p.NodeGroup)
+	}
+	if p.Member == 0 {
+		return string(p.Component)
 	}
 	return fmt.Sprintf("%s %d", p.Component, p.Member)
 }

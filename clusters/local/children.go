@@ -47,7 +47,7 @@ func (c *cluster) start(ctx context.Context, instance clusters.Instance) error {
 	}
 	command := process.Command{
 		Path: path, Args: arguments, Dir: c.dir.Path,
-		Env: []string{"HOME=" + c.dir.Path, "TMPDIR=" + c.dir.Path},
+		Env: []string{"HOME=" + c.dir.Path, "TMPDIR=" + c.dir.Path, "SSL_CERT_FILE=" + c.keys.cert(webhookCA)},
 		Log: filepath.Join(c.spec.LogDir, fmt.Sprintf("%s-%d.log", name, instance.Member)),
 	}
 	// An apiserver's identity follows its host name.

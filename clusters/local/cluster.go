@@ -38,6 +38,9 @@ type cluster struct {
 	egress             *egress.Gate
 	nodes              *simulator.Simulator
 
+	hosted            hostedServices
+	simulatedWebhooks chan string
+
 	leader    int
 	auditRead map[int]int64
 	deaths    chan *clusters.StartError
@@ -60,7 +63,7 @@ func newCluster(ctx context.Context, spec clusters.Spec) (*cluster, error) {
 	}
 	spec.LogDir = cmp.Or(spec.LogDir, dir.Path)
 	c := &cluster{
-		spec: spec, dir: dir, leader: 1,
+		spec: spec, dir: dir, leader: 1, simulatedWebhooks: make(chan string, 1),
 		auditRead: map[int]int64{},
 		children:  map[clusters.Place]*child{},
 		deaths:    make(chan *clusters.StartError, spec.ControlPlanes*portsPerMember),
@@ -81,7 +84,10 @@ func (c *cluster) layOut(ctx context.Context) (err error) {
 	if c.keys, err = newCredentials(c.dir, c.addresses.host); err != nil {
 		return err
 	}
-	if c.egress, err = egress.Open(); err != nil {
+	if err := os.WriteFile(c.keys.cert(webhookCA), c.spec.WebhookCA, 0o600); err != nil {
+		return fmt.Errorf("save the webhooks' authority: %w", err)
+	}
+	if c.egress, err = egress.Open(c.route); err != nil {
 		return err
 	}
 	c.prober = &http.Client{Transport: &http.Transport{TLSClientConfig: c.keys.adminTLS}}

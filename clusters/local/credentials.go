@@ -19,6 +19,7 @@ const (
 	clusterCA    = "ca"
 	etcdCA       = "etcd-ca"
 	proxyCA      = "front-proxy-ca"
+	webhookCA    = "webhook-ca"
 	servingPair  = "serving"
 	etcdPair     = "etcd"
 	etcdClient   = "etcd-client"

@@ -13,7 +13,7 @@ import (
 	"github.com/switchback-k8s/switchback/internal/version"
 )
 
-// Backend makes local clusters. They are also Supervisors, Electors and EtcdOperators.
+// Backend makes local clusters. They are also Supervisors, Electors, ServiceHosts and EtcdOperators.
 type Backend struct{}
 
 // New returns the backend.

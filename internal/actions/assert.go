@@ -19,11 +19,14 @@ import (
 	"github.com/switchback-k8s/switchback/internal/scenario"
 )
 
+// anyMember is the user who asks when only groups are given.
+const anyMember = "switchback:member"
+
 // Assert waits until every pattern matches an object, and every absent one matches none.
 func (a *Actor) Assert(ctx context.Context, step *scenario.Assert, deadline time.Duration) (err error) {
 	client := a.Observer.Routes[step.Via]
 	if step.User != "" || len(step.Groups) > 0 {
-		if client, err = client.As(cmp.Or(step.User, "switchback:member"), step.Groups); err != nil {
+		if client, err = client.As(cmp.Or(step.User, anyMember), step.Groups); err != nil {
 			return err
 		}
 	}

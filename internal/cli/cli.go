@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/klog/v2"
 
+	"github.com/switchback-k8s/switchback/internal/demo"
 	"github.com/switchback-k8s/switchback/internal/progress"
 	"github.com/switchback-k8s/switchback/internal/render"
 )
@@ -53,9 +54,9 @@ which step there is no way back.`,
 	root.SetOut(a.out)
 	root.SetFlagErrorFunc(suggestFlag)
 	root.AddCommand(
-		a.runCommand(), a.matrixCommand(),
+		a.runCommand(), a.matrixCommand(), a.routeCommand(),
 		a.listCommand(), a.validateCommand(), a.planCommand(), a.explainCommand(), a.judgeCommand(),
-		a.fetchCommand(), a.doctorCommand(), a.cleanCommand(),
+		a.fetchCommand(), a.doctorCommand(), a.cleanCommand(), demo.Command(),
 	)
 	return root
 }

@@ -21,6 +21,9 @@ func TestEveryCommandHasAnExampleAndIsInTheManual(t *testing.T) {
 	}
 	var visit func(*cobra.Command)
 	visit = func(command *cobra.Command) {
+		if command.Hidden {
+			return
+		}
 		name := command.CommandPath()
 		if !strings.Contains(command.Example, name) {
 			t.Errorf("the help of %q has no example", name)

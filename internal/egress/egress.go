@@ -3,8 +3,11 @@
 package egress
 
 import (
+	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"time"
@@ -13,20 +16,27 @@ import (
 // Refusal is in the apiserver's error when it tried to reach a Service, pod or node.
 const Refusal = "simulated pods and nodes take no connections"
 
-// Gate is an HTTP CONNECT proxy on an abstract Unix socket. It lets nothing through.
+// ErrSimulated is a Route's answer for a target that a real cluster would have reached.
+var ErrSimulated = errors.New(Refusal)
+
+// Route returns the address on this host that stands for a host:port in the cluster, or says why there is none.
+type Route func(ctx context.Context, target string) (string, error)
+
+// Gate is an HTTP CONNECT proxy on an abstract Unix socket. It dials only the addresses that its Route gives.
 type Gate struct {
+	route  Route
 	socket string
 	server *http.Server
 }
 
 // Open starts a gate.
-func Open() (*Gate, error) {
-	g := &Gate{socket: "@switchback-egress-" + rand.Text()}
+func Open(route Route) (*Gate, error) {
+	g := &Gate{route: route, socket: "@switchback-egress-" + rand.Text()}
 	listener, err := net.ListenUnix("unix", &net.UnixAddr{Name: g.socket, Net: "unix"})
 	if err != nil {
 		return nil, fmt.Errorf("open the egress socket: %w", err)
 	}
-	g.server = &http.Server{Handler: http.HandlerFunc(refuse), ReadHeaderTimeout: time.Minute}
+	g.server = &http.Server{Handler: http.HandlerFunc(g.connect), ReadHeaderTimeout: time.Minute}
 	go func() { _ = g.server.Serve(listener) }() // It ends with Close.
 	return g, nil
 }
@@ -44,12 +54,26 @@ egressSelections:
 // Close stops the gate.
 func (g *Gate) Close() error { return g.server.Close() }
 
-// refuse writes its own status line, since that is all that the apiserver quotes.
-func refuse(w http.ResponseWriter, _ *http.Request) {
-	conn, _, err := http.NewResponseController(w).Hijack()
+func (g *Gate) connect(w http.ResponseWriter, request *http.Request) {
+	var upstream net.Conn
+	address, refusal := g.route(request.Context(), request.URL.Host)
+	if refusal == nil {
+		if upstream, refusal = new(net.Dialer).DialContext(request.Context(), "tcp", address); refusal == nil {
+			defer upstream.Close()
+		}
+	}
+	conn, buffered, err := http.NewResponseController(w).Hijack()
 	if err != nil {
 		return
 	}
 	defer conn.Close()
-	_, _ = fmt.Fprintf(conn, "HTTP/1.1 503 %s\r\nContent-Length: 0\r\n\r\n", Refusal)
+	if refusal != nil {
+		// The status line is all that the apiserver quotes.
+		_, _ = fmt.Fprintf(conn, "HTTP/1.1 503 %v\r\nContent-Length: 0\r\n\r\n", refusal)
+		return
+	}
+	_, _ = io.WriteString(conn, "HTTP/1.1 200 OK\r\n\r\n")
+	// Either side's end, however it comes, ends both.
+	go func() { _, _ = io.Copy(upstream, buffered); _ = upstream.Close() }()
+	_, _ = io.Copy(conn, upstream)
 }

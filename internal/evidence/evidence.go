@@ -79,6 +79,8 @@ type Effects struct {
 	Vacates bool `json:"vacates,omitempty"`
 	// Opaque is whether it runs a command whose intent Switchback does not know.
 	Opaque bool `json:"opaque,omitempty"`
+	// Release names the release that it installs, rolls back or uninstalls.
+	Release string `json:"release,omitempty"`
 	// RestoredTo is the etcd revision of the snapshot that it restored.
 	RestoredTo int64 `json:"restoredTo,omitempty"`
 }
@@ -97,6 +99,7 @@ const (
 	Fields    Part = "fields"
 	DryRuns   Part = "dry-runs"
 	Canaries  Part = "canaries"
+	Readers   Part = "readers"
 )
 
 // Lack records why a part is missing. The first reason stands. A nil error records nothing.
@@ -146,13 +149,17 @@ type Process struct {
 	Problem string `json:"problem,omitempty"`
 }
 
-// Wanted is an object that the scenario applied and has not withdrawn.
+// Wanted is an object that the scenario applied, released or protected, and has not withdrawn.
 type Wanted struct {
 	// Object has the API version of the latest manifest.
 	reports.Object
 	UID string `json:"uid"`
 	// AppliedAt is the last step that applied or patched it.
 	AppliedAt int `json:"appliedAt"`
+	// Release names the release that wants it.
+	Release string `json:"release,omitempty"`
+	// DeniedTo names the reader for whom it is protected, if that reader was refused it.
+	DeniedTo string `json:"deniedTo,omitempty"`
 	// Fields counts the applied fields that were looked for, and Missing lists those that were not found.
 	Fields  int     `json:"fields,omitempty"`
 	Missing []Field `json:"missing,omitempty"`

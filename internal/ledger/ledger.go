@@ -17,8 +17,10 @@ type Entry struct {
 	Manifest *unstructured.Unstructured
 	// UID is empty while the object is known to be gone.
 	UID string
-	// Step is the last one that applied or patched it.
-	Step int
+	// Since is the first step that applied it, and Step the last that applied or patched it.
+	Since, Step int
+	// Release names the release that wants it, if one does.
+	Release string
 	// Origin names the copy of a fixture that it belongs to.
 	Origin string
 	// Rewrite is whether it is to be written again after each version change.
@@ -30,7 +32,7 @@ type Entry struct {
 	WholeAt int64
 }
 
-// Patch is a merge patch that is in no manifest: the scenario never applied its object, or did so in another API version.
+// Patch is a merge patch that a twin finds in no manifest: the scenario never applied its object, or did so in another API version.
 type Patch struct {
 	Object *unstructured.Unstructured
 	Merge  []byte
@@ -56,7 +58,10 @@ func (l *Ledger) Find(id evidence.ID) *Entry { return l.byID[id] }
 // Record notes that the server accepted an entry's manifest, and answered with live.
 func (l *Ledger) Record(entry Entry, live *unstructured.Unstructured) {
 	entry.UID, entry.WholeAt = string(live.GetUID()), revisionOf(live)
-	entry.Fields = kept(entry.Manifest, live)
+	entry.Fields, entry.Since = kept(entry.Manifest, live), entry.Step
+	if known := l.Find(kube.IDOf(entry.Manifest)); known != nil {
+		entry.Since = known.Since
+	}
 	l.put(entry)
 }
 
@@ -83,6 +88,9 @@ func (l *Ledger) RecordPatch(step int, patch Patch, live *unstructured.Unstructu
 		// The patch speaks of another version's fields. Whatever it removed on purpose cannot be told from a loss.
 		entry.Fields, l.Patches = nil, append(l.Patches, patch)
 		return nil
+	}
+	if entry.Release != "" {
+		l.Patches = append(l.Patches, patch)
 	}
 	return entry.merge(step, patch.Merge, live)
 }

@@ -37,7 +37,7 @@ func (o *Observer) Wanted(ctx context.Context, book *ledger.Ledger, reading *Rea
 	workers.SetLimit(concurrency)
 	for i, entry := range entries {
 		wanted := &step.Wanted[i]
-		*wanted = evidence.Wanted{Object: kube.Reported(entry.Manifest), UID: entry.UID, AppliedAt: entry.Step}
+		*wanted = evidence.Wanted{Object: kube.Reported(entry.Manifest), UID: entry.UID, AppliedAt: entry.Step, Release: entry.Release}
 		stored := view.WithUID(entry.UID)
 		if stored == nil {
 			entry.UID = ""

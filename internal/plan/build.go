@@ -165,12 +165,17 @@ func (b *builder) step(written scenario.Step) (step Step, err error) {
 	case written.RemoveNodeGroup != nil:
 		b.checkGroup("name", written.RemoveNodeGroup.Name)
 		b.dropGroup(written.RemoveNodeGroup.Name)
+	case written.Release != nil:
+		b.release(&step)
+	case written.Protect != nil:
+		step.Protect, err = b.protect(*written.Protect)
 	default:
 		b.checkTargets(written)
 	}
 	if err != nil {
 		return step, err
 	}
+	b.Protections = slices.DeleteFunc(slices.Clone(b.Protections), b.lapsed)
 	// A breach belongs to the step that brings it about.
 	standing := skew.State(before.Instances)
 	step.Skew = slices.DeleteFunc(step.Skew, func(breach string) bool { return slices.Contains(standing, breach) })

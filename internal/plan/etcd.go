@@ -69,7 +69,7 @@ func (b *builder) restore(step *Step) {
 		b.mistakef("restore", "no earlier step takes a snapshot %q%s", name, suggest.Try(name, slices.Sorted(maps.Keys(b.snapshots))))
 		return
 	}
-	b.settings = snapshot.settings
+	b.settings, b.released, b.Protections = snapshot.settings, snapshot.released, snapshot.Protections
 	for _, then := range inOrder(slices.Clone(snapshot.Instances), up) {
 		if now := b.at(then.Place); now != nil && (then.Component != clusters.Kubelet || !alike(*now, then)) {
 			step.Changes = append(step.Changes, then)

@@ -47,4 +47,9 @@ type State struct {
 	NodeGroups []clusters.NodeGroup
 	// Etcd holds each member's etcd version, which may be a bare minor. It is empty where the scenario leaves that to the backend.
 	Etcd []string
+	// Protections are those of the protect steps that still hold.
+	Protections []*scenario.Protect
+
+	// released holds every release step so far, as the planner completed it.
+	released []*scenario.Release
 }

@@ -65,6 +65,10 @@ func title(step Step) string {
 		return "assert " + objects + optional(" as ", step.Assert.User) + via(step.Assert.Via)
 	case step.Exec != nil:
 		return "exec " + shorten(strings.Join(step.Exec.Command, " ")) + optional(" on ", step.Exec.Node)
+	case step.Release != nil:
+		return releaseTitle(step.Release)
+	case step.Protect != nil:
+		return "protect " + objectsTitle(step.Protect.Objects) + optional(" while nodes are at ", step.Protect.WhileNodesAt)
 	case step.Lead != nil:
 		return fmt.Sprintf("let member %d lead", step.Lead.Member)
 	case step.Hold != nil:

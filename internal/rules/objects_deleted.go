@@ -8,16 +8,22 @@ import (
 	"github.com/switchback-k8s/switchback/reports"
 )
 
+const remade = "it was made again, with another UID"
+
 var objectsDeleted = Rule{
 	Name: "objects/deleted", Severity: reports.Error,
-	Summary: "a wanted object was deleted, even if it was recreated",
-	Doc: `An object is wanted from when the scenario applies it until the scenario deletes it. Wanted objects are followed in etcd by UID, so one that was deleted and made again is found too. The audit log names the client that deleted it.
+	Summary: "a wanted object was deleted, even if it was recreated, or a release's tool deleted what it never made",
+	Doc: `An object is wanted from when the scenario applies it until the scenario deletes it, while a release has it in its manifests, and while it is protected. Wanted objects are followed in etcd by UID, so one that was deleted and made again is found too. The audit log names the client that deleted it.
+
+A release's tool may delete what the release has wanted, what the tool or the release's controller has written, and whatever those own. Deleting anything else is a finding, wanted or not. So is a protected object that is still there, but is denied to its reader.
 
 Three things are exempt: an eviction, a cascade from an owner, namespace, CRD or node that is really gone, and expiry, whether by etcd or by a controller whose job is to clean up by age.`,
 	Remedy: "Find out why that client took the object for its own, or for unwanted.",
 	unit:   "wanted objects",
 	check: func(q *inquiry) {
-		for _, step := range q.having(evidence.Census, evidence.Audit, evidence.Journal) {
+		for _, step := range q.having(evidence.Census, evidence.Audit, evidence.Journal, evidence.Readers) {
+			checkTool(q, step)
+			checkReaders(q, step)
 			view, deleted := q.view(step), deletedDuring(step)
 			for _, wanted := range step.Wanted {
 				q.examined++
@@ -39,7 +45,7 @@ Three things are exempt: an eviction, a cascade from an owner, namespace, CRD or
 					seen.message = "wanted objects were deleted by " + removals[0].Client()
 				}
 				if replacement != nil {
-					seen.object.Detail = "it was made again, with another UID"
+					seen.object.Detail = remade
 				}
 				q.see(seen)
 			}

@@ -25,9 +25,12 @@ import (
 func (j *journey) effects(planned plan.Step) evidence.Effects {
 	effects := evidence.Effects{
 		Restarts:  len(planned.Changes) > 0 || planned.Lead != nil || planned.Etcd != nil && (planned.Etcd.To != "" || planned.Etcd.Restore != ""),
-		Withdraws: planned.Delete != nil || planned.RemoveNodeGroup != nil || planned.ReplaceNodeGroup != nil,
+		Withdraws: planned.Delete != nil || planned.RemoveNodeGroup != nil || planned.ReplaceNodeGroup != nil || planned.Release != nil,
 		Vacates:   planned.Drain != nil || planned.RemoveNodeGroup != nil || planned.ReplaceNodeGroup != nil,
 		Opaque:    planned.Exec != nil,
+	}
+	if planned.Release != nil {
+		effects.Release = planned.Release.Name
 	}
 	for _, change := range planned.Changes {
 		before := j.plan.Steps[planned.Number-2].After.Instances
@@ -39,7 +42,7 @@ func (j *journey) effects(planned plan.Step) evidence.Effects {
 // act carries out a step's verb, within the step's timeout.
 func (j *journey) act(ctx context.Context, planned plan.Step, step *evidence.Step) error {
 	timeout := planned.Timeout
-	if planned.Exec != nil {
+	if planned.Exec != nil || planned.Release != nil {
 		timeout = cmp.Or(timeout, j.deadlines.Exec)
 	}
 	// An assert's timeout is its deadline, and its own words say more than that it was late.
@@ -72,6 +75,10 @@ func (j *journey) dispatch(ctx context.Context, planned plan.Step, step *evidenc
 		return j.actor.MigrateStorage(ctx, planned.MigrateStorage.Resources)
 	case planned.Exec != nil:
 		return j.exec(ctx, planned)
+	case planned.Release != nil:
+		return j.releases.installer.Install(ctx, planned.Release)
+	case planned.Protect != nil:
+		return j.protect(ctx, planned.Protect)
 	case planned.Hold != nil:
 		return hold(ctx, planned.Hold.For)
 	case planned.Lead != nil:
@@ -123,6 +130,7 @@ func (j *journey) start(ctx context.Context, planned plan.Step) error {
 		return err
 	}
 	j.actor, j.observer = actor, actor.Observer
+	j.releases.installer = j.newInstaller(actor, "logs")
 	if createErr != nil {
 		return createErr
 	}
@@ -175,7 +183,7 @@ func (j *journey) exec(ctx context.Context, planned plan.Step) error {
 			return errors.Join(err, os.WriteFile(log, output, 0o644)) //nolint:gosec // Logs are public.
 		})
 	}
-	return j.actor.Exec(ctx, actions.Command{Args: planned.Exec.Command, Dir: j.plan.Scenario.Origin.Dir, Tools: j.kubectl(ctx, planned), Log: log})
+	return j.actor.Exec(ctx, actions.Command{Args: planned.Exec.Command, Dir: j.releases.home, Tools: j.kubectl(ctx, planned), Log: log})
 }
 
 // kubectl returns the one that matches the oldest apiserver. A command may well do without.

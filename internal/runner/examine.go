@@ -28,7 +28,7 @@ func (j *journey) examine(ctx context.Context, planned plan.Step, step *evidence
 	if step.Restarts {
 		beside.Go(func() { step.Canaries, canariesErr = j.observer.Canaries(ctx) })
 	}
-	if planned.Number == len(j.plan.Steps) && step.Refusal == nil {
+	if planned.Number == len(j.plan.Steps) && step.Refusal == nil && j.options.Twin == nil {
 		standing := j.actor.Ledger.Clone()
 		beside.Go(func() { j.record.Twin = j.buildTwin(ctx, planned.After, standing) })
 	}
@@ -39,8 +39,11 @@ func (j *journey) examine(ctx context.Context, planned plan.Step, step *evidence
 		j.note("traffic: " + err.Error())
 	}
 	j.progress(Event{Doing: "reading the cluster"})
+	probed := j.probeReleases(ctx, planned, step)
 	reading, err := j.observer.ReadAtRest(ctx)
 	j.gather(ctx, planned.After, step, reading, err)
+	step.Processes = append(step.Processes, probed...)
+	j.checkProtected(ctx, planned, step)
 	if reading != nil && j.wayBack != nil && j.options.Replayer != nil {
 		j.progress(Event{Doing: "trying the way back on a copy"})
 		step.Trial = j.tryWayBack(ctx, step, reading)

@@ -13,6 +13,7 @@ import (
 	"github.com/switchback-k8s/switchback/internal/actions"
 	"github.com/switchback-k8s/switchback/internal/drain"
 	"github.com/switchback-k8s/switchback/internal/evidence"
+	"github.com/switchback-k8s/switchback/internal/kube"
 	"github.com/switchback-k8s/switchback/internal/ledger"
 	"github.com/switchback-k8s/switchback/internal/observe"
 	"github.com/switchback-k8s/switchback/internal/plan"
@@ -33,6 +34,7 @@ type journey struct {
 	observer *observe.Observer
 	actor    *actions.Actor
 	traffic  *traffic.Generator
+	releases releases
 
 	// snapshots remembers, by name, what stood when each was taken.
 	snapshots map[string]snapshot
@@ -67,7 +69,10 @@ func newJourney(p *plan.Plan, options Options) (*journey, error) {
 // travel takes steps until the path is over, a step is refused, or the run cannot go on.
 func (j *journey) travel(ctx context.Context) {
 	j.progress(Event{Doing: "getting binaries ready"})
-	err := j.options.Backend.Prepare(ctx, j.spec(j.plan.Spec, "logs"))
+	err := j.releases.open(j.plan.Scenario)
+	if err == nil {
+		err = j.options.Backend.Prepare(ctx, j.spec(j.plan.Spec, "logs"))
+	}
 	for i := 0; err == nil && i < len(j.plan.Steps); i++ {
 		step := j.record.Steps[i]
 		if err = j.take(ctx, j.plan.Steps[i], step); err != nil {
@@ -100,8 +105,12 @@ func (j *journey) take(ctx context.Context, planned plan.Step, step *evidence.St
 		return err
 	}
 	if len(step.Failures) == 0 {
-		j.examine(alive, planned, step)
-		if err := j.classify(ctx, plan.Step{}, step, nil, context.Cause(alive)); err != nil {
+		err := j.tend(alive, step)
+		if err == nil {
+			j.examine(alive, planned, step)
+			err = j.tend(alive, step)
+		}
+		if err := j.classify(ctx, plan.Step{}, step, err, context.Cause(alive)); err != nil {
 			return err
 		}
 	}
@@ -116,6 +125,7 @@ func (j *journey) take(ctx context.Context, planned plan.Step, step *evidence.St
 }
 
 // whileAlive returns a context that ends, with a *clusters.StartError, when a component dies.
+// It also ends when a webhook is called that is only simulated, whatever the apiserver then makes of that.
 func (j *journey) whileAlive(ctx context.Context) (context.Context, func()) {
 	alive, end := context.WithCancelCause(ctx)
 	var watcher sync.WaitGroup
@@ -124,6 +134,15 @@ func (j *journey) whileAlive(ctx context.Context) (context.Context, func()) {
 			select {
 			case death := <-supervisor.Deaths():
 				end(death)
+			case <-alive.Done():
+			}
+		})
+	}
+	if host, ok := j.cluster.(clusters.ServiceHost); ok {
+		watcher.Go(func() {
+			select {
+			case service := <-host.SimulatedWebhooks():
+				end(fmt.Errorf("call Service %s: %w", service, kube.ErrSimulated))
 			case <-alive.Done():
 			}
 		})
@@ -215,6 +234,7 @@ func (j *journey) progress(event Event) {
 func (j *journey) spec(spec clusters.Spec, logs string) clusters.Spec {
 	spec.Binaries, spec.LogDir = j, filepath.Join(j.dir, logs)
 	spec.StartDeadline, spec.DrainDeadline = j.deadlines.Start, j.deadlines.Drain
+	spec.WebhookCA = j.releases.authority.Cert
 	spec.AuditPolicy, spec.Report = []byte(observe.AuditPolicy), j.hear
 	return spec
 }
@@ -238,12 +258,13 @@ func (j *journey) close(ctx context.Context, result *reports.Result) error {
 	if j.observer != nil {
 		j.observer.Close()
 	}
+	releasesErr := j.releases.close()
 	if j.cluster == nil {
-		return nil
+		return releasesErr
 	}
 	var exportErr error
 	if exporter, ok := j.cluster.(clusters.LogExporter); ok && !result.Interrupted && (result.Verdict == reports.Fail || !result.Conclusive) {
 		exportErr = exporter.ExportLogs(ctx)
 	}
-	return errors.Join(exportErr, j.cluster.Close(ctx))
+	return errors.Join(releasesErr, exportErr, j.cluster.Close(ctx))
 }

@@ -16,6 +16,7 @@ import (
 	"al.essio.dev/pkg/shellescape"
 
 	"github.com/switchback-k8s/switchback/clusters"
+	"github.com/switchback-k8s/switchback/internal/binaries"
 	"github.com/switchback-k8s/switchback/internal/evidence"
 	"github.com/switchback-k8s/switchback/internal/judge"
 	"github.com/switchback-k8s/switchback/internal/plan"
@@ -31,7 +32,7 @@ func newRecord(p *plan.Plan, options Options) *evidence.Run {
 		Run: reports.Run{
 			Scenario: s.Name, Description: s.Description, Labels: s.Labels, Variant: s.Origin.Variant,
 			Backend: backend.Name, Simulated: append([]string{}, backend.Simulated...), Binaries: []reports.Binary{},
-			Versions: p.Versions(), Command: command(s, options),
+			Versions: p.Versions(), Command: cmp.Or(options.Command, command(s, options)),
 			WithinSkew: p.WithinSkew, UpstreamSupported: p.UpstreamSupported, Started: time.Now().UTC().Truncate(time.Millisecond),
 		},
 		Members: p.Spec.ControlPlanes, FailOn: cmp.Or(options.FailOn, reports.Error), RollbackCheck: options.Replayer != nil,
@@ -106,7 +107,11 @@ func makeFolder(artifacts string, record *evidence.Run) (string, error) {
 
 // Path hands the backend a program, and records which it was.
 func (j *journey) Path(ctx context.Context, program string, release clusters.Release) (string, error) {
-	binary, err := j.options.Binaries.Get(ctx, program, release)
+	return j.use(ctx, j.options.Binaries, program, release)
+}
+
+func (j *journey) use(ctx context.Context, store *binaries.Store, program string, release clusters.Release) (string, error) {
+	binary, err := store.Get(ctx, program, release)
 	if err != nil {
 		return "", err
 	}

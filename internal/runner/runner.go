@@ -10,6 +10,7 @@ import (
 
 	"github.com/switchback-k8s/switchback/clusters"
 	"github.com/switchback-k8s/switchback/internal/binaries"
+	"github.com/switchback-k8s/switchback/internal/evidence"
 	"github.com/switchback-k8s/switchback/internal/plan"
 	"github.com/switchback-k8s/switchback/internal/scenario"
 	"github.com/switchback-k8s/switchback/internal/workdir"
@@ -30,6 +31,10 @@ type Options struct {
 	Until string
 	// Flags are further arguments of the command that repeats the run.
 	Flags []string
+	// Command, if set, is that whole command, for a scenario that no file holds.
+	Command string
+	// Twin, if set, supplies the fresh install to compare with once the path is over, and none is built.
+	Twin func(*evidence.Run) *evidence.Twin
 	// Progress may be nil, and is called concurrently.
 	Progress func(Event)
 }
@@ -74,7 +79,7 @@ func supported(s *scenario.Scenario, backend clusters.Traits) error {
 	case !backend.MovesEtcd && (movesEtcd || s.Cluster.Etcd != ""):
 		return fmt.Errorf("%s sets or moves etcd's version, or uses its snapshots, but on %s etcd is kubeadm's: use --backend local", s.Name, backend.Name)
 	}
-	return nil
+	return controllersSupported(s, backend)
 }
 
 // Run takes a plan's steps, and writes the evidence and reports into a new folder before it tears the cluster down.
@@ -87,6 +92,9 @@ func Run(ctx context.Context, p *plan.Plan, options Options) (*reports.Result, s
 		return nil, "", err
 	}
 	j.travel(ctx)
+	if options.Twin != nil {
+		j.record.Twin = options.Twin(j.record)
+	}
 	result, err := j.report()
 
 	j.progress(Event{Doing: "tearing down"})

@@ -28,6 +28,7 @@ import (
 type trip struct {
 	scenario      string
 	rollbackCheck bool
+	inconclusive  bool
 	// meddle is called, with the way into the cluster under test, as step 2 begins.
 	meddle func(clusters.Access)
 }
@@ -66,7 +67,7 @@ func (tr trip) run(t *testing.T) (*reports.Result, string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if !result.Conclusive {
+	if !result.Conclusive && !tr.inconclusive {
 		t.Errorf("the run is inconclusive: %s\n%s", result.Failure, must(json.Marshal(result.Checks)))
 	}
 	if again := must(judge.Dir(dir, "")); !bytes.Equal(must(json.Marshal(again)), must(json.Marshal(result))) {

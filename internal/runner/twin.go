@@ -53,7 +53,7 @@ func twinSpec(final plan.State) (clusters.Spec, []clusters.Instance) {
 	return spec, later
 }
 
-func (j *journey) fillTwin(ctx context.Context, cluster clusters.Cluster, final plan.State, standing *ledger.Ledger, twin *evidence.Twin) error {
+func (j *journey) fillTwin(ctx context.Context, cluster clusters.Cluster, final plan.State, standing *ledger.Ledger, twin *evidence.Twin) (err error) {
 	actor, err := j.attach(cluster, final.Instances)
 	if err != nil {
 		return err
@@ -63,7 +63,9 @@ func (j *journey) fillTwin(ctx context.Context, cluster clusters.Cluster, final 
 	if err := observer.Begin(ctx); err != nil {
 		return err
 	}
-	if twin.Skipped, err = actor.Replay(ctx, standing); err != nil {
+	installer := j.newInstaller(actor, "logs/twin")
+	defer func() { err = errors.Join(err, installer.Close()) }()
+	if twin.Skipped, err = j.replay(ctx, installer, final, standing); err != nil {
 		return err
 	}
 	if err := observer.Settle(ctx); err != nil {
@@ -74,7 +76,7 @@ func (j *journey) fillTwin(ctx context.Context, cluster clusters.Cluster, final 
 		return err
 	}
 	twin.State = reading.State
-	return reading.Incomplete
+	return errors.Join(reading.Incomplete, installer.Tend(ctx, false))
 }
 
 // discard closes a side cluster, if there is one, even when the run has been interrupted.

@@ -41,6 +41,14 @@ func (l *loader) check(target any, node *yamlfile.Node) {
 		l.checkAssert(node)
 	case *Exec:
 		l.notEmpty(node, "command")
+	case *Release:
+		l.checkRelease(target, node)
+	case *Controller:
+		l.checkController(target, node)
+	case *VersionProbe:
+		l.notEmpty(node, "command")
+	case *Protect:
+		l.checkProtect(target, node)
 	case *Selection:
 		l.checkSelection(target, node)
 	case *MigrateStorage:
@@ -140,17 +148,7 @@ func (l *loader) checkManifests(manifests *Manifests, node *yamlfile.Node) {
 	l.exactlyOne(manifests, node, "fixture", "files", "objects")
 	l.onlyWith(node, "fixture", "as")
 	l.notEmpty(node, "files", "objects")
-	for i := range manifests.Files {
-		item := node.Get("files").Items[i]
-		if item.Kind != yamlfile.Scalar {
-			continue
-		}
-		objects, err := l.readManifests(item)
-		if err != nil {
-			l.Refuse(item, err)
-		}
-		manifests.Objects = append(manifests.Objects, objects...)
-	}
+	manifests.Objects = append(manifests.Objects, l.readFiles(node.Get("files"))...)
 }
 
 func (l *loader) checkAssert(node *yamlfile.Node) {

@@ -13,6 +13,24 @@ import (
 	"github.com/switchback-k8s/switchback/internal/yamlfile"
 )
 
+// readFiles returns the objects that a list of files names.
+func (l *loader) readFiles(files *yamlfile.Node) (all []*unstructured.Unstructured) {
+	if files == nil {
+		return nil
+	}
+	for _, item := range files.Items {
+		if item.Kind != yamlfile.Scalar {
+			continue
+		}
+		objects, err := l.readManifests(item)
+		if err != nil {
+			l.Refuse(item, err)
+		}
+		all = append(all, objects...)
+	}
+	return all
+}
+
 // readManifests returns the objects in the file or folder that an item of files names.
 func (l *loader) readManifests(item *yamlfile.Node) ([]*unstructured.Unstructured, error) {
 	if item.Text == "" {
@@ -24,7 +42,7 @@ func (l *loader) readManifests(item *yamlfile.Node) ([]*unstructured.Unstructure
 	}
 	paths, err := yamlfile.Find(root.fsys, root.path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("there is no file or folder %q%s", root.shown, root.tryNeighbour(item.Text))
+		return nil, root.missing(item.Text)
 	} else if err != nil {
 		return nil, fmt.Errorf("read %s: %w", root.shown, err)
 	}

@@ -157,7 +157,7 @@ type Deadlines struct {
 	Assert time.Duration `json:"assert,omitempty"`
 	// Drain is for the drain of one node. The default is 3m.
 	Drain time.Duration `json:"drain,omitempty"`
-	// Exec is for a command without a timeout of its own. The default is 5m.
+	// Exec is for a command or a release without a timeout of its own. The default is 5m.
 	Exec time.Duration `json:"exec,omitempty"`
 }
 

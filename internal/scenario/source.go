@@ -64,6 +64,11 @@ func (s source) beside(name *yamlfile.Node) (source, error) {
 	return s, nil
 }
 
+// missing is the error for a source that does not exist.
+func (s source) missing(written string) error {
+	return fmt.Errorf("there is no file or folder %q%s", s.shown, s.tryNeighbour(written))
+}
+
 // tryNeighbour suggests a file of a similar name, for a source that does not exist.
 func (s source) tryNeighbour(written string) string {
 	entries, _ := fs.ReadDir(s.fsys, path.Dir(s.path))

@@ -29,6 +29,10 @@ type Step struct {
 	Assert *Assert `json:"assert,omitempty"`
 	// Exec runs a command, with KUBECONFIG set and a matching kubectl on the path.
 	Exec *Exec `json:"exec,omitempty"`
+	// Release installs a version of something by manifests, kustomize, Helm or a command. Its objects are wanted until a later version drops them.
+	Release *Release `json:"release,omitempty"`
+	// Protect makes objects wanted, whoever made them, and keeps checking that someone can read them.
+	Protect *Protect `json:"protect,omitempty"`
 	// Upgrade moves components to a later version, apiservers first.
 	Upgrade *Move `json:"upgrade,omitempty"`
 	// Downgrade moves components to an earlier version, kubelets first.

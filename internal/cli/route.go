@@ -1,0 +1,88 @@
+package cli
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+
+	"al.essio.dev/pkg/shellescape"
+	"github.com/spf13/cobra"
+
+	"github.com/switchback-k8s/switchback/internal/render"
+	"github.com/switchback-k8s/switchback/internal/route"
+	"github.com/switchback-k8s/switchback/reports"
+)
+
+func (a *app) routeCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "route NAME|FILE [VERSION...]",
+		Short: "Find the safe ways between the versions of a release",
+		Long: `Route takes the versions of a release from a scenario's release steps, in the order given
+or else in the scenario's. It tries every hop between them in both directions, and drops an
+object from the manifests at each. It prints which hops are safe, which versions are required
+stops and which hops are one-way, and writes route.json and route.md in the artifacts folder.
+
+An unsafe hop is an answer, so the exit status is 0 when every hop is conclusive.`,
+		Example: `  switchback route gc-migration v0 v.A v.B
+  switchback route ./operator.yaml --name operator --parallel 2`,
+		Args:              needs("a scenario with release steps, such as gc-migration"),
+		ValidArgsFunction: completeScenario,
+	}
+	name := command.Flags().String("name", "", "the `release` to try, if the scenario has several")
+	chosen, runs := newSelection(command), a.newRuns(command)
+	command.RunE = action(func(command *cobra.Command, args []string) error {
+		if err := runs.open(); err != nil {
+			return err
+		}
+		scenarios, err := chosen.load(args[:1])
+		if err != nil {
+			return err
+		}
+		if len(scenarios) > 1 {
+			return usagef("%s stands for %d runs: name one scenario, and choose a variant with --variant", args[0], len(scenarios))
+		}
+		if err := runs.add(command.Context(), nameOf(scenarios[0]), scenarios[0]); err != nil {
+			return err
+		}
+		survey, err := route.New(runs.Jobs[0].Plan, *name, args[1:])
+		if err != nil {
+			return usage(err)
+		}
+		runs.options.Command = shellescape.QuoteCommand(append([]string{"switchback"}, os.Args[1:]...))
+		failure := travel(command.Context(), runs, survey)
+		return a.reportRoute(survey.Report(runs.options.Artifacts), runs.options.Artifacts, failure)
+	})
+	return command
+}
+
+func travel(ctx context.Context, runs *runs, survey *route.Survey) error {
+	for trips := survey.Next(); len(trips) > 0; trips = survey.Next() {
+		runs.Jobs = nil
+		for _, trip := range trips {
+			runs.options.Twin = trip.Twin
+			if err := runs.add(ctx, trip.Name, trip.Scenario); err != nil {
+				return err
+			}
+		}
+		if err := runs.Run(ctx, runs.parallel, func(index int, _ *reports.Result, dir string) error { return trips[index].Record(dir) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (a *app) reportRoute(found *reports.Route, artifacts string, failure error) error {
+	var page bytes.Buffer
+	a.display.Say("")
+	err := errors.Join(failure,
+		reports.WriteJSON(filepath.Join(artifacts, "route.json"), found),
+		render.RoutePage(&page, found), os.WriteFile(filepath.Join(artifacts, "route.md"), page.Bytes(), 0o644), //nolint:gosec // Reports are public.
+		render.RouteTable(a.out, found, a.style), a.printf(""), a.printf("%s has each hop's findings and its run.", filepath.Join(artifacts, "route.json")),
+	)
+	if err != nil || !found.Conclusive {
+		return &exitError{statusInconclusive, err}
+	}
+	return nil
+}

@@ -1,0 +1,119 @@
+package route
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/switchback-k8s/switchback/internal/evidence"
+	"github.com/switchback-k8s/switchback/internal/judge"
+	"github.com/switchback-k8s/switchback/reports"
+)
+
+// installed is the number of the step after which a trip's cluster is a fresh install.
+func (s *Survey) installed() int { return 2 + len(s.before) + len(s.after) }
+
+// freshIn returns the fresh install that a trip began with.
+func (s *Survey) freshIn(run *evidence.Run) *evidence.Twin {
+	step := run.Steps[s.installed()-1]
+	if step.Outcome != reports.Done {
+		return &evidence.Twin{Gap: stoppedBy(run)}
+	}
+	return &evidence.Twin{State: step.State, Gap: cmp.Or(step.Gaps[evidence.Census], step.Gaps[evidence.API], step.Gaps[evidence.Settled])}
+}
+
+// fresh returns a fresh install of a version, from any trip that has one.
+func (s *Survey) fresh(version int) *evidence.Twin {
+	twin := &evidence.Twin{Gap: "no run has installed " + s.versions[version].Version + " afresh"}
+	for _, trip := range s.trips {
+		if trip.from == version && trip.run != nil && twin.Gap != "" {
+			twin = s.freshIn(trip.run)
+		}
+	}
+	return twin
+}
+
+// stoppedBy says why a run did not reach its end.
+func stoppedBy(run *evidence.Run) string {
+	for _, step := range run.Steps {
+		if step.Outcome == reports.Refused {
+			why := "a component failed"
+			if step.Refusal != nil {
+				why = step.Refusal.Message + ": " + step.Refusal.Words
+			}
+			return fmt.Sprintf("step %d (%s): %s", step.Number, step.Title, why)
+		}
+	}
+	return cmp.Or(run.Failure, "the run was interrupted")
+}
+
+func (s *Survey) arrivesSafely(from, to int) bool { return s.hop(from, to).Safe == reports.Yes }
+
+// hop judges a move. A move back counts from a cluster that was upgraded, as a real one would be, if that went well.
+func (s *Survey) hop(from, to int) reports.Hop {
+	trip, number := s.trip(from, to), s.installed()+1
+	if from > to && s.arrivesSafely(to, from) {
+		trip, number = s.trip(to, from), number+1
+	}
+	hop := reports.Hop{Pair: s.pair(from, to), Safe: reports.Unknown, Findings: []reports.Finding{}, Reason: "it was not run"}
+	if trip == nil || trip.run == nil {
+		return hop
+	}
+	if hop.Run = trip.dir; !trip.run.Steps[number-1].Observed() {
+		hop.Reason = stoppedBy(trip.run)
+		return hop
+	}
+	// The path is cut after the hop. The traffic's history is of the whole run, and no release restarts an apiserver.
+	cut := *trip.run
+	cut.Steps, cut.Twin, cut.Traffic, cut.Failure, cut.Interrupted = cut.Steps[:number], s.fresh(to), nil, "", false
+	if cut.Steps[number-1].Outcome == reports.Refused {
+		cut.Twin = nil
+	}
+	result := judge.Run(&cut)
+	hop.Findings = slices.DeleteFunc(result.Findings, func(f reports.Finding) bool { return f.Step < number || f.Severity == reports.Note })
+	unchecked := slices.IndexFunc(result.Checks, func(c reports.Check) bool {
+		return c.Status != reports.Checked && !strings.HasPrefix(c.Rule, "traffic/")
+	})
+	switch {
+	case len(hop.Findings) > 0:
+		hop.Safe, hop.Reason = reports.No, ""
+	case unchecked >= 0:
+		hop.Reason = strings.Join(result.Checks[unchecked].Missing, "; ")
+	default:
+		hop.Safe, hop.Reason = reports.Yes, ""
+	}
+	return hop
+}
+
+func (s *Survey) pair(from, to int) reports.Pair {
+	return reports.Pair{From: s.versions[from].Version, To: s.versions[to].Version}
+}
+
+// Report sums up the trips so far, for files that will be in a folder.
+func (s *Survey) Report(folder string) *reports.Route {
+	route := &reports.Route{APIVersion: reports.APIVersion, Kind: "Route", Scenario: s.scenario.Name, Release: s.versions[0].Name}
+	for _, release := range s.versions {
+		route.Versions = append(route.Versions, release.Version)
+	}
+	for _, trip := range s.trips {
+		if trip.run != nil {
+			route.Clusters++
+		}
+	}
+	for _, pair := range s.pairs() {
+		route.Hops = append(route.Hops, s.hop(pair[0], pair[1]))
+	}
+	for _, pair := range s.pairs() {
+		route.Hops = append(route.Hops, s.hop(pair[1], pair[0]))
+	}
+	folder, _ = filepath.Abs(folder) // If it fails, the runs keep their absolute paths.
+	for i, hop := range route.Hops {
+		if relative, err := filepath.Rel(folder, hop.Run); err == nil {
+			route.Hops[i].Run = filepath.ToSlash(relative)
+		}
+	}
+	conclude(route)
+	return route
+}

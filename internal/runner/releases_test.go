@@ -1,0 +1,38 @@
+package runner_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/switchback-k8s/switchback/reports"
+)
+
+func TestReleasesByEachToolAreJudgedByTheGeneralRules(t *testing.T) {
+	result, dir := trip{scenario: "releases"}.run(t)
+	wantFindings(t, result,
+		// The binding, which the tool never made, and the Secret that it opened to its readers.
+		"objects/deleted 10 login",
+		"objects/deleted 10 login",
+		// Uninstalling does not remove what the controller made.
+		"orphans/residue 11 operator-status",
+	)
+	wantNothingSecret(t, dir, "hunter2", "aHVudGVyMi", "PRIVATE KEY")
+}
+
+func TestAControllerThatExitsDidNotStart(t *testing.T) {
+	result, _ := trip{scenario: "controller-exits"}.run(t)
+	wantFindings(t, result, "health/start 2")
+	if f := findingOf(t, result, "health/start"); f.Message != "the controller of op (v1) exited with status 7" || f.Output != "op gives up" {
+		t.Errorf("the finding is %+v", f)
+	}
+}
+
+func TestASimulatedWebhookIsInconclusiveEvenIfTheApiserverIgnoresIt(t *testing.T) {
+	result, _ := trip{scenario: "simulated-webhook", inconclusive: true}.run(t)
+	wantFindings(t, result)
+	for _, words := range []string{"step 3", "default/hooks", "host process", "--backend kind"} {
+		if result.Verdict != reports.Inconclusive || !strings.Contains(result.Failure, words) {
+			t.Errorf("the verdict is %s, because of %q; want inconclusive, and the words %q", result.Verdict, result.Failure, words)
+		}
+	}
+}

@@ -1,0 +1,9 @@
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: pools.demo.switchback.test}
+spec:
+  group: demo.switchback.test
+  scope: Namespaced
+  names: {kind: Pool, plural: pools}
+  versions:
+    - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}

@@ -1,0 +1,4 @@
+apiVersion: v1
+kind: Secret
+metadata: {name: login}
+stringData: {password: "{{ .Values.password }}"}

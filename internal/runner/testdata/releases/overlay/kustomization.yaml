@@ -1,0 +1,2 @@
+resources: [hooks.yaml]
+configMapGenerator: [{name: settings, literals: [size=1]}]

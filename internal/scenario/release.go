@@ -1,0 +1,175 @@
+package scenario
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"strconv"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/switchback-k8s/switchback/internal/manifest"
+	"github.com/switchback-k8s/switchback/internal/yamlfile"
+)
+
+// Release is one version of something that runs on the cluster. It takes one of Files, Kustomize, Helm, Rollback and Uninstall.
+type Release struct {
+	// Name ties the versions of one thing together.
+	Name string `json:"name" format:"label"`
+	// Namespace holds the objects that name none, and is made if need be. The default is the previous version's, or default.
+	Namespace string `json:"namespace,omitempty" format:"label"`
+	// Version is what is installed. With Rollback it is the one to go back to, by default the previous one.
+	Version string `json:"version,omitempty"`
+	// Files are manifests or folders of them, relative to the scenario.
+	Files []string `json:"files,omitempty"`
+	// Kustomize is a folder with a kustomization.
+	Kustomize string `json:"kustomize,omitempty"`
+	// Prune deletes the objects that have left Files or Kustomize since the previous version.
+	Prune bool `json:"prune,omitempty"`
+	// Helm installs or upgrades a chart.
+	Helm *Helm `json:"helm,omitempty"`
+	// Command does the work in place of Switchback. It is meant to leave the objects of Files or Kustomize in place, or none with Uninstall.
+	Command []string `json:"command,omitempty"`
+	// Rollback goes back to an earlier version, with its controller: by helm rollback, or else by installing it again.
+	Rollback bool `json:"rollback,omitempty"`
+	// Uninstall removes the release, and then stops its controller.
+	Uninstall bool `json:"uninstall,omitempty"`
+	// Controller replaces the release's running process. Without it the process runs on, and null stops it.
+	Controller Setting[Controller] `json:"controller,omitzero"`
+	// VersionProbe asks what really runs, after this step and every later one. It stays until it is given again, or null.
+	VersionProbe Setting[VersionProbe] `json:"versionProbe,omitzero"`
+
+	// Objects are the contents of Files.
+	Objects []*unstructured.Unstructured `json:"-"`
+	// Serial is the planner's number for an install. A rollback has that of the install that it goes back to.
+	Serial int `json:"-"`
+	// Marker names a ConfigMap to add to the manifests, so that a later version without it shows whether the tool collects it.
+	Marker string `json:"-"`
+}
+
+// Helm is a chart with its values.
+type Helm struct {
+	// Chart is a folder or archive relative to the scenario, or a URL.
+	Chart string `json:"chart"`
+	// Values override the chart's own.
+	Values map[string]any `json:"values,omitempty"`
+}
+
+// Controller is a process to keep running. It needs Command, Image or both.
+type Controller struct {
+	// Command runs on this host, in the scenario's folder.
+	Command []string `json:"command,omitempty"`
+	// Image runs in a pod, in place of Command, where pods really run.
+	Image string `json:"image,omitempty"`
+	// StandIn says that Command stands in for the release's own pods, and is left out where those really run.
+	StandIn bool `json:"standIn,omitempty"`
+	// Args follow Command, or the image's entrypoint.
+	Args []string `json:"args,omitempty"`
+	// Env holds further environment variables.
+	Env map[string]string `json:"env,omitempty"`
+	// Service names the Service, in the release's namespace, whose webhooks it serves.
+	Service string `json:"service,omitempty"`
+}
+
+// VersionProbe asks a release for the version that runs.
+type VersionProbe struct {
+	// Command prints the version, alone or among other words.
+	Command []string `json:"command"`
+}
+
+// Protect names objects that must stay.
+type Protect struct {
+	// Objects each give apiVersion, kind, name and any namespace; the last two may be under metadata.
+	Objects []*unstructured.Unstructured `json:"objects" format:"patterns"`
+	// User must be able to read them.
+	User string `json:"user,omitempty"`
+	// Groups are those of the reader, such as system:nodes.
+	Groups []string `json:"groups,omitempty"`
+	// WhileNodesAt ends the protection once no node group is at this version. The default is to the end of the path.
+	WhileNodesAt string `json:"whileNodesAt,omitempty" format:"version"`
+}
+
+func (l *loader) checkRelease(release *Release, node *yamlfile.Node) {
+	l.exactlyOne(release, node, "files", "kustomize", "helm", "rollback", "uninstall")
+	l.notEmpty(node, "files", "command")
+	refuse := func(key string, others ...string) {
+		for _, other := range others {
+			if node.Get(key).Given() && node.Get(other).Given() {
+				l.Mistakes.Addf(node.Locate(other), "%s does not go with %s: remove one of them", other, key)
+			}
+		}
+	}
+	refuse("helm", "command", "prune")
+	refuse("command", "prune")
+	refuse("rollback", "command", "prune", "namespace")
+	refuse("uninstall", "prune", "namespace", "version", "controller", "versionProbe")
+	for _, key := range []string{"rollback", "uninstall"} {
+		if truth := node.Get(key); truth.Given() && truth.Value() == false {
+			l.Mistakes.Addf(truth.Position, "%s can only be true: remove the step instead", key)
+		}
+	}
+	if release.Version == "" && !node.Get("rollback").Given() && !node.Get("uninstall").Given() && !hasUnknownKey(release, node) {
+		l.Mistakes.Addf(node.Locate("version"), "release needs a value for %q", "version")
+	}
+
+	release.Objects = l.readFiles(node.Get("files"))
+	manifest.SortForApply(release.Objects)
+	for i := range release.Files {
+		if item := node.Get("files").Items[i]; fromCommandLine(item) {
+			release.Files[i], _ = absolute(item.Text) // Reading it has reported any failure.
+		}
+	}
+	if release.Kustomize != "" {
+		release.Kustomize = l.findForTool(node.Get("kustomize"))
+	}
+	if helm := release.Helm; helm != nil && helm.Chart != "" {
+		helm.Chart = l.findForTool(node.Get("helm", "chart"))
+	}
+}
+
+// findForTool checks that a path exists, and spells it for a tool that runs in the scenario's folder. A URL is the tool's to check.
+func (l *loader) findForTool(name *yamlfile.Node) string {
+	if strings.Contains(name.Text, "://") {
+		return name.Text
+	}
+	found, err := l.file.beside(name)
+	if err == nil {
+		_, err = fs.Stat(found.fsys, found.path)
+	}
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		l.Refuse(name, found.missing(name.Text))
+	case err != nil:
+		l.Refuse(name, fmt.Errorf("read %s: %w", found.shown, err))
+	case fromCommandLine(name):
+		return "/" + found.path
+	}
+	return name.Text
+}
+
+func (l *loader) checkController(controller *Controller, node *yamlfile.Node) {
+	l.notEmpty(node, "command")
+	l.onlyWith(node, "command", "standIn")
+	switch {
+	case !node.Get("command").Given() && !node.Get("image").Given() && !hasUnknownKey(controller, node):
+		l.Mistakes.Addf(node.Position, "controller needs command or image")
+	case controller.StandIn && controller.Image != "":
+		l.Mistakes.Addf(node.Locate("standIn"), "standIn leaves the work to the release's own pods, and image would start another: remove one of them")
+	}
+}
+
+func (l *loader) checkProtect(protect *Protect, node *yamlfile.Node) {
+	l.notEmpty(node, "objects")
+	for i, object := range protect.Objects {
+		if name, flat := object.Object["name"]; flat {
+			object.SetName(fmt.Sprint(name))
+		}
+		if namespace, flat := object.Object["namespace"]; flat {
+			object.SetNamespace(fmt.Sprint(namespace))
+		}
+		if object.GetName() == "" {
+			l.Mistakes.Addf(node.Locate("objects", strconv.Itoa(i)), "a protected object needs a name")
+		}
+	}
+}

@@ -1,0 +1,27 @@
+# yaml-language-server: $schema=../schema.json
+apiVersion: switchback/v1
+kind: Scenario
+name: finalizer-forgotten
+description: Release A adds a finalizer that release B does not know, so a deletion never finishes (enix/kube-image-keeper#183).
+deadlines: {deletion: 5s}
+params:
+  pool: {apiVersion: demo.switchback.test/v1, kind: Pool, metadata: {name: main}}
+cluster: {version: 1.34.3}
+steps:
+  - release:
+      name: operator
+      version: A
+      files: [manifests/pool-definition.yaml]
+      controller: {command: [switchback-demo, operator, --add-finalizer, --remove-finalizer]}
+  - apply: {objects: [$pool]}
+  - assert:
+      objects: [{apiVersion: demo.switchback.test/v1, kind: Pool, metadata: {finalizers: [demo.switchback.test/drain]}}]
+  - release:
+      name: operator
+      version: B
+      files: [manifests/pool-definition.yaml]
+      controller: {command: [switchback-demo, operator]}
+  - id: delete
+    delete: {objects: [$pool]}
+expect:
+  findings: [{rule: orphans/finalizer, kind: Pool, step: delete}]

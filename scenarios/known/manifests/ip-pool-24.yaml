@@ -1,0 +1,4 @@
+apiVersion: example.com/v1
+kind: IPPool
+metadata: {name: default}
+spec: {blockSize: 24}
