@@ -82,7 +82,7 @@ func create(t *testing.T, backend clusters.Backend) *contract {
 	spec := clusters.Spec{
 		Release: current, Later: []clusters.Release{newer, current, older}, ControlPlanes: members,
 		Settings:    clusters.Settings{EncryptionConfig: []byte(encryptionConfig)},
-		NodeGroups:  []clusters.NodeGroup{{Name: "workers", Count: 1, Release: current}},
+		NodeGroups:  []clusters.NodeGroup{{Name: "workers", Count: 1, Zones: []string{"first-zone"}, Release: current}},
 		Binaries:    store,
 		AuditPolicy: []byte(auditPolicy), LogDir: t.ArtifactDir(), StartDeadline: patience, DrainDeadline: patience,
 		Report: func(event clusters.Event) {

@@ -104,8 +104,8 @@ func (c *contract) runsPods(t *testing.T) {
 		return nil
 	})
 	claim := must(core.PersistentVolumeClaims("default").Get(t.Context(), name.Name, metav1.GetOptions{}))(t)
-	if volume := must(core.PersistentVolumes().Get(t.Context(), claim.Spec.VolumeName, metav1.GetOptions{}))(t); !strings.Contains(volume.Spec.NodeAffinity.String(), "workers-1") {
-		t.Errorf("the volume is not pinned to workers-1: %v", volume.Spec.NodeAffinity)
+	if volume := must(core.PersistentVolumes().Get(t.Context(), claim.Spec.VolumeName, metav1.GetOptions{}))(t); !strings.Contains(volume.Spec.NodeAffinity.String(), "first-zone") {
+		t.Errorf("the volume is not pinned to the zone of workers-1: %v", volume.Spec.NodeAffinity)
 	}
 	c.callsServices(t, service.Spec.ClusterIP)
 	c.runsCommands(t)

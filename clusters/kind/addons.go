@@ -12,24 +12,22 @@ import (
 	"github.com/switchback-k8s/switchback/internal/nodeimage"
 )
 
-// installAddOns gives the cluster a pod network and a default StorageClass: those of kind's
-// images, installed as kind would, or for the assembled image our own.
+// installAddOns gives the cluster a default StorageClass, and the pod network of kind's images, installed
+// as kind would. The assembled image's network is routePods.
 func (c *cluster) installAddOns(ctx context.Context, first *node) error {
-	if c.image.Assembled {
-		return c.startProvisioner(ctx)
+	if err := c.startProvisioner(ctx, first); err != nil || c.image.Assembled {
+		return err
 	}
-	return c.inside("installing kind's pod network and storage", func() error {
-		for _, path := range []string{nodeimage.CNIManifest, nodeimage.StorageManifest} {
-			manifest, err := first.ReadFile(ctx, path)
-			if err != nil {
-				return err
-			}
-			if manifest, err = fillManifest(manifest, c.config.Networking.PodSubnet); err != nil {
-				return fmt.Errorf("fill in %s: %w", path, err)
-			}
-			if _, err := first.Run(ctx, `printf %s "$1" | kubectl --kubeconfig=/etc/kubernetes/admin.conf apply -f -`, string(manifest)); err != nil {
-				return fmt.Errorf("apply %s: %w", path, err)
-			}
+	return c.inside("installing kind's pod network", func() error {
+		manifest, err := first.ReadFile(ctx, nodeimage.CNIManifest)
+		if err != nil {
+			return err
+		}
+		if manifest, err = fillManifest(manifest, c.config.Networking.PodSubnet); err != nil {
+			return fmt.Errorf("fill in %s: %w", nodeimage.CNIManifest, err)
+		}
+		if _, err := first.Run(ctx, `printf %s "$1" | kubectl --kubeconfig=/etc/kubernetes/admin.conf apply -f -`, string(manifest)); err != nil {
+			return fmt.Errorf("apply %s: %w", nodeimage.CNIManifest, err)
 		}
 		return nil
 	})

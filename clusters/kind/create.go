@@ -55,6 +55,9 @@ func (c *cluster) start(ctx context.Context) error {
 	if err := os.MkdirAll(c.spec.LogDir, 0o755); err != nil {
 		return fmt.Errorf("make the log folder: %w", err)
 	}
+	if err := os.Mkdir(c.volumesOnHost(), 0o755); err != nil {
+		return fmt.Errorf("make the folder for volumes: %w", err)
+	}
 	if err := c.saveUserImages(ctx); err != nil {
 		return err
 	}

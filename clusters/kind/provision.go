@@ -67,6 +67,7 @@ func (c *cluster) nextBatch(plans []nodePlan) kindconfig.Batch {
 			{HostPath: c.store, ContainerPath: nodeimage.Mount, Readonly: true},
 			{HostPath: c.bundles[c.configuredBy].VersionFile, ContainerPath: "/kind/version", Readonly: true},
 			{HostPath: c.bundles[c.configuredBy].VersionFile, ContainerPath: leftovers.Mark(c.dir.Path), Readonly: true},
+			{HostPath: c.volumesOnHost(), ContainerPath: provisioner.Folder},
 		},
 	}
 	if c.batches++; c.batches > 1 {

@@ -8,37 +8,44 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	storagev1 "k8s.io/api/storage/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/switchback-k8s/switchback/internal/volume"
 )
 
-var provisioner = volume.Provisioner{Name: "switchback.test/node-folder", Folder: "/var/lib/switchback/volumes"}
+// All nodes mount one folder of the host at the provisioner's Folder, so that a volume's data outlives
+// its node and is there for the next one. Only the volume's affinity keeps it in its zone.
+var provisioner = volume.Provisioner{Name: "switchback.test/zonal", Folder: "/var/lib/switchback/volumes"}
 
-// startProvisioner stands in for the provisioner of kind's images: each volume is a folder on
-// the node that the scheduler chose. It polls, because a watch backs off for long after an apiserver's restart.
-func (c *cluster) startProvisioner(ctx context.Context) error {
-	class := &storagev1.StorageClass{
-		ObjectMeta:  metav1.ObjectMeta{Name: "standard", Annotations: map[string]string{"storageclass.kubernetes.io/is-default-class": "true"}},
-		Provisioner: provisioner.Name, VolumeBindingMode: new(storagev1.VolumeBindingWaitForFirstConsumer),
-	}
-	if _, err := c.client.StorageV1().StorageClasses().Create(ctx, class, metav1.CreateOptions{}); err != nil {
+func (c *cluster) volumesOnHost() string { return c.dir.Join("volumes") }
+
+// startProvisioner stands in for the provisioner of kind's images, whose volumes cannot leave their nodes.
+// It polls, because a watch backs off for long after an apiserver's restart.
+func (c *cluster) startProvisioner(ctx context.Context, first *node) error {
+	if _, err := c.client.StorageV1().StorageClasses().Create(ctx, provisioner.Class(), metav1.CreateOptions{}); err != nil {
 		return fmt.Errorf("create the default StorageClass: %w", err)
 	}
-	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	lasting := context.WithoutCancel(ctx)
+	ctx, cancel := context.WithCancel(lasting)
 	var running sync.WaitGroup
 	running.Go(func() {
 		wait.UntilWithContext(ctx, func(ctx context.Context) {
-			_ = errors.Join(c.provisionVolumes(ctx), c.reclaimVolumes(ctx)) // The next round tries again.
+			_ = errors.Join(c.provisionVolumes(ctx, first), c.reclaimVolumes(ctx, first)) // The next round tries again.
 		}, time.Second)
 	})
-	c.stops = append(c.stops, func() { cancel(); running.Wait() })
+	c.stops = append(c.stops, func() { cancel(); running.Wait(); surrenderVolumes(lasting, first) })
 	return nil
 }
 
-func (c *cluster) provisionVolumes(ctx context.Context) error {
+// surrenderVolumes lets a user other than root delete what pods have written. If it fails, so will that deletion.
+func surrenderVolumes(ctx context.Context, n *node) {
+	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
+	defer cancel()
+	_, _ = n.Run(ctx, `chmod -R a+rwX,o-t "$1"`, provisioner.Folder)
+}
+
+func (c *cluster) provisionVolumes(ctx context.Context, first *node) error {
 	claims, err := c.client.CoreV1().PersistentVolumeClaims("").List(ctx, metav1.ListOptions{})
 	if err != nil {
 		return err
@@ -46,27 +53,26 @@ func (c *cluster) provisionVolumes(ctx context.Context) error {
 	var errs []error
 	for _, claim := range claims.Items {
 		if provisioner.Awaited(&claim) {
-			errs = append(errs, c.provisionVolume(ctx, &claim))
+			errs = append(errs, c.provisionVolume(ctx, first, &claim))
 		}
 	}
 	return errors.Join(errs...)
 }
 
-func (c *cluster) provisionVolume(ctx context.Context, claim *corev1.PersistentVolumeClaim) error {
-	n, err := c.named(claim.Annotations[volume.SelectedNode])
-	if err != nil {
+func (c *cluster) provisionVolume(ctx context.Context, first *node, claim *corev1.PersistentVolumeClaim) error {
+	var zone string
+	if n, err := c.named(claim.Annotations[volume.SelectedNode]); err == nil {
+		zone = n.labels[corev1.LabelTopologyZone]
+	}
+	made := provisioner.Volume(claim, zone)
+	if _, err := first.Run(ctx, `mkdir -p "$1"; chmod 777 "$1"`, made.Spec.HostPath.Path); err != nil {
 		return err
 	}
-	made := provisioner.Volume(claim, corev1.LabelHostname, n.name)
-	made.Annotations[volume.SelectedNode] = n.name
-	if _, err := n.Run(ctx, `mkdir -p "$1"; chmod 777 "$1"`, made.Spec.HostPath.Path); err != nil {
-		return err
-	}
-	_, err = c.client.CoreV1().PersistentVolumes().Create(ctx, made, metav1.CreateOptions{})
+	_, err := c.client.CoreV1().PersistentVolumes().Create(ctx, made, metav1.CreateOptions{})
 	return err
 }
 
-func (c *cluster) reclaimVolumes(ctx context.Context) error {
+func (c *cluster) reclaimVolumes(ctx context.Context, first *node) error {
 	api := c.client.CoreV1().PersistentVolumes()
 	volumes, err := api.List(ctx, metav1.ListOptions{})
 	if err != nil {
@@ -77,11 +83,8 @@ func (c *cluster) reclaimVolumes(ctx context.Context) error {
 		if !provisioner.Reclaimable(&released) {
 			continue
 		}
-		if n, removed := c.named(released.Annotations[volume.SelectedNode]); removed == nil {
-			_, err := n.Run(ctx, `rm -rf "$1/$2"`, provisioner.Folder, released.Name)
-			errs = append(errs, err)
-		}
-		errs = append(errs, api.Delete(ctx, released.Name, metav1.DeleteOptions{}))
+		_, err := first.Run(ctx, `rm -rf "$1/$2"`, provisioner.Folder, released.Name)
+		errs = append(errs, err, api.Delete(ctx, released.Name, metav1.DeleteOptions{}))
 	}
 	return errors.Join(errs...)
 }

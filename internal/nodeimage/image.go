@@ -14,18 +14,15 @@ import (
 // published is the repository of kind's own node images.
 const published = "docker.io/kindest/node"
 
-// CNIManifest and StorageManifest are where kind's images keep their add-ons.
-const (
-	CNIManifest     = "/kind/manifests/default-cni.yaml"
-	StorageManifest = "/kind/manifests/default-storage.yaml"
-)
+// CNIManifest is where kind's images keep their pod network.
+const CNIManifest = "/kind/manifests/default-cni.yaml"
 
 // Image is a node image that the engine holds.
 type Image struct {
 	Name string
 	// Version is that of the Kubernetes inside. It is empty if there is none.
 	Version string
-	// Assembled is whether the image is ours. It then brings no pod network and no volume provisioner.
+	// Assembled is whether the image is ours. It then brings no pod network.
 	Assembled bool
 
 	id string

@@ -6,7 +6,6 @@ import (
 	"fmt"
 
 	rbacv1 "k8s.io/api/rbac/v1"
-	storagev1 "k8s.io/api/storage/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/kubernetes"
 )
@@ -30,11 +29,7 @@ func Install(ctx context.Context, admin kubernetes.Interface) error {
 		RoleRef:    rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "ClusterRole", Name: User},
 		Subjects:   []rbacv1.Subject{{APIGroup: rbacv1.GroupName, Kind: rbacv1.UserKind, Name: User}},
 	}, metav1.CreateOptions{})
-	_, classErr := admin.StorageV1().StorageClasses().Create(ctx, &storagev1.StorageClass{
-		ObjectMeta:        metav1.ObjectMeta{Name: "standard", Annotations: map[string]string{"storageclass.kubernetes.io/is-default-class": "true"}},
-		Provisioner:       provisioner.Name,
-		VolumeBindingMode: new(storagev1.VolumeBindingWaitForFirstConsumer),
-	}, metav1.CreateOptions{})
+	_, classErr := admin.StorageV1().StorageClasses().Create(ctx, provisioner.Class(), metav1.CreateOptions{})
 	if err := errors.Join(roleErr, bindingErr, classErr); err != nil {
 		return fmt.Errorf("prepare for simulated nodes: %w", err)
 	}

@@ -20,7 +20,7 @@ func (s *Simulator) provision(ctx context.Context, claim *corev1.PersistentVolum
 	if m, on := s.machine(claim.Annotations[volume.SelectedNode]); on {
 		zone = m.node.Labels[corev1.LabelTopologyZone]
 	}
-	_, err := s.client.CoreV1().PersistentVolumes().Create(ctx, provisioner.Volume(claim, corev1.LabelTopologyZone, zone), metav1.CreateOptions{})
+	_, err := s.client.CoreV1().PersistentVolumes().Create(ctx, provisioner.Volume(claim, zone), metav1.CreateOptions{})
 	return err
 }
 

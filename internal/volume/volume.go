@@ -3,6 +3,7 @@ package volume
 
 import (
 	corev1 "k8s.io/api/core/v1"
+	storagev1 "k8s.io/api/storage/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
@@ -27,8 +28,16 @@ func (p Provisioner) Awaited(claim *corev1.PersistentVolumeClaim) bool {
 	return claim.Spec.VolumeName == "" && claim.DeletionTimestamp == nil && claim.Annotations[wantsProvisioner] == p.Name
 }
 
-// Volume returns a claim's volume, for nodes whose label has the given value; or, if that is empty, for any node.
-func (p Provisioner) Volume(claim *corev1.PersistentVolumeClaim, label, value string) *corev1.PersistentVolume {
+// Class returns the default StorageClass. Its volumes are made once the scheduler has chosen a node.
+func (p Provisioner) Class() *storagev1.StorageClass {
+	return &storagev1.StorageClass{
+		ObjectMeta:  metav1.ObjectMeta{Name: "standard", Annotations: map[string]string{"storageclass.kubernetes.io/is-default-class": "true"}},
+		Provisioner: p.Name, VolumeBindingMode: new(storagev1.VolumeBindingWaitForFirstConsumer),
+	}
+}
+
+// Volume returns a claim's volume. Like a cloud disk, it stays in its zone. Without a zone, any node can use it.
+func (p Provisioner) Volume(claim *corev1.PersistentVolumeClaim, zone string) *corev1.PersistentVolume {
 	name := "pvc-" + string(claim.UID)
 	volume := &corev1.PersistentVolume{
 		ObjectMeta: metav1.ObjectMeta{Name: name, Annotations: map[string]string{provisionedBy: p.Name}},
@@ -44,8 +53,8 @@ func (p Provisioner) Volume(claim *corev1.PersistentVolumeClaim, label, value st
 	if claim.Spec.StorageClassName != nil {
 		volume.Spec.StorageClassName = *claim.Spec.StorageClassName
 	}
-	if value != "" {
-		pinned := corev1.NodeSelectorRequirement{Key: label, Operator: corev1.NodeSelectorOpIn, Values: []string{value}}
+	if zone != "" {
+		pinned := corev1.NodeSelectorRequirement{Key: corev1.LabelTopologyZone, Operator: corev1.NodeSelectorOpIn, Values: []string{zone}}
 		volume.Spec.NodeAffinity = &corev1.VolumeNodeAffinity{Required: &corev1.NodeSelector{
 			NodeSelectorTerms: []corev1.NodeSelectorTerm{{MatchExpressions: []corev1.NodeSelectorRequirement{pinned}}},
 		}}

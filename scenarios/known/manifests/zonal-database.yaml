@@ -18,7 +18,7 @@ spec:
         - name: db
           image: registry.k8s.io/e2e-test-images/busybox:1.36.1-1
           imagePullPolicy: IfNotPresent
-          command: [httpd, -f, -p, "8080", -h, /data]
+          command: [sh, -c, "date >>/data/index.html && exec httpd -f -p 8080 -h /data"]
           volumeMounts: [{name: data, mountPath: /data}]
   volumeClaimTemplates:
     - metadata: {name: data}
