@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/switchback-k8s/switchback/internal/evidence"
@@ -8,32 +9,42 @@ import (
 )
 
 func TestLowestReady(t *testing.T) {
-	workload := &evidence.Object{ID: evidence.ID{Group: "apps", Kind: "StatefulSet", Name: "db"}, Meta: evidence.Meta{UID: "db"}}
-	pod := func(uid, node string) *evidence.Object {
-		return &evidence.Object{
-			ID: evidence.ID{Kind: "Pod", Name: uid}, Facts: evidence.Facts{Node: node, Ready: true},
-			Meta: evidence.Meta{UID: uid, Owners: []evidence.Owner{{UID: "db", Controller: true}}},
-		}
+	db := &evidence.Object{ID: evidence.ID{Group: "apps", Kind: "StatefulSet", Name: "db"}, Version: "v1", Meta: evidence.Meta{UID: "db"}}
+	pod := func(uid, node string, ready bool) *evidence.Object {
+		meta := evidence.Meta{UID: uid, Owners: []evidence.Owner{{UID: db.UID, Controller: true}}}
+		return &evidence.Object{ID: evidence.ID{Kind: "Pod", Name: uid}, Meta: meta, Facts: evidence.Facts{Node: node, Ready: ready}}
 	}
-	goes := func(object *evidence.Object) evidence.Change {
-		return evidence.Change{Operation: evidence.Deleted, Object: *object}
+	write := func(uid string, ready bool) evidence.Change {
+		return evidence.Change{Operation: evidence.Updated, Object: *pod(uid, "n3", ready)}
 	}
-	comes := func(object *evidence.Object) evidence.Change {
-		return evidence.Change{Operation: evidence.Created, Object: *object}
+	vacating := func(changes ...evidence.Change) evidence.Step {
+		return evidence.Step{Effects: evidence.Effects{Vacates: true}, Changes: changes}
 	}
-	node := func(name string) *evidence.Object { return &evidence.Object{ID: evidence.ID{Kind: "Node", Name: name}} }
-	a, b, c := pod("a", "n1"), pod("b", "n2"), pod("c", "n3")
-	for _, test := range []struct {
-		changes []evidence.Change
-		want    int
+	dip := []evidence.Change{write("a", false), write("d", true)}
+	const unmeasured = -1
+	for name, example := range map[string]struct {
+		step   evidence.Step
+		lowest int
 	}{
-		{[]evidence.Change{comes(c), goes(a), goes(node("n1"))}, 2},
-		{[]evidence.Change{goes(a), comes(c), goes(b)}, 1},
-		{[]evidence.Change{comes(c), goes(node("n1")), goes(node("n2")), goes(node("n3"))}, 0},
+		"one at a time":         {vacating(write("a", false), write("d", true), write("b", false), write("e", true)), 2},
+		"two at once":           {vacating(write("a", false), write("b", false), write("d", true), write("e", true)), 1},
+		"surge":                 {vacating(write("d", true), write("a", false)), 3},
+		"deleted while Ready":   {vacating(evidence.Change{Operation: evidence.Deleted, Object: *pod("a", "n1", true)}), 2},
+		"their node is deleted": {vacating(evidence.Change{Operation: evidence.Deleted, Object: evidence.Object{ID: evidence.ID{Kind: "Node", Name: "n1"}}}), 1},
+		"a backend's own drain": {evidence.Step{Changes: dip, Requests: []evidence.Request{{Subresource: "eviction"}}}, 2},
+		"no pod had to move":    {evidence.Step{Changes: dip}, unmeasured},
+		"writes were missed":    {evidence.Step{Effects: evidence.Effects{Vacates: true}, Gaps: map[evidence.Part]string{evidence.Journal: "compacted"}}, unmeasured},
 	} {
-		run := healthy()
-		run.Steps[0].Objects = []*evidence.Object{workload, a, b}
-		run.Steps[1].Objects, run.Steps[1].Changes, run.Steps[1].Vacates = []*evidence.Object{workload}, test.changes, true
-		same(t, lowestReady(run), []reports.Readiness{{Workload: workload.Reported(""), Step: 2, Before: 2, Lowest: test.want}})
+		t.Run(name, func(t *testing.T) {
+			before := &evidence.Step{State: evidence.State{Objects: []*evidence.Object{db, pod("a", "n1", true), pod("b", "n1", true), pod("c", "n2", true)}}}
+			example.step.Number, example.step.Objects = 2, []*evidence.Object{db}
+			var want []reports.Readiness
+			if example.lowest != unmeasured {
+				want = []reports.Readiness{{Workload: db.Reported(""), Step: 2, Before: 3, Lowest: example.lowest}}
+			}
+			if got := lowestReady(&evidence.Run{Steps: []*evidence.Step{before, &example.step}}); !slices.Equal(got, want) {
+				t.Errorf("got %+v, want %+v", got, want)
+			}
+		})
 	}
 }

@@ -3,6 +3,7 @@ package observe
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -59,6 +60,9 @@ func (o *Observer) awaitMoves(ctx context.Context, nodes []corev1.Node, pods []c
 		return err
 	}
 	for _, pod := range replacements {
+		if !slices.ContainsFunc(cluster.Pods, func(now corev1.Pod) bool { return now.UID == pod.UID && now.ResourceVersion == pod.ResourceVersion }) {
+			return fmt.Errorf("pod %s/%s keeps changing", pod.Namespace, pod.Name)
+		}
 		uid := string(pod.UID)
 		unplaced := &evidence.Unplaced{Words: placement.Condition(pod, corev1.PodScheduled).Message, Obstacles: cluster.Stranded(pod)}
 		o.moves.unplaced[uid] = unplaced

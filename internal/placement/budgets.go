@@ -30,7 +30,7 @@ func (c *Cluster) Held(pod *corev1.Pod) (obstacle *evidence.Obstacle, certain bo
 		return &evidence.Obstacle{
 			Cause: "the overlapping disruption budgets " + strings.Join(names, " and "),
 			Need:  "one budget for each pod, since the eviction API refuses a pod that has several",
-		}, !slices.ContainsFunc(budgets, func(b *policyv1.PodDisruptionBudget) bool { return !final(b) })
+		}, pod.Status.Phase == corev1.PodRunning && !slices.ContainsFunc(budgets, func(b *policyv1.PodDisruptionBudget) bool { return !final(b) })
 	case len(budgets) == 0 || budgets[0].Status.DisruptionsAllowed > 0:
 		return nil, false
 	}

@@ -1,6 +1,7 @@
 package placement
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math"
@@ -23,45 +24,67 @@ func stays(other, pod *corev1.Pod) bool {
 	return Active(other) && (polite || schedulinghelpers.PodPriority(other) >= schedulinghelpers.PodPriority(pod))
 }
 
-func (c *Cluster) spread(pod *corev1.Pod, node *corev1.Node) *evidence.Obstacle {
+// spread returns the filter for one pod's constraints, having counted their pods once for all nodes.
+func (c *Cluster) spread(pod *corev1.Pod) filter {
+	var all []distribution
 	for _, constraint := range pod.Spec.TopologySpreadConstraints {
-		if constraint.WhenUnsatisfiable != corev1.DoNotSchedule {
-			continue
-		}
-		key := constraint.TopologyKey
-		obstacle := &evidence.Obstacle{Cause: "a spread constraint over " + key}
-		domain, labelled := node.Labels[key]
-		if !labelled {
-			obstacle.Detail, obstacle.Need = "nodes lack that label", "a node with the label "+key
-			return obstacle
-		}
-		d := c.distribution(pod, constraint)
-		crowd, floor := d.staying[domain]+d.self, d.floor()
-		tooFew := constraint.MinDomains != nil && len(d.placed) < int(*constraint.MinDomains)
-		if tooFew {
-			floor = 0
-		}
-		if crowd-floor > int(constraint.MaxSkew) {
-			obstacle.Detail, obstacle.Need = fmt.Sprintf("maxSkew is %d, and the pods are spread as %s", constraint.MaxSkew, d), d.need(key)
-			if tooFew {
-				obstacle.Need = fmt.Sprintf("nodes with %d different values of %s", *constraint.MinDomains, key)
-			}
-			return obstacle
+		if constraint.WhenUnsatisfiable == corev1.DoNotSchedule {
+			all = append(all, c.distribution(pod, constraint))
 		}
 	}
-	return nil
+	return func(_ *corev1.Pod, node *corev1.Node) *evidence.Obstacle {
+		for _, d := range all {
+			cause := "a spread constraint over " + d.TopologyKey
+			if domain, labelled := node.Labels[d.TopologyKey]; !labelled {
+				return &evidence.Obstacle{Cause: cause, Detail: "nodes lack that label", Need: "a node with the label " + d.TopologyKey}
+			} else if d.staying[domain]+d.self-d.floor > int(d.MaxSkew) {
+				return &evidence.Obstacle{Cause: cause, Detail: d.detail, Need: d.remedy}
+			}
+		}
+		return nil
+	}
 }
 
 // distribution is how the pods of one spread constraint lie, by domain.
 type distribution struct {
+	corev1.TopologySpreadConstraint
 	placed, staying map[string]int
 	// open holds the domains with a node that can take more pods.
 	open map[string]bool
-	// self is 1 if the pod counts towards its own constraint, and coming is how many others may yet be placed.
-	self, coming int
+	// self is 1 if the pod counts towards its own constraint.
+	self int
+	// floor is the most pods that the emptiest domain can come to hold.
+	floor          int
+	detail, remedy string
 }
 
 func (c *Cluster) distribution(pod *corev1.Pod, constraint corev1.TopologySpreadConstraint) distribution {
+	d := distribution{TopologySpreadConstraint: constraint, placed: map[string]int{}, staying: map[string]int{}, open: map[string]bool{}}
+	peers := peersOf(pod, constraint)
+	if peers.covers(pod.Namespace, pod.Labels) {
+		d.self = 1
+	}
+	onNode, coming := map[string][]*corev1.Pod{}, c.expected(peers)-d.self
+	for _, peer := range c.active(peers) {
+		if peer.Spec.NodeName != "" {
+			onNode[peer.Spec.NodeName] = append(onNode[peer.Spec.NodeName], peer)
+			coming--
+		}
+	}
+	for i := range c.Nodes {
+		if node := &c.Nodes[i]; counted(pod, constraint, node) {
+			domain := node.Labels[constraint.TopologyKey]
+			d.placed[domain] += len(onNode[node.Name])
+			d.staying[domain] += count(onNode[node.Name], func(peer *corev1.Pod) bool { return stays(peer, pod) })
+			d.open[domain] = d.open[domain] || c.closed(pod, node) == nil && c.taint(pod, node) == nil
+		}
+	}
+	d.floor = d.lowest(coming)
+	d.detail, d.remedy = d.describe(), d.need()
+	return d
+}
+
+func peersOf(pod *corev1.Pod, constraint corev1.TopologySpreadConstraint) scope {
 	peers := scopeOf(pod.Namespace, constraint.LabelSelector)
 	for _, key := range constraint.MatchLabelKeys {
 		if value, has := pod.Labels[key]; has {
@@ -69,23 +92,11 @@ func (c *Cluster) distribution(pod *corev1.Pod, constraint corev1.TopologySpread
 			peers.selector = peers.selector.Add(same...)
 		}
 	}
-	d := distribution{placed: map[string]int{}, staying: map[string]int{}, open: map[string]bool{}}
-	if peers.covers(pod.Namespace, pod.Labels) {
-		d.self = 1
+	// The scheduler counts no pod for a selector that asks for nothing.
+	if peers.selector.Empty() {
+		peers.selector = labels.Nothing()
 	}
-	pods := c.active(peers)
-	d.coming = max(0, c.expected(peers)-count(pods, func(p *corev1.Pod) bool { return p.Spec.NodeName != "" })-d.self)
-	for i := range c.Nodes {
-		node := &c.Nodes[i]
-		if !counted(pod, constraint, node) {
-			continue
-		}
-		domain := node.Labels[constraint.TopologyKey]
-		d.placed[domain] += count(pods, func(p *corev1.Pod) bool { return p.Spec.NodeName == node.Name })
-		d.staying[domain] += count(pods, func(p *corev1.Pod) bool { return p.Spec.NodeName == node.Name && stays(p, pod) })
-		d.open[domain] = d.open[domain] || c.closed(pod, node) == nil && c.taint(pod, node) == nil
-	}
-	return d
+	return peers
 }
 
 // counted reports whether the scheduler takes a node into a constraint's reckoning. By default a cordoned one is.
@@ -106,41 +117,49 @@ func counted(pod *corev1.Pod, constraint corev1.TopologySpreadConstraint, node *
 	return (!byAffinity || selects(pod, node)) && (!byTaints || !repelled)
 }
 
-// floor is the most pods that the emptiest domain can come to hold.
-func (d distribution) floor() int {
-	floor := math.MaxInt32
+func (d distribution) tooFewDomains() bool {
+	return d.MinDomains != nil && len(d.placed) < int(*d.MinDomains)
+}
+
+// lowest supposes that all the pods that are still to come go to the emptiest domain, if it can take any.
+func (d distribution) lowest(coming int) int {
+	if d.tooFewDomains() {
+		return 0
+	}
+	lowest := math.MaxInt32
 	for domain, pods := range d.placed {
 		if d.open[domain] {
-			pods += d.coming
+			pods += max(0, coming)
 		}
-		floor = min(floor, pods)
+		lowest = min(lowest, pods)
 	}
-	return floor
+	return lowest
 }
 
-func (d distribution) need(key string) string {
-	var shut []string
-	for _, domain := range slices.Sorted(maps.Keys(d.placed)) {
-		if !d.open[domain] && d.placed[domain] == d.floor() {
-			shut = append(shut, domain)
-		}
-	}
+func (d distribution) need() string {
+	shut := slices.DeleteFunc(slices.Sorted(maps.Keys(d.placed)), func(domain string) bool { return d.open[domain] || d.placed[domain] > d.floor })
 	switch {
+	case d.tooFewDomains():
+		return fmt.Sprintf("nodes with %d different values of %s", *d.MinDomains, d.TopologyKey)
 	case len(shut) == 0:
 		return "a larger maxSkew in the pods' spread constraint"
-	case key == corev1.LabelHostname:
+	case d.TopologyKey == corev1.LabelHostname:
 		return "more nodes, unless the constraint gets nodeTaintsPolicy: Honor, so that closed nodes do not count as empty"
 	}
-	return "a node " + wish(corev1.NodeSelectorRequirement{Key: key, Operator: corev1.NodeSelectorOpIn, Values: shut})
+	return "a node " + wish(corev1.NodeSelectorRequirement{Key: d.TopologyKey, Operator: corev1.NodeSelectorOpIn, Values: shut})
 }
 
-// String gives "a=1, b=1, c=0".
-func (d distribution) String() string {
+// describe gives "maxSkew is 1, and the pods lie as c=0, a=1, b=1", with the emptiest domains first.
+func (d distribution) describe() string {
+	const shown = 8
 	var counts []string
-	for _, domain := range slices.Sorted(maps.Keys(d.placed)) {
+	for _, domain := range slices.SortedFunc(maps.Keys(d.placed), func(a, b string) int { return cmp.Or(d.placed[a]-d.placed[b], cmp.Compare(a, b)) }) {
 		counts = append(counts, fmt.Sprintf("%s=%d", domain, d.placed[domain]))
 	}
-	return strings.Join(counts, ", ")
+	if len(counts) > shown {
+		counts = append(counts[:shown], "...")
+	}
+	return fmt.Sprintf("maxSkew is %d, and the pods lie as %s", d.MaxSkew, strings.Join(counts, ", "))
 }
 
 // antiAffinity judges the pod's own terms, within its own namespace.

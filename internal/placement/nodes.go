@@ -40,7 +40,7 @@ func (c *Cluster) Stranded(pod *corev1.Pod) []evidence.Obstacle {
 		}
 		return append([]evidence.Obstacle{vacancy}, obstacles...)
 	}
-	for _, next := range []filter{c.volume, c.selector, c.taint, c.spread, c.antiAffinity, c.room} {
+	for _, next := range []filter{c.volume, c.selector, c.taint, c.spread(pod), c.antiAffinity, c.room} {
 		for i := range obstacles {
 			obstacles[i].Need = ""
 		}

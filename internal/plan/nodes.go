@@ -62,7 +62,9 @@ func (b *builder) replaceGroup(step *Step) (refused world, err error) {
 	}
 	step.noteSkew(skew.State(b.Instances))
 	refused, b.path = b.clone(), verb
-	b.dropGroup(old)
+	if old != step.Group.Name {
+		b.dropGroup(old)
+	}
 	return refused, nil
 }
 

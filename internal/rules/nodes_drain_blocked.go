@@ -13,20 +13,15 @@ var nodesDrainBlocked = Rule{
 	Doc: `A drain goes through the eviction API, which honours disruption budgets. The rule fires for a drain or replaceNodeGroup step, and for the drain before a kubelet's upgrade on kind. It ends the path.
 
 A drain is given up as soon as a budget could not let a pod go even if all of its pods that can run were Ready. Any other refusal, a budget or workload that an operator or autoscaler may change, and a pod that does not stop are given until deadlines.drain.`,
-	Remedy: "Let the pods be evicted.",
-	unit:   "evictions",
+	Remedy: "Add replicas, loosen the budget, or give the evicted pods somewhere to run.",
+	unit:   "steps",
 	check: func(q *inquiry) {
 		for _, step := range q.observed() {
-			for _, request := range step.Requests {
-				if evicts(request) {
-					q.examined++
-				}
-			}
+			q.examined++
 			if step.Refusal == nil || step.Refusal.Drain == nil {
 				continue
 			}
 			for _, pod := range step.Refusal.Drain.Pods {
-				q.examined++
 				q.see(heldSighting(step, pod))
 			}
 		}

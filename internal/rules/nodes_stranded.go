@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -52,6 +53,7 @@ type displacement struct {
 	from []string
 }
 
+// displacements returns those after a step, and drops the shortfalls that have ended.
 func displacements(q *inquiry, now *evidence.Step, short shortfalls) []displacement {
 	waiting := map[string][]*evidence.Object{}
 	var workloads []string
@@ -68,6 +70,8 @@ func displacements(q *inquiry, now *evidence.Step, short shortfalls) []displacem
 			waiting[workload.UID] = append(waiting[workload.UID], pod)
 		}
 	}
+	// A workload with no pod waiting wants no more than it has, as after a scaling down.
+	maps.DeleteFunc(short, func(workload string, _ shortfall) bool { return waiting[workload] == nil })
 	var found []displacement
 	for _, workload := range workloads {
 		missing, lost := short[workload].missing, short[workload].lost
@@ -81,7 +85,9 @@ func displacements(q *inquiry, now *evidence.Step, short shortfalls) []displacem
 }
 
 // shortfalls holds, by a workload's UID, the pods that it lost with their nodes, and how many it has not made up for.
-type shortfalls map[string]struct {
+type shortfalls map[string]shortfall
+
+type shortfall struct {
 	missing int
 	lost    []*evidence.Object
 }

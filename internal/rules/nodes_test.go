@@ -105,6 +105,13 @@ func TestNodesStranded(t *testing.T) {
 			p.step()
 			p.create("v1 Pod shop/db-1", ofDB, inZone)
 		}},
+		{name: "a replica that was added after a scaling down made up for the loss", path: func(p *path) {
+			drained(p, inZone)
+			p.step()
+			p.remove(pod)
+			p.step()
+			p.create("v1 Pod shop/db-1", ofDB, inZone)
+		}, want: []finding{{steps: "2", objects: pod, resolved: true}}},
 		{name: "a replica that was pending before", path: func(p *path) {
 			p.create("apps/v1 StatefulSet shop/db")
 			p.create("v1 Pod shop/db-0", ofDB, inZone)

@@ -70,9 +70,7 @@ func TestARuleThatExaminedNothingOfAWreckSaysSo(t *testing.T) {
 	p.now.Restarts, p.now.Moves = true, true
 	p.lack(evidence.Settled, evidence.Processes, evidence.Census, evidence.Canaries)
 	for _, rule := range rules.All() {
-		// A drain's own answer is never missing, and here there was no drain.
-		needsNothing := rule.Name == "nodes/drain-blocked"
-		if outcome := rule.Judge(p.Run); len(outcome.Findings) > 0 || outcome.Examined == 0 && len(outcome.Gaps) == 0 && !needsNothing {
+		if outcome := rule.Judge(p.Run); len(outcome.Findings) > 0 || outcome.Examined == 0 && len(outcome.Gaps) == 0 {
 			t.Errorf("%s gives %+v", rule.Name, outcome)
 		}
 	}
