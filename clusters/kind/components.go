@@ -68,10 +68,10 @@ func (n *node) get(ctx context.Context, component clusters.Component, url, patte
 		cert, key = etcdCert, etcdKey
 	}
 	const script = `
-		if answer=$(curl --silent --show-error --fail-with-body --insecure --noproxy '*' --max-time 10 --cert "$1" --key "$2" "$3" 2>&1)
-		then printf '%s\n' "$answer" | grep -E "$4" || true
-		else printf '%s\n' "$answer" | grep -v '^\[+\]'; exit 1
-		fi`
+		answer=$(mktemp); trap 'rm "$answer"' EXIT
+		status=$(curl --silent --show-error --insecure --noproxy '*' --max-time 10 --cert "$1" --key "$2" --output "$answer" --write-out '%{http_code}' "$3")
+		if [ "$status" != 200 ]; then echo "$3 answered $status:"; grep -v '^\[+\]' "$answer"; exit 1; fi
+		grep -E "$4" "$answer" || true`
 	out, err := n.Run(ctx, script, cert, key, url, pattern)
 	if err != nil && len(out) > 0 {
 		err = errors.New(strings.Join(strings.Fields(string(out)), " "))
