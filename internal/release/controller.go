@@ -85,6 +85,16 @@ func (i *Installer) reserve(release *scenario.Release) error {
 	return nil
 }
 
+// Lend lets the running controllers serve their webhooks to a copy of the cluster too.
+func (i *Installer) Lend(replica clusters.Cluster) {
+	host, able := replica.(clusters.ServiceHost)
+	for _, c := range i.controllers {
+		if able && c.child != nil && c.release.Controller.Value.Service != "" {
+			host.HostService(c.release.Namespace, c.release.Controller.Value.Service, net.JoinHostPort(c.host, c.port))
+		}
+	}
+}
+
 // control starts, replaces or stops a release's controller, unless the one that runs is to run on.
 func (i *Installer) control(ctx context.Context, release *scenario.Release) error {
 	c, wanted := i.controllers[release.Name], release.Controller.Value

@@ -23,6 +23,7 @@ import (
 	"github.com/switchback-k8s/switchback/internal/manifest"
 	"github.com/switchback-k8s/switchback/internal/pki"
 	"github.com/switchback-k8s/switchback/internal/scenario"
+	"github.com/switchback-k8s/switchback/internal/workdir"
 	"github.com/switchback-k8s/switchback/internal/yamlfile"
 )
 
@@ -51,13 +52,14 @@ func (i *Installer) Install(ctx context.Context, release *scenario.Release) erro
 	if release.Uninstall {
 		return i.uninstall(ctx, release)
 	}
-	if err := i.Prepare(ctx, release); err != nil {
+	if err := i.prepare(ctx, release); err != nil {
 		return err
 	}
-	work, err := i.stage(release)
+	scratch, err := workdir.New("release")
 	if err != nil {
 		return err
 	}
+	work := &staged{release, i.Dir, scratch}
 	switch {
 	case release.Helm != nil:
 		err = i.byHelm(ctx, work)
@@ -69,11 +71,26 @@ func (i *Installer) Install(ctx context.Context, release *scenario.Release) erro
 	if err == nil {
 		err = i.withdraw(ctx, release.Name, release.Prune)
 	}
-	return errors.Join(err, work.scratch.Remove())
+	return errors.Join(err, scratch.Remove())
 }
 
-// Prepare makes a release's namespace, unless it is there. The namespace outlasts the release.
-func (i *Installer) Prepare(ctx context.Context, release *scenario.Release) error {
+// Imitate brings about what a release wants without its tool, as Actor.Replay does, and starts its controller.
+func (i *Installer) Imitate(ctx context.Context, release *scenario.Release, wanted *ledger.Ledger) (skipped []int, err error) {
+	if err := i.prepare(ctx, release); err != nil {
+		return nil, err
+	}
+	if skipped, err = i.Actor.Replay(ctx, wanted); err != nil {
+		return nil, err
+	}
+	return skipped, i.control(ctx, release)
+}
+
+// prepare makes a release's namespace, which outlasts it. It also claims the controller's Service,
+// so that a call before the controller is up is refused, as it would be anywhere.
+func (i *Installer) prepare(ctx context.Context, release *scenario.Release) error {
+	if err := i.reserve(release); err != nil {
+		return err
+	}
 	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: release.Namespace}}
 	return kube.Persist(ctx, func(ctx context.Context) error {
 		if _, err := i.api().CoreV1().Namespaces().Create(ctx, namespace, metav1.CreateOptions{}); err != nil && !apierrors.IsAlreadyExists(err) {

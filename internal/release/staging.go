@@ -25,15 +25,6 @@ type staged struct {
 	scratch *workdir.Dir
 }
 
-// stage also claims the controller's Service, so that a call before the controller is up is refused, as it would be anywhere.
-func (i *Installer) stage(release *scenario.Release) (*staged, error) {
-	if err := i.reserve(release); err != nil {
-		return nil, err
-	}
-	scratch, err := workdir.New("release")
-	return &staged{release, i.Dir, scratch}, err
-}
-
 // marker makes the release's marker. It takes after one of the other objects, since tools select by labels.
 func marker(release *scenario.Release, others []*unstructured.Unstructured) *unstructured.Unstructured {
 	object := &unstructured.Unstructured{Object: map[string]any{"apiVersion": "v1", "kind": "ConfigMap"}}

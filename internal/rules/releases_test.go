@@ -1,6 +1,7 @@
 package rules_test
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/switchback-k8s/switchback/internal/evidence"
@@ -116,6 +117,15 @@ func TestResidueOfReleases(t *testing.T) {
 			p.now.Wanted = nil
 			p.release()
 		}, want: []finding{{steps: "3-4", objects: "ConfigMap shop/old", says: "step 2 made"}}},
+		{name: "a generated name that a later version replaced", path: func(p *path) {
+			p.release()
+			p.ship("v1 ConfigMap shop/settings-5f7b9d2c4h")
+			p.release()
+			p.now.Wanted = nil
+			p.ship("v1 ConfigMap shop/settings-8m6k2g7t9b")
+			p.twin()
+			p.Twin.Objects = slices.DeleteFunc(p.Twin.Objects, func(o *evidence.Object) bool { return o.Name == "settings-5f7b9d2c4h" })
+		}, want: []finding{{steps: "3", objects: "ConfigMap shop/settings-5f7b9d2c4h", says: "step 2 made"}}},
 		{name: "Helm's history", path: func(p *path) {
 			p.create("v1 Secret shop/sh.helm.release.v1.op.v1")
 			p.twin()

@@ -11,6 +11,7 @@ import (
 	"github.com/switchback-k8s/switchback/clusters"
 	"github.com/switchback-k8s/switchback/internal/actions"
 	"github.com/switchback-k8s/switchback/internal/evidence"
+	"github.com/switchback-k8s/switchback/internal/kube"
 	"github.com/switchback-k8s/switchback/internal/ledger"
 	"github.com/switchback-k8s/switchback/internal/pki"
 	"github.com/switchback-k8s/switchback/internal/plan"
@@ -122,7 +123,7 @@ func (j *journey) checkProtected(ctx context.Context, planned plan.Step, step *e
 // among the scenario's own objects. It returns the steps of the objects that the twin refused.
 func (j *journey) replay(ctx context.Context, installer *release.Installer, final plan.State, standing *ledger.Ledger) ([]int, error) {
 	var skipped []int
-	standing.Extract(func(entry *ledger.Entry) bool { return entry.Release != "" })
+	released := standing.Extract(func(entry *ledger.Entry) bool { return entry.Release != "" })
 	for _, last := range final.Releases() {
 		first := slices.IndexFunc(j.plan.Steps, func(step plan.Step) bool { return step.Release != nil && step.Release.Name == last.Name })
 		refused, err := installer.Actor.Replay(ctx, standing.Extract(func(entry *ledger.Entry) bool { return entry.Since <= first }))
@@ -130,14 +131,24 @@ func (j *journey) replay(ctx context.Context, installer *release.Installer, fina
 			return nil, err
 		}
 		skipped = append(skipped, refused...)
-		install := installer.Install
-		if last.Uninstall {
-			install = installer.Prepare
+		if wanted := released.Extract(func(entry *ledger.Entry) bool { return entry.Release == last.Name }); last.Uninstall || j.outdated(ctx, wanted) {
+			refused, err = installer.Imitate(ctx, last, wanted)
+			skipped = append(skipped, refused...)
+		} else {
+			err = installer.Install(ctx, last)
 		}
-		if err := install(ctx, last); err != nil {
+		if err != nil {
 			return nil, fmt.Errorf("install release %s afresh: %w", last.Name, err)
 		}
 	}
 	refused, err := installer.Actor.Replay(ctx, standing)
 	return append(skipped, refused...), err
+}
+
+// outdated reports whether some manifest names an API version that is no longer served, so that no tool could install it.
+func (j *journey) outdated(ctx context.Context, wanted *ledger.Ledger) bool {
+	return slices.ContainsFunc(wanted.Entries(), func(entry *ledger.Entry) bool {
+		_, err := j.observer.Routes[evidence.Balancer].Find(ctx, entry.Manifest.GetAPIVersion(), entry.Manifest.GetKind())
+		return errors.Is(err, kube.ErrUnserved)
+	})
 }

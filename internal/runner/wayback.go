@@ -44,6 +44,7 @@ func (j *journey) tryWayBack(ctx context.Context, step *evidence.Step, reading *
 		trial.Failure, err = failureOf(failure), nil
 	}
 	if err == nil {
+		j.releases.installer.Lend(replica)
 		err = j.readReplica(ctx, replica, reading, trial)
 	}
 	if err = errors.Join(err, discard(ctx, replica)); err != nil && trial.Failure == nil {

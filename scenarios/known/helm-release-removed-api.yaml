@@ -8,10 +8,8 @@ steps:
   - release: {name: flow, version: v1, helm: {chart: charts/flow-v1beta3}}
   - id: up
     upgrade: {to: 1.32.3}
-  - id: too-late
-    release: {name: flow, version: v2, helm: {chart: charts/flow-v1}}
+  - release: {name: flow, version: v2, helm: {chart: charts/flow-v1}}
+    expectRefusal: no matches for kind "FlowSchema"
 expect:
   allowed: [{rule: objects/unwritable, kind: FlowSchema, reason: its manifest names the removed version}]
-  findings:
-    - {rule: orphans/reference, kind: Secret, step: up}
-    - {rule: health/step, step: too-late}
+  findings: [{rule: orphans/reference, kind: Secret, step: up}]
