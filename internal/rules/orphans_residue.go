@@ -92,9 +92,11 @@ func compareGrants(q *inquiry, end *evidence.Step, object, counterpart *evidence
 }
 
 // leftAt returns the step to blame for a leftover: the last after its birth that changed versions or took something away.
+// A release is never to blame for what came with a version of Kubernetes.
 func leftAt(q *inquiry, born, end *evidence.Step) int {
+	builtIn := born.Number == 1 || born.Moves
 	for _, step := range slices.Backward(q.Steps[born.Number:end.Number]) {
-		if step.Moves || step.Withdraws {
+		if step.Moves || step.Withdraws && (step.Release == "" || !builtIn) {
 			return step.Number
 		}
 	}

@@ -126,6 +126,12 @@ func TestResidueOfReleases(t *testing.T) {
 			p.twin()
 			p.Twin.Objects = slices.DeleteFunc(p.Twin.Objects, func(o *evidence.Object) bool { return o.Name == "settings-5f7b9d2c4h" })
 		}, want: []finding{{steps: "3", objects: "ConfigMap shop/settings-5f7b9d2c4h", says: "step 2 made"}}},
+		{name: "a release is not blamed for what an upgrade left", path: func(p *path) {
+			p.twin()
+			p.create("v1 ConfigMap shop/built-in")
+			p.move()
+			p.release()
+		}, want: []finding{{steps: "2-3", objects: "ConfigMap shop/built-in", says: "step 1 made"}}},
 		{name: "Helm's history", path: func(p *path) {
 			p.create("v1 Secret shop/sh.helm.release.v1.op.v1")
 			p.twin()
