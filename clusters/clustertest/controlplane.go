@@ -171,7 +171,7 @@ func (c *contract) choosesLeader(t *testing.T) {
 		return
 	}
 	const duration = 47
-	flags := map[string]string{"leader-elect-lease-duration": fmt.Sprint(duration, "s")}
+	flags := map[string]string{"leader-elect-lease-duration": fmt.Sprint(duration, "s"), "leader-elect-renew-deadline": "40s"}
 	marked := clusters.Settings{ExtraArgs: map[clusters.Component]map[string]string{clusters.ControllerManager: flags, clusters.Scheduler: flags}}
 	restart := func(settings clusters.Settings) {
 		check(t, c.Change(t.Context(), instances(3, current, settings, clusters.ControllerManager, clusters.Scheduler)))
