@@ -25,8 +25,8 @@ func (o *Observer) Settle(ctx context.Context) error {
 		if err := o.probeControllers(ctx); err != nil {
 			return err
 		}
-		// The collection of a deleted node's pods comes long after the probes, and gives controllers new work.
-		if err := o.rest(ctx); err != nil || !o.moves.collected {
+		// The collection of a deleted node's pods has a deadline of its own, and gives controllers new work long after the probes.
+		if err := o.rest(ctx); ctx.Err() != nil || !o.moves.collected {
 			return err
 		}
 	}
@@ -34,7 +34,7 @@ func (o *Observer) Settle(ctx context.Context) error {
 
 func (o *Observer) rest(ctx context.Context) error {
 	var stuck []string
-	err := kube.Await(ctx, o.deadlines.Settle+readDeadline+collectorDelay+o.deadlines.Deletion, func(ctx context.Context) error {
+	err := kube.Await(ctx, o.deadlines.Settle+readDeadline, func(ctx context.Context) error {
 		if err := o.journal.Quiet(ctx, quietSpan); err != nil {
 			return err
 		}
