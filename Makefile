@@ -10,10 +10,10 @@ GOLANGCI_LINT_HOME := $(CURDIR)/bin/golangci-lint-$(GOLANGCI_LINT_VERSION)
 GOLANGCI_LINT := bin/golangci-lint-$(GOLANGCI_LINT_VERSION)/bin/golangci-lint
 
 .DEFAULT_GOAL := help
-.PHONY: help build run test lint format generate verify
+.PHONY: help build run test test-all lint format generate verify
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 build: ## Build bin/switchback
 	go build -o bin/switchback ./cmd/switchback
@@ -22,7 +22,10 @@ run: build ## Run the shipped scenarios from 1.33.4 to 1.34.3, and print the mat
 	bin/switchback matrix run --versions 1.33.4,1.34.3
 
 # One package at a time, because each starts control planes that need the machine's cores.
-test: ## Run all tests that need no container engine
+test: ## Run the tests that need no container engine, less the extended scenarios
+	go test -short -p 1 -timeout $(TEST_TIMEOUT) ./...
+
+test-all: ## Run them with every shipped scenario and variant
 	go test -p 1 -timeout $(TEST_TIMEOUT) ./...
 
 lint: $(GOLANGCI_LINT) ## Lint all code, tests included

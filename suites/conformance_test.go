@@ -22,14 +22,16 @@ import (
 const atATime = 3
 
 // TestConformance has a spec for each variant of each shipped scenario that needs no containers.
+// With -short it leaves out those labelled "suite: extended", and all but the first variant of a family.
 func TestConformance(t *testing.T) {
 	shipped, err := catalog.List(scenario.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
 	runs := newPool(artifactsFolder(t))
-	for _, sc := range shipped {
-		if slices.Contains(sc.Requires, "containers") {
+	for i, sc := range shipped {
+		extended := sc.Labels["suite"] == "extended" || sc.Labels["family"] != "" && i > 0 && shipped[i-1].Name == sc.Name
+		if slices.Contains(sc.Requires, "containers") || extended && testing.Short() {
 			continue
 		}
 		run := runs.add(sc)

@@ -3,6 +3,7 @@ apiVersion: switchback/v1
 kind: Scenario
 name: etcd-round-trip
 description: Take three etcd members up two minors, and back down by the official procedure.
+labels: {suite: extended}
 params: {version: 1.34.3}
 cluster: {version: $version, controlPlanes: 3, etcd: "3.5"}
 steps:

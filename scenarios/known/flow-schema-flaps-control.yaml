@@ -3,6 +3,7 @@ apiVersion: switchback/v1
 kind: Scenario
 name: flow-schema-flaps-control
 description: Apiservers of one version leave each other's objects alone.
+labels: {suite: extended}
 cluster: {version: 1.33.4, controlPlanes: 3}
 steps:
   - restart: {members: [2], components: [apiserver]}

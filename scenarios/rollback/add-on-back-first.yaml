@@ -3,6 +3,7 @@ apiVersion: switchback/v1
 kind: Scenario
 name: add-on-back-first
 description: An add-on starts to use an API of the new minor, and gives it up before the control plane goes back.
+labels: {suite: extended}
 params: {from: 1.33.4, to: 1.34.3}
 cluster: {version: $from}
 steps:

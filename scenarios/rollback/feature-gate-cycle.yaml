@@ -3,6 +3,7 @@ apiVersion: switchback/v1
 kind: Scenario
 name: feature-gate-cycle
 description: Use a feature, switch its gate and API off, and switch them on again.
+labels: {suite: extended}
 params:
   version: 1.33.4
   gates: {VolumeAttributesClass: true}

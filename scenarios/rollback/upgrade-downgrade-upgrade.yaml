@@ -3,6 +3,7 @@ apiVersion: switchback/v1
 kind: Scenario
 name: upgrade-downgrade-upgrade
 description: Upgrade, use all that the new version offers, go back, and upgrade again.
+labels: {suite: extended}
 params: {from: 1.33.4, to: 1.34.3}
 cluster: {version: $from}
 steps:
