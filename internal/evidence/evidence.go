@@ -245,6 +245,9 @@ type Trial struct {
 // Twin is a fresh install of the path's final state.
 type Twin struct {
 	State
+	// Unmixed is what a twin of mixed versions held while it ran only the oldest. Members that fight
+	// over an object leave it to chance whether the twin has it when it is read.
+	Unmixed []*Object `json:"unmixed,omitempty"`
 	// Skipped lists the steps that applied something which the twin refused.
 	Skipped []int `json:"skipped,omitempty"`
 	// Gap says why it could not be built.

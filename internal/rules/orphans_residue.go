@@ -34,7 +34,7 @@ Generated and hashed parts of names are ignored, except in an object that a rele
 func compareWithTwin(q *inquiry, end *evidence.Step) {
 	view, twin, origins := q.view(end), q.twinView(), originsAt(q, end)
 	fresh := map[evidence.ID]bool{}
-	for _, object := range q.Twin.Objects {
+	for _, object := range slices.Concat(q.Twin.Objects, q.Twin.Unmixed) {
 		fresh[stableID(object)] = true
 	}
 	for _, object := range end.Objects {

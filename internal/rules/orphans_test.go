@@ -30,6 +30,11 @@ func TestOrphansResidue(t *testing.T) {
 			p.now.Withdraws = true
 			p.step()
 		}, want: []finding{{steps: "2-3", objects: settingsName}}},
+		{name: "the oldest of mixed members makes it", path: func(p *path) {
+			p.twin()
+			p.create(role)
+			p.Twin.Unmixed = p.now.Objects
+		}},
 		{name: "a permission stays", path: func(p *path) {
 			p.create(role, grants("get pods"))
 			beyondTwin(func(p *path) { p.update("ClusterRole reader", grants("get pods", "get secrets")) })(p)

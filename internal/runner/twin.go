@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/switchback-k8s/switchback/clusters"
+	"github.com/switchback-k8s/switchback/internal/census"
 	"github.com/switchback-k8s/switchback/internal/evidence"
 	"github.com/switchback-k8s/switchback/internal/ledger"
 	"github.com/switchback-k8s/switchback/internal/plan"
@@ -22,7 +23,7 @@ func (j *journey) buildTwin(ctx context.Context, final plan.State, standing *led
 	spec.Report = func(event clusters.Event) { j.hear(clusters.Event{Inside: event.Inside}) }
 	cluster, err := j.options.Backend.Create(ctx, spec)
 	if err == nil && len(later) > 0 {
-		err = cluster.Change(ctx, later)
+		twin.Unmixed, err = mix(ctx, cluster, later)
 	}
 	if err == nil {
 		err = j.fillTwin(ctx, cluster, final, standing, twin)
@@ -51,6 +52,20 @@ func twinSpec(final plan.State) (clusters.Spec, []clusters.Instance) {
 		}
 	}
 	return spec, later
+}
+
+// mix moves some of the twin's instances on, and returns what it held before.
+func mix(ctx context.Context, cluster clusters.Cluster, later []clusters.Instance) ([]*evidence.Object, error) {
+	etcd, err := census.Connect(cluster.Access())
+	if err != nil {
+		return nil, err
+	}
+	defer etcd.Close()
+	before, err := census.Read(ctx, etcd)
+	if err != nil {
+		return nil, err
+	}
+	return before.Objects, cluster.Change(ctx, later)
 }
 
 func (j *journey) fillTwin(ctx context.Context, cluster clusters.Cluster, final plan.State, standing *ledger.Ledger, twin *evidence.Twin) (err error) {

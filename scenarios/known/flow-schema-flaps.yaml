@@ -10,3 +10,4 @@ steps:
     hold: {for: 150s}
 expect:
   findings: [{rule: objects/flapping, kind: FlowSchema, name: endpoint-controller, step: mixed}]
+  absent: [{rule: orphans/residue}]

@@ -23,3 +23,5 @@ expect:
   findings:
     - {rule: storage/stale, name: confidential, step: rotate, resolved: true}
     - {rule: storage/undecodable, name: confidential, step: back}
+  allowed:
+    - {rule: health/canary, step: back, reason: no namespace can go while one namespaced resource cannot be listed}
