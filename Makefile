@@ -19,7 +19,7 @@ build: ## Build bin/switchback
 	go build -o bin/switchback ./cmd/switchback
 
 run: build ## Run the shipped scenarios from 1.33.4 to 1.34.3, and print the matrix
-	bin/switchback matrix run --versions 1.33.4,1.34.3
+	bin/switchback matrix run --versions 1.33.4,1.34.3 --parallel 2
 
 # One package at a time, because each starts control planes that need the machine's cores.
 test: ## Run the tests that need no container engine, less the extended scenarios
