@@ -25,7 +25,6 @@ var portOffsets = map[clusters.Component]int{clusters.APIServer: 0, clusters.Con
 func chooseAddresses(ctx context.Context, members int) (addresses, error) {
 	var err error
 	for range 20 {
-		//nolint:gosec // These need only differ between runs.
 		a := addresses{fmt.Sprintf("127.%d.%d.%d", 1+rand.IntN(250), rand.IntN(256), 1+rand.IntN(250)), 12000 + rand.IntN(17000)}
 		if err = a.check(ctx, members); err == nil {
 			return a, nil

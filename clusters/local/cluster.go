@@ -75,7 +75,7 @@ func newCluster(ctx context.Context, spec clusters.Spec) (*cluster, error) {
 }
 
 func (c *cluster) layOut(ctx context.Context) (err error) {
-	if err := os.MkdirAll(c.spec.LogDir, 0o755); err != nil { //nolint:gosec // Logs are public.
+	if err := os.MkdirAll(c.spec.LogDir, 0o755); err != nil {
 		return fmt.Errorf("make the log folder: %w", err)
 	}
 	if c.addresses, err = chooseAddresses(ctx, c.spec.ControlPlanes); err != nil {

@@ -86,7 +86,7 @@ func (c *cluster) restoreMember(ctx context.Context, etcdutl, name string, membe
 	// Revisions must not go back, or clients' caches would stay stale for good.
 	set["bump-revision"], set["mark-compacted"] = "1000000000", "true"
 	arguments := append([]string{"snapshot", "restore", c.snapshotFile(name)}, set.List()...)
-	if output, err := exec.CommandContext(ctx, etcdutl, arguments...).CombinedOutput(); err != nil { //nolint:gosec // The path is the cache's.
+	if output, err := exec.CommandContext(ctx, etcdutl, arguments...).CombinedOutput(); err != nil {
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}

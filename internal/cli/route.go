@@ -78,7 +78,7 @@ func (a *app) reportRoute(found *reports.Route, artifacts string, failure error)
 	a.display.Say("")
 	err := errors.Join(failure,
 		reports.WriteJSON(filepath.Join(artifacts, "route.json"), found),
-		render.RoutePage(&page, found), os.WriteFile(filepath.Join(artifacts, "route.md"), page.Bytes(), 0o644), //nolint:gosec // Reports are public.
+		render.RoutePage(&page, found), os.WriteFile(filepath.Join(artifacts, "route.md"), page.Bytes(), 0o644),
 		render.RouteTable(a.out, found, a.style), a.printf(""), a.printf("%s has each hop's findings and its run.", filepath.Join(artifacts, "route.json")),
 	)
 	if err != nil || !found.Conclusive {

@@ -43,7 +43,7 @@ func TestCoverageCountsBuiltInStoredResourcesOfAnyStep(t *testing.T) {
 
 func TestDowntimeIsSharedOutAmongSteps(t *testing.T) {
 	run := spoiled(refusedUpdate)
-	at := func(seconds time.Duration) time.Time { return epoch.Add(seconds * time.Second) }
+	at := func(seconds int) time.Time { return epoch.Add(time.Duration(seconds) * time.Second) }
 	run.Traffic.Outages = []evidence.Outage{{From: at(58), To: at(63)}, {From: at(70), To: at(71)}, {Workload: true, From: at(110), To: at(130)}}
 	var got [][2]float64
 	for _, step := range Run(run).Steps {

@@ -30,7 +30,7 @@ func TestOnlyADeadOwnerOnThisHostAbandonsAContainer(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer live.Remove()
+	t.Cleanup(func() { _ = live.Remove() })
 	swept := filepath.Join(t.TempDir(), "swept")
 	for mount, want := range map[string]bool{
 		Mark(live.Path):                       false,

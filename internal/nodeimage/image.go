@@ -35,9 +35,9 @@ func (i Image) Holds(release clusters.Release) bool {
 
 // Image returns the node image for clusters that start at a release. That is the user's, if named;
 // else kind's published one, or the nearest to it; else one assembled from Debian's packages.
-func (s *Store) Image(ctx context.Context, named string, release clusters.Release) (Image, error) {
-	name, err := named, error(nil)
+func (s *Store) Image(ctx context.Context, name string, release clusters.Release) (Image, error) {
 	if name == "" {
+		var err error
 		if name, err = s.choose(ctx, release); err != nil {
 			return Image{}, err
 		}

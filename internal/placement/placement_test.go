@@ -166,7 +166,7 @@ func TestStranded(t *testing.T) {
 			ruledOut := 0
 			for i, obstacle := range got {
 				ruledOut += len(obstacle.Nodes)
-				if i == 0 && !(strings.Contains(obstacle.Cause, example.cause) && strings.Contains(obstacle.Need, example.need)) || i > 0 && obstacle.Need != "" {
+				if i == 0 && (!strings.Contains(obstacle.Cause, example.cause) || !strings.Contains(obstacle.Need, example.need)) || i > 0 && obstacle.Need != "" {
 					t.Errorf("obstacle %d is %+v; want only the first to have a need: %q, because of %q", i, obstacle, example.need, example.cause)
 				}
 			}

@@ -25,7 +25,7 @@ type Inputs struct {
 }
 
 // Mistakes is the error for a scenario that cannot be followed, or an Until that names no step.
-type Mistakes = yamlfile.Mistakes //nolint:errname // An alias keeps its name.
+type Mistakes = yamlfile.Mistakes
 
 // Build plans a scenario that package scenario has loaded. Its error is Mistakes, or wraps one from Resolve.
 func Build(s *scenario.Scenario, in Inputs) (*Plan, error) {

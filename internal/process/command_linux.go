@@ -7,7 +7,6 @@ import (
 	"syscall"
 )
 
-//nolint:gosec,noctx // Running the given program is the job, and Process ends it.
 func newCmd(command Command) *exec.Cmd {
 	attributes := &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
 	cmd := exec.Command(command.Path, command.Args...)

@@ -43,10 +43,10 @@ func undecodable(step *evidence.Step, server *evidence.Server, object *evidence.
 
 // storedAs is such as "stored as v1beta1".
 func storedAs(object *evidence.Object) string {
-	switch {
-	case object.Encoding == evidence.Encrypted:
+	switch object.Encoding {
+	case evidence.Encrypted:
 		return "encrypted with " + object.Encryption
-	case object.Encoding == evidence.Unrecognised:
+	case evidence.Unrecognised:
 		return "stored in no known encoding"
 	}
 	return "stored as " + object.Version

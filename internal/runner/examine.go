@@ -108,7 +108,7 @@ func (j *journey) gather(ctx context.Context, asked plan.State, step *evidence.S
 func (j *journey) compare(asked plan.State, running []clusters.Process) []evidence.Process {
 	var processes []evidence.Process
 	for _, process := range running {
-		compared := evidence.Process{Name: process.Place.String(), Running: process.Version, Problem: process.Problem}
+		compared := evidence.Process{Name: process.String(), Running: process.Version, Problem: process.Problem}
 		if process.Node != "" {
 			compared.Name = "kubelet on " + process.Node
 		}
@@ -120,7 +120,7 @@ func (j *journey) compare(asked plan.State, running []clusters.Process) []eviden
 				compared.Asked = asked.Etcd[process.Member-1]
 			}
 			if seen := j.record.Etcd; process.Member == 1 && process.Version != "" && (len(seen) == 0 || seen[len(seen)-1] != process.Version) {
-				j.record.Etcd = append(seen, process.Version)
+				j.record.Etcd = append(j.record.Etcd, process.Version)
 			}
 		}
 		processes = append(processes, compared)

@@ -31,7 +31,7 @@ type Mistake struct {
 }
 
 // Mistakes is an error with one "file:line: message" to a line.
-type Mistakes []Mistake //nolint:errname // It is first of all the list that readers collect into.
+type Mistakes []Mistake
 
 func (m Mistakes) Error() string {
 	var lines []string
