@@ -19,6 +19,11 @@ func TestReleasesByEachToolAreJudgedByTheGeneralRules(t *testing.T) {
 	wantNothingSecret(t, dir, "hunter2", "aHVudGVyMi", "PRIVATE KEY")
 }
 
+func TestAControllersImageBecomesAPodBehindItsService(t *testing.T) {
+	result, _ := trip{scenario: "controller-pod", containers: true}.run(t)
+	wantFindings(t, result)
+}
+
 func TestAControllerThatExitsDidNotStart(t *testing.T) {
 	result, _ := trip{scenario: "controller-exits"}.run(t)
 	wantFindings(t, result, "health/start 2")

@@ -29,6 +29,8 @@ type trip struct {
 	scenario      string
 	rollbackCheck bool
 	inconclusive  bool
+	// containers makes the backend claim that its pods run.
+	containers bool
 	// meddle is called, with the way into the cluster under test, as step 2 begins.
 	meddle func(clusters.Access)
 }
@@ -36,8 +38,15 @@ type trip struct {
 // tapped remembers the first cluster that it makes, which is the one under test.
 type tapped struct {
 	*local.Backend
-	first  sync.Once
-	access clusters.Access
+	containers bool
+	first      sync.Once
+	access     clusters.Access
+}
+
+func (b *tapped) Traits() clusters.Traits {
+	traits := b.Backend.Traits()
+	traits.Containers = b.containers
+	return traits
 }
 
 func (b *tapped) Create(ctx context.Context, spec clusters.Spec) (clusters.Cluster, error) {
@@ -52,7 +61,7 @@ func (b *tapped) Create(ctx context.Context, spec clusters.Spec) (clusters.Clust
 func (tr trip) run(t *testing.T) (*reports.Result, string) {
 	t.Helper()
 	t.Parallel()
-	backend := &tapped{Backend: local.New()}
+	backend := &tapped{Backend: local.New(), containers: tr.containers}
 	options := runner.Options{Backend: backend, Binaries: must(binaries.New(must(binaries.FromEnv()))), Artifacts: t.ArtifactDir()}
 	if tr.rollbackCheck {
 		options.Replayer = backend.Backend

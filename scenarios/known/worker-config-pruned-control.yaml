@@ -15,6 +15,11 @@ steps:
       objects: [{apiVersion: v1, kind: ConfigMap, namespace: kube-system, name: worker-config-1.33}]
       groups: ["system:bootstrappers"]
       whileNodesAt: 1.33
+  - protect:
+      objects:
+        - {apiVersion: rbac.authorization.k8s.io/v1, kind: Role, namespace: kube-system, name: worker-config}
+        - {apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, namespace: kube-system, name: worker-config}
+      whileNodesAt: 1.33
   - id: new
     release:
       name: workers
@@ -22,4 +27,4 @@ steps:
       command: [switchback-demo, deploy, --as, v.B, --tag, workers-1.34, $(SWITCHBACK_MANIFESTS)]
       files: [manifests/worker-config-1.34-own-role.yaml]
 expect:
-  allowed: [{rule: orphans/residue, name: worker-config, reason: the old role and binding stay for the old workers}]
+  absent: [{rule: orphans/residue}]
