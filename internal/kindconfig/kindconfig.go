@@ -21,8 +21,9 @@ import (
 const (
 	// Endpoint is the name by which nodes reach the members. It ends in .svc, which kind exempts from HTTP proxies.
 	Endpoint = "control-plane.switchback.svc"
-	// APIPort and EtcdPort are published on the host's loopback for every member.
-	APIPort  = 6443
+	// APIPort is published on the host's loopback for every member.
+	APIPort = 6443
+	// EtcdPort is published likewise.
 	EtcdPort = 2379
 
 	apiVersion = "kind.x-k8s.io/v1alpha4"

@@ -91,13 +91,18 @@ func compareGrants(q *inquiry, end *evidence.Step, object, counterpart *evidence
 	}
 }
 
-// leftAt returns the step to blame for a leftover: the last after its birth that changed versions or took something away.
-// A release is never to blame for what came with a version of Kubernetes.
+// leftAt returns the step to blame for a leftover. For what the control plane made, that is the last change of
+// versions after its birth; for anything else, the last step that took something away. Failing one, the other will do.
 func leftAt(q *inquiry, born, end *evidence.Step) int {
-	builtIn := born.Number == 1 || born.Moves
-	for _, step := range slices.Backward(q.Steps[born.Number:end.Number]) {
-		if step.Moves || step.Withdraws && (step.Release == "" || !builtIn) {
-			return step.Number
+	causes := []func(*evidence.Step) bool{func(s *evidence.Step) bool { return s.Withdraws }, func(s *evidence.Step) bool { return s.Moves }}
+	if born.Number == 1 || born.Moves {
+		slices.Reverse(causes)
+	}
+	for _, caused := range causes {
+		for _, step := range slices.Backward(q.Steps[born.Number:end.Number]) {
+			if caused(step) {
+				return step.Number
+			}
 		}
 	}
 	return born.Number

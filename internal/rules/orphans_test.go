@@ -35,6 +35,13 @@ func TestOrphansResidue(t *testing.T) {
 			p.create(role)
 			p.Twin.Unmixed = p.now.Objects
 		}},
+		{name: "what the control plane made is blamed on its move, not on a later removal", path: func(p *path) {
+			p.twin()
+			p.create(role)
+			p.move()
+			p.step()
+			p.now.Withdraws = true
+		}, want: []finding{{steps: "2-3", objects: "ClusterRole reader"}}},
 		{name: "a permission stays", path: func(p *path) {
 			p.create(role, grants("get pods"))
 			beyondTwin(func(p *path) { p.update("ClusterRole reader", grants("get pods", "get secrets")) })(p)
