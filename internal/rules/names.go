@@ -9,6 +9,8 @@ import (
 
 var (
 	uuid = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
+	// laterPart is any part of a name but the first, with the separator before it.
+	laterPart = regexp.MustCompile(`[-.:][^-.:]+`)
 	// Kubernetes and kustomize write hashes without vowels; others use hexadecimal or base32.
 	hash = regexp.MustCompile(`^([b-df-hj-np-tv-z0-9]{5,}|[0-9a-f]{8,}|[a-z2-7]{26,})$`)
 )
@@ -22,14 +24,13 @@ func stableName(object *evidence.Object) string {
 	if base != "" && strings.HasPrefix(name, base) && len(name) == len(base)+suffixLength {
 		name = base + "*"
 	}
-	parts := strings.Split(uuid.ReplaceAllString(name, "*"), "-")
-	for i, part := range parts {
+	return laterPart.ReplaceAllStringFunc(uuid.ReplaceAllString(name, "*"), func(found string) string {
 		// A word such as "https" has no vowel either, but a hash that short is always a generated suffix.
-		if i > 0 && hash.MatchString(part) && (len(part) > 6 || strings.ContainsAny(part, "0123456789")) {
-			parts[i] = "*"
+		if part := found[1:]; hash.MatchString(part) && (len(part) > 6 || strings.ContainsAny(part, "0123456789")) {
+			return found[:1] + "*"
 		}
-	}
-	return strings.Join(parts, "-")
+		return found
+	})
 }
 
 // stableID is an identity that is the same in every install.

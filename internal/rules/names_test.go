@@ -18,6 +18,8 @@ func TestStableName(t *testing.T) {
 		{name: "nightly-29461320", want: "nightly-*"},
 		{name: "cache-e3b0c442a8", want: "cache-*"},
 		{name: "apiserver-c7uylvfxlbqccnk6myfkwetzze", want: "apiserver-*"},
+		{name: "example.com:serving:9c6f2ab0844f1944ee1ee458", want: "example.com:serving:*"},
+		{name: "settings.e3b0c442a8.v2", want: "settings.*.v2"},
 
 		{name: "db-0"},
 		{name: "web-https"},
