@@ -106,3 +106,22 @@ broken/d.yaml:6: unknown key "lables" (try "labels")`},
 		}
 	}
 }
+
+// A family label puts a scenario in the default matrix, which must run on a machine without containers.
+func TestOnlyTheFiveFamiliesAreInTheDefaultMatrix(t *testing.T) {
+	shipped, err := List(scenario.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var names []string
+	for _, sc := range shipped {
+		if sc.Labels["family"] != "" {
+			names = append(names, sc.Name)
+		}
+	}
+	slices.Sort(names)
+	want := []string{"downgrade", "gc-migration", "ha-partial-rollback", "node-group-replacement", "upgrade"}
+	if names = slices.Compact(names); !slices.Equal(names, want) {
+		t.Errorf("these have a family: %v; want %v", names, want)
+	}
+}

@@ -3,7 +3,6 @@ apiVersion: switchback/v1
 kind: Scenario
 name: kubeadm-lost-cri-socket-mended
 description: With the annotation and CoreDNS put back, kubeadm 1.33 goes back, and 1.33 then rolls a StatefulSet made on 1.34.
-labels: {family: known}
 requires: [containers]
 params: {from: 1.33.4, to: 1.34.3, coredns: "registry.k8s.io/coredns/coredns:v1.12.0"}
 cluster:

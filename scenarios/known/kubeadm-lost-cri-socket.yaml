@@ -3,7 +3,6 @@ apiVersion: switchback/v1
 kind: Scenario
 name: kubeadm-lost-cri-socket
 description: kubeadm 1.34 removes a node annotation that kubeadm 1.33 needs, so 1.33 refuses to go back.
-labels: {family: known}
 requires: [containers]
 params: {from: 1.33.4, to: 1.34.3}
 cluster:
