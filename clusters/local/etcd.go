@@ -11,6 +11,7 @@ import (
 	clientv3 "go.etcd.io/etcd/client/v3"
 
 	"github.com/switchback-k8s/switchback/clusters"
+	"github.com/switchback-k8s/switchback/internal/census"
 	"github.com/switchback-k8s/switchback/internal/version"
 )
 
@@ -57,10 +58,20 @@ func (c *cluster) CancelEtcdDowngrade(ctx context.Context) error {
 	return c.downgrade(ctx, clientv3.DowngradeCancel, "")
 }
 
+// downgrade asks a member of the latest release. One that is already back at 3.5 would carry the request out,
+// but then time out instead of answering (see applierV3backend.Apply in its server/etcdserver/apply.go).
 func (c *cluster) downgrade(ctx context.Context, action clientv3.DowngradeAction, target string) error {
+	latest := slices.MaxFunc(c.members(), func(a, b int) int { return c.etcdSeries(a).Compare(c.etcdSeries(b)) })
+	direct := c.access
+	direct.EtcdEndpoints = direct.EtcdEndpoints[latest-1 : latest]
+	etcd, err := census.Connect(direct)
+	if err != nil {
+		return err
+	}
+	defer etcd.Close()
 	limited, cancel := context.WithTimeout(ctx, c.spec.StartDeadline)
 	defer cancel()
-	_, err := c.etcd.Downgrade(limited, action, target)
+	_, err = etcd.Downgrade(limited, action, target)
 	if err == nil || limited.Err() != nil {
 		return err
 	}
@@ -70,11 +81,7 @@ func (c *cluster) downgrade(ctx context.Context, action clientv3.DowngradeAction
 // awaitEtcdAgreement waits, once every member runs one minor, until the cluster has adopted it.
 // Before that, etcd refuses the next move.
 func (c *cluster) awaitEtcdAgreement(ctx context.Context, target version.Version) error {
-	mixed := slices.ContainsFunc(c.members(), func(member int) bool {
-		running, err := series(c.child(at(clusters.Etcd, member)).Release)
-		return err != nil || running != target
-	})
-	if mixed {
+	if slices.ContainsFunc(c.members(), func(member int) bool { return c.etcdSeries(member) != target }) {
 		return nil
 	}
 	return c.awaitEtcdVersion(ctx, target)
@@ -118,6 +125,11 @@ func (c *cluster) etcdVersions(ctx context.Context, member int) (etcdVersions, e
 	cluster, clusterErr := version.Parse(told.Cluster)
 	storage, storageErr := version.Parse(told.Storage)
 	return etcdVersions{cluster.Series(), storage.Series()}, errors.Join(clusterErr, storageErr)
+}
+
+// etcdSeries is the minor that a member was last started at.
+func (c *cluster) etcdSeries(member int) version.Version {
+	return version.MustParse(c.child(at(clusters.Etcd, member)).Release.Version).Series()
 }
 
 func series(release clusters.Release) (version.Version, error) {
