@@ -62,6 +62,7 @@ func (n *node) components() []clusters.Component {
 
 // get asks a component from inside its node, and returns the lines of the answer that match a pattern.
 // The server is not verified: it is on the node's loopback, and several sign their own certificates.
+// The answer is searched as text whatever it holds, since a controller-manager's metrics spell zones with a zero byte.
 func (n *node) get(ctx context.Context, component clusters.Component, url, pattern string) (string, error) {
 	cert, key := adminPEM, adminPEM
 	if component == clusters.Etcd {
@@ -71,7 +72,7 @@ func (n *node) get(ctx context.Context, component clusters.Component, url, patte
 		answer=$(mktemp); trap 'rm "$answer"' EXIT
 		status=$(curl --silent --show-error --insecure --noproxy '*' --max-time 10 --cert "$1" --key "$2" --output "$answer" --write-out '%{http_code}' "$3")
 		if [ "$status" != 200 ]; then echo "$3 answered $status:"; grep -v '^\[+\]' "$answer"; exit 1; fi
-		grep -E "$4" "$answer" || true`
+		grep --text -E "$4" "$answer" || true`
 	out, err := n.Run(ctx, script, cert, key, url, pattern)
 	if err != nil && len(out) > 0 {
 		err = errors.New(strings.Join(strings.Fields(string(out)), " "))
