@@ -57,20 +57,44 @@ type junitMessage struct {
 // A check that lacked evidence is an error, or is skipped if an error finding blocked it. Names hold minors,
 // so that they stay the same from night to night; they hold patches only to tell two of the results apart.
 func JUnit(w io.Writer, results ...*Result) error {
-	names := make([]string, len(results))
+	return writeSuites(w, suitesOf(results))
+}
+
+func suitesOf(results []*Result) []junitSuite {
+	runs := make([]Run, len(results))
+	for i, result := range results {
+		runs[i] = result.Run
+	}
+	var suites []junitSuite
+	for i, name := range suiteNames(runs) {
+		suites = append(suites, newSuite(name, results[i]))
+	}
+	return suites
+}
+
+// suiteNames are unique, since TestGrid shows two cases of one name as a flake.
+func suiteNames(runs []Run) []string {
+	name := func(r Run, versions []string) string {
+		return fmt.Sprintf("%s %s [%s]", r.name(), strings.Join(versions, " to "), r.Backend)
+	}
 	uses := map[string]int{}
-	for i, result := range results {
-		names[i] = suiteName(result, minors(result.Versions))
-		uses[names[i]]++
+	for _, run := range runs {
+		uses[name(run, minors(run.Versions))]++
 	}
-	var document junitSuites
-	for i, result := range results {
-		if uses[names[i]] > 1 {
-			names[i] = suiteName(result, result.Versions)
+	names, repeats := make([]string, len(runs)), map[string]int{}
+	for i, run := range runs {
+		if names[i] = name(run, minors(run.Versions)); uses[names[i]] > 1 {
+			names[i] = name(run, run.Versions)
 		}
-		document.Suites = append(document.Suites, newSuite(names[i], result))
+		if repeats[names[i]]++; repeats[names[i]] > 1 {
+			names[i] += fmt.Sprintf(" #%d", repeats[names[i]])
+		}
 	}
-	text, err := xml.MarshalIndent(document, "", "  ")
+	return names
+}
+
+func writeSuites(w io.Writer, suites []junitSuite) error {
+	text, err := xml.MarshalIndent(junitSuites{Suites: suites}, "", "  ")
 	if err != nil {
 		return fmt.Errorf("encode JUnit: %w", err)
 	}
@@ -90,14 +114,6 @@ func minors(versions []string) []string {
 	return short
 }
 
-func suiteName(r *Result, versions []string) string {
-	name := r.Scenario
-	if r.Variant != "" {
-		name += "/" + r.Variant
-	}
-	return fmt.Sprintf("%s %s [%s]", name, strings.Join(versions, " to "), r.Backend)
-}
-
 func newSuite(name string, r *Result) junitSuite {
 	suite := junitSuite{
 		Name:      name,
@@ -111,25 +127,27 @@ func newSuite(name string, r *Result) junitSuite {
 			{"command", r.Command},
 		},
 	}
-	suite.Cases = []junitCase{runCase(r)}
-	suite.Cases[0].Time = suite.Time
+	whole := runCase(r)
+	whole.Time = suite.Time
+	suite.add(r.Scenario, whole)
 	for _, check := range r.Checks {
-		suite.Cases = append(suite.Cases, checkCase(check, r.Findings))
-	}
-	suite.Tests = len(suite.Cases)
-	for i := range suite.Cases {
-		c := &suite.Cases[i]
-		c.Name, c.Classname = name+": "+c.Name, r.Scenario
-		switch {
-		case c.Failure != nil:
-			suite.Failures++
-		case c.Error != nil:
-			suite.Errors++
-		case c.Skipped != nil:
-			suite.Skipped++
-		}
+		suite.add(r.Scenario, checkCase(check, r.Findings))
 	}
 	return suite
+}
+
+// add puts the suite's name before the case's, because TestGrid ignores classes.
+func (s *junitSuite) add(class string, c junitCase) {
+	c.Name, c.Classname = s.Name+": "+c.Name, class
+	s.Cases, s.Tests = append(s.Cases, c), s.Tests+1
+	switch {
+	case c.Failure != nil:
+		s.Failures++
+	case c.Error != nil:
+		s.Errors++
+	case c.Skipped != nil:
+		s.Skipped++
+	}
 }
 
 func runCase(r *Result) junitCase {

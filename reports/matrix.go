@@ -1,26 +1,77 @@
 package reports
 
-import "time"
+import (
+	"fmt"
+	"slices"
+	"time"
+)
 
 // Matrix is what many runs found: each scenario over each pair of versions. It is stored as matrix.json.
 type Matrix struct {
 	APIVersion string    `json:"apiVersion"`
 	Kind       string    `json:"kind"`
+	Title      string    `json:"title,omitempty"`
 	Started    time.Time `json:"started"`
 	// Interrupted is whether a signal ended the runs.
 	Interrupted bool `json:"interrupted,omitempty"`
+	// Lock is the digest of the lock that it was run from, and Pins are that lock's.
+	Lock string `json:"lock,omitempty"`
+	Pins []Pin  `json:"pins,omitempty"`
+	// Shard is set if only a part of the cells was to run here.
+	Shard Shard `json:"shard,omitzero"`
+	// MissingShards are those that a merge did not get.
+	MissingShards []int `json:"missingShards,omitempty"`
+	// Baseline is set if the cells were compared with an earlier matrix.
+	Baseline *Baseline `json:"baseline,omitempty"`
 	// Cells holds all that were planned, whether they ran or not.
 	Cells []Cell `json:"cells"`
 }
 
-// Cell is one run in brief. Scenario, Variant, Backend, From and To identify it.
-type Cell struct {
+// Owns reports whether a cell is not another shard's.
+func (m *Matrix) Owns(cell Cell) bool { return m.Shard.Count == 0 || cell.Shard == m.Shard.Index }
+
+// Own returns the cells that are not another shard's.
+func (m *Matrix) Own() []Cell {
+	return slices.DeleteFunc(slices.Clone(m.Cells), func(cell Cell) bool { return !m.Owns(cell) })
+}
+
+// Shard is one of several parts of a matrix. Index counts from 1.
+type Shard struct {
+	Index int `json:"index"`
+	Count int `json:"count"`
+}
+
+// String gives "2/3".
+func (s Shard) String() string { return fmt.Sprintf("%d/%d", s.Index, s.Count) }
+
+// Baseline sums up the comparison with an earlier matrix. Each cell holds its own Change.
+type Baseline struct {
+	Started time.Time `json:"started"`
+	// Compared counts the cells that ran in both.
+	Compared int `json:"compared"`
+	// Added ran only in this matrix, and Dropped are only in the earlier one.
+	Added   []Key `json:"added,omitempty"`
+	Dropped []Key `json:"dropped,omitempty"`
+}
+
+// Key identifies a cell.
+type Key struct {
 	Scenario string `json:"scenario"`
 	Variant  string `json:"variant,omitempty"`
 	Backend  string `json:"backend"`
 	// From and To are as they were asked for, so they may be minors.
 	From string `json:"from"`
 	To   string `json:"to"`
+}
+
+// Title gives "ha-partial-rollback/three 1.33 → 1.34 on local".
+func (k Key) Title() string {
+	return fmt.Sprintf("%s %s → %s on %s", Run{Scenario: k.Scenario, Variant: k.Variant}.name(), k.From, k.To, k.Backend)
+}
+
+// Cell is one run in brief.
+type Cell struct {
+	Key
 	// Family is the scenario's label of that name.
 	Family string `json:"family,omitempty"`
 	// Versions are the exact versions along the path.
@@ -44,6 +95,43 @@ type Cell struct {
 	Folder string `json:"folder,omitempty"`
 	// Command repeats the run.
 	Command string `json:"command,omitempty"`
+
+	// Inputs is the same for two runs of the same scenario files, fixtures and params.
+	Inputs string `json:"inputs,omitempty"`
+	// Shard is the index of the shard that it was dealt to.
+	Shard int `json:"shard,omitempty"`
+	// History holds its earlier runs, oldest first.
+	History []Night `json:"history,omitempty"`
+	// Flaky is whether it has given different answers on the same versions and inputs.
+	Flaky bool `json:"flaky,omitempty"`
+	// Change is set if it differs from the baseline.
+	Change *Change `json:"change,omitempty"`
+}
+
+// Ran reports whether the cell's run was started.
+func (c Cell) Ran() bool { return !c.Started.IsZero() }
+
+// Night is an earlier run of a cell.
+type Night struct {
+	Started    time.Time `json:"started"`
+	Versions   []string  `json:"versions"`
+	Inputs     string    `json:"inputs,omitempty"`
+	Verdict    Verdict   `json:"verdict"`
+	Conclusive bool      `json:"conclusive"`
+	// Digest is the same for two runs with the same errors and warnings.
+	Digest string `json:"digest"`
+	// Findings are kept only for the latest night that was conclusive.
+	Findings []BriefFinding `json:"findings,omitempty"`
+}
+
+// Change is how a cell differs from the last answer that the baseline has for it.
+type Change struct {
+	// Regression is whether the verdict is worse or a finding is new.
+	Regression bool    `json:"regression"`
+	Was        Verdict `json:"was"`
+	// New and Gone hold errors and warnings, each with just the objects that came or went.
+	New  []BriefFinding `json:"new,omitempty"`
+	Gone []BriefFinding `json:"gone,omitempty"`
 }
 
 // BriefFinding is a Finding without its remedy, its output and the details of its objects.

@@ -1,7 +1,10 @@
 // Package reports holds the results of runs, the support matrix made of them, and their renderers.
 package reports
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // APIVersion is the format version of results and matrices.
 const APIVersion = "switchback/v1"
@@ -16,6 +19,12 @@ const (
 	Inconclusive Verdict = "inconclusive"
 	Fail         Verdict = "fail"
 )
+
+// WorseThan compares two verdicts.
+func (v Verdict) WorseThan(other Verdict) bool {
+	order := []Verdict{Pass, Warn, Inconclusive, Fail}
+	return slices.Index(order, v) > slices.Index(order, other)
+}
 
 // Severity is how much a finding matters.
 type Severity string
@@ -74,6 +83,11 @@ type Run struct {
 	Etcd []string `json:"etcd,omitempty"`
 	// Notes are things to know about how the run was made.
 	Notes []string `json:"notes,omitempty"`
+	// Switchback is the version that made the run, and Platform is such as linux/amd64.
+	Switchback string `json:"switchback,omitempty"`
+	Platform   string `json:"platform,omitempty"`
+	// Recipe is missing from a run that no scenario file describes, such as a hop of a route.
+	Recipe *Recipe `json:"recipe,omitempty"`
 
 	// WithinSkew is whether the version skew policy allows every state on the path.
 	WithinSkew bool `json:"withinSkew"`
@@ -86,6 +100,13 @@ type Run struct {
 	Interrupted bool `json:"interrupted,omitempty"`
 	// Failure says how the environment failed, if it did. That is never a finding.
 	Failure string `json:"failure,omitempty"`
+}
+
+func (r Run) name() string {
+	if r.Variant == "" {
+		return r.Scenario
+	}
+	return r.Scenario + "/" + r.Variant
 }
 
 // Binary is one program that the run used.
@@ -126,6 +147,17 @@ type Step struct {
 	WorkloadDowntimeSeconds float64 `json:"workloadDowntimeSeconds,omitempty"`
 	// Skew explains each way in which the step leaves the skew policy.
 	Skew []string `json:"skew,omitempty"`
+	// Running is what the processes said of their versions after the step.
+	Running []Running `json:"running,omitempty"`
+}
+
+// Running counts the processes of one component that ran one version.
+type Running struct {
+	// Component is such as "apiserver", "kubelet" or "release shop".
+	Component string `json:"component"`
+	// Version is empty for those that did not answer.
+	Version string `json:"version"`
+	Count   int    `json:"count"`
 }
 
 // Finding is one cause, with the objects that it affects.

@@ -1,4 +1,5 @@
 // Package suites runs scenarios from Go tests, through the same runner as the command line.
+// Packages spec and e2e fit it to Ginkgo and to e2e-framework.
 //
 // Its own tests are the conformance suite: a Ginkgo spec for each variant of each shipped scenario.
 package suites
@@ -9,7 +10,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/switchback-k8s/switchback/clusters"
@@ -48,7 +48,20 @@ type Options struct {
 // The error is nil only if every run was conclusive and as expected. Otherwise it holds the summary of each
 // that was not, or says why nothing could start. Cancelling ctx ends the run; Run still tears its cluster down.
 func Run(ctx context.Context, name string, o Options) ([]*reports.Result, error) {
-	runs := batch.Batch{Display: progress.Plain(cmp.Or(o.Log, io.Discard))}
+	runs, err := o.plan(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	var results []*reports.Result
+	err = runs.Run(ctx, 1, func(_ int, result *reports.Result, dir string) error {
+		results = append(results, result)
+		return objection(result, dir)
+	})
+	return results, err
+}
+
+func (o Options) plan(ctx context.Context, name string) (*batch.Batch, error) {
+	runs := &batch.Batch{Display: progress.Plain(cmp.Or(o.Log, io.Discard))}
 	options, err := o.forRunner(runs.Display)
 	if err != nil {
 		return nil, err
@@ -67,12 +80,7 @@ func Run(ctx context.Context, name string, o Options) ([]*reports.Result, error)
 			return nil, err
 		}
 	}
-	var results []*reports.Result
-	err = runs.Run(ctx, 1, func(_ int, result *reports.Result, dir string) error {
-		results = append(results, result)
-		return objection(result, dir)
-	})
-	return results, err
+	return runs, nil
 }
 
 func (o Options) forRunner(display *progress.Display) (options runner.Options, err error) {
@@ -88,7 +96,7 @@ func (o Options) forRunner(display *progress.Display) (options runner.Options, e
 }
 
 func defaultBackend(sc *scenario.Scenario) clusters.Backend {
-	if slices.Contains(sc.Requires, "containers") {
+	if sc.DefaultBackend() == "kind" {
 		return kind.New(kind.Options{})
 	}
 	return local.New()

@@ -3,6 +3,7 @@ package suites_test
 import (
 	"context"
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 
@@ -41,5 +42,29 @@ func TestARunThatIsNotAsExpectedGivesItsResultAndItsSummary(t *testing.T) {
 	}
 	if err == nil || !strings.HasPrefix(err.Error(), "FAIL  refused") || !strings.Contains(err.Error(), "not today") {
 		t.Errorf("the error is not the summary: %v", err)
+	}
+}
+
+func TestAWalkWaitsAfterAStepAndSaysWhyItCannotGoOn(t *testing.T) {
+	walk, err := suites.NewWalk(t.Context(), "testdata/refused.yaml", suites.Options{Artifacts: t.TempDir()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer walk.Close()
+	if _, err := walk.Through(t.Context(), "3"); err == nil || !strings.Contains(err.Error(), `there is no step "3"`) {
+		t.Errorf("a step that there is not gave %v", err)
+	}
+	access, err := walk.Through(t.Context(), "1")
+	if _, statErr := os.Stat(access.Kubeconfig); err != nil || statErr != nil {
+		t.Fatal(err, statErr)
+	}
+	if _, err := walk.Through(t.Context(), "2"); err == nil || !strings.Contains(err.Error(), "not today") {
+		t.Errorf("a refused step gave %v", err)
+	}
+	if result, err := walk.Finish(t.Context()); err == nil || result.Verdict != reports.Fail {
+		t.Errorf("it finished with %+v, %v", result, err)
+	}
+	if _, err := os.Stat(access.Kubeconfig); err == nil {
+		t.Error("the cluster is still there")
 	}
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/switchback-k8s/switchback/internal/binaries"
 )
 
-// TestKindUpgrade is the one run on kind that CI makes.
+// TestKindUpgrade is what CI runs with a container engine.
 func TestKindUpgrade(t *testing.T) {
 	runOnKind(t, "testdata/kind-upgrade")
 }

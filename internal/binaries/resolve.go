@@ -34,6 +34,9 @@ func (s *Store) resolve(ctx context.Context, t target, spec version.Spec) (versi
 	if err := t.project.admit(spec.Version); err != nil && spec.Channel == "" {
 		return version.Version{}, err
 	}
+	if v, found := s.pinned(t, spec); found {
+		return v, nil
+	}
 	return s.answers.get(fmt.Sprintf("%s %s", t.project, spell(spec)), func() (version.Version, error) {
 		if v, known := s.recall(t, spec); known {
 			return v, nil

@@ -12,6 +12,7 @@ import (
 
 	"github.com/switchback-k8s/switchback/clusters"
 	"github.com/switchback-k8s/switchback/internal/version"
+	"github.com/switchback-k8s/switchback/reports"
 )
 
 // Binary is one verified executable.
@@ -35,6 +36,9 @@ type Store struct {
 	cache    *cache
 	platform platform
 	report   reporter
+	// pins come before the sources' own answers. If locked, so do their sources.
+	pins   []reports.Pin
+	locked bool
 
 	dropped *memo[string, error]
 	answers *memo[string, version.Version]
@@ -120,7 +124,7 @@ func (s *Store) exactVersion(ctx context.Context, t target, text string) (versio
 }
 
 func (s *Store) cached(t target, v version.Version) (Binary, bool) {
-	for _, name := range s.order {
+	for _, name := range s.sourcesFor(t, v) {
 		if binary, found := s.cache.entry(t, v, name).load(); found {
 			return binary, true
 		}
@@ -158,7 +162,7 @@ func (s *Store) fetch(ctx context.Context, t target, v version.Version) (Binary,
 // preferred puts first the sources that supplied other programs of a release, so that builds are not mixed.
 func (s *Store) preferred(t target, v version.Version) []string {
 	var used, unused []string
-	for _, name := range s.order {
+	for _, name := range s.sourcesFor(t, v) {
 		if slices.Contains(s.cache.versions(t, name), v) {
 			used = append(used, name)
 		} else {

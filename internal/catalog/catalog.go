@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/switchback-k8s/switchback/internal/scenario"
 	"github.com/switchback-k8s/switchback/internal/suggest"
@@ -57,6 +58,18 @@ func FindAll(args []string, o scenario.Options) ([]*scenario.Scenario, error) {
 	return load(strings.Join(args, ", "), files, o)
 }
 
+// IsShipped reports whether a name is that of a shipped scenario or folder.
+func IsShipped(name string) bool {
+	shipped, _ := shippedNames() // Find reports any failure.
+	return shipped[name] != nil
+}
+
+// Try suggests a shipped name that is like the given one.
+func Try(name string) string {
+	shipped, _ := shippedNames() // Find reports any failure.
+	return suggest.Try(name, slices.Sorted(maps.Keys(shipped)))
+}
+
 func open(arg string, shipped map[string][]*scenario.File) ([]*scenario.File, error) {
 	if files, ok := shipped[arg]; ok {
 		return files, nil
@@ -64,7 +77,7 @@ func open(arg string, shipped map[string][]*scenario.File) ([]*scenario.File, er
 	info, err := os.Stat(arg)
 	switch {
 	case errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(arg, "/."):
-		return nil, fmt.Errorf("no shipped scenario, file or folder is named %q%s", arg, suggest.Try(arg, slices.Sorted(maps.Keys(shipped))))
+		return nil, fmt.Errorf("no shipped scenario, file or folder is named %q%s", arg, Try(arg))
 	case err != nil || !info.IsDir():
 		file, err := scenario.Open(arg)
 		if err != nil {
@@ -80,7 +93,7 @@ func open(arg string, shipped map[string][]*scenario.File) ([]*scenario.File, er
 }
 
 // shippedNames maps each name that can be run to its files. A scenario's name hides a folder's.
-func shippedNames() (map[string][]*scenario.File, error) {
+var shippedNames = sync.OnceValues(func() (map[string][]*scenario.File, error) {
 	folders, err := fs.ReadDir(scenarios.FS(), ".")
 	if err != nil {
 		return nil, fmt.Errorf("list the shipped scenarios: %w", err)
@@ -99,7 +112,7 @@ func shippedNames() (map[string][]*scenario.File, error) {
 		}
 	}
 	return names, nil
-}
+})
 
 func openShipped(folder string) ([]*scenario.File, error) {
 	return openAll(scenarios.FS(), folder, func(path string) (*scenario.File, error) { return scenario.OpenFS(scenarios.FS(), path) })

@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"slices"
+	"cmp"
 
 	"github.com/spf13/cobra"
 
@@ -10,19 +10,25 @@ import (
 	"github.com/switchback-k8s/switchback/clusters/local"
 	"github.com/switchback-k8s/switchback/internal/engine"
 	"github.com/switchback-k8s/switchback/internal/kindconfig"
+	"github.com/switchback-k8s/switchback/reports"
 )
 
 // backendFlags choose a backend and set it up. No other file of the command line makes one.
 type backendFlags struct {
 	name    string
 	options kind.Options
+	// inContainer makes options.Engine the engine of the local backend's container.
+	inContainer bool
 	// kind is shared by all runs, so that they fetch its images once.
 	kind clusters.Backend
 }
 
-func (b *backendFlags) register(command *cobra.Command) {
+func (b *backendFlags) registerChoice(command *cobra.Command) {
 	backendFlag(command, &b.name, "where clusters run (default: local, or kind for a scenario that requires containers)")
-	engineFlag(command, &b.options.Engine, "the container engine for kind (default: the first that answers)")
+}
+
+func (b *backendFlags) registerSetup(command *cobra.Command) {
+	engineFlag(command, &b.options.Engine, "the container engine (default: the first that answers)")
 	flags := command.Flags()
 	flags.StringVar(&b.options.NodeImage, "node-image", "", "kind's node `image` (default: the published one of the first version)")
 	flags.StringVar(&b.options.Config, "kind-config", "", "kind configuration `file` with patches and settings for every cluster")
@@ -37,22 +43,42 @@ func engineFlag(command *cobra.Command, value *string, help string) {
 	choiceFlag(command, value, "engine", []string{string(engine.Docker), string(engine.Podman)}, help)
 }
 
-// choose gives the backend for a scenario's requirements. The runner refuses one that cannot meet them.
-// Without --backend, any of kind's own flags chooses kind.
-func (b *backendFlags) choose(requires []string) (clusters.Backend, error) {
+// forced names the backend that the flags choose, if any. Without --backend, any of kind's own flags chooses kind.
+func (b *backendFlags) forced() (string, error) {
 	forKind := b.repeat()
 	switch {
-	case b.name == "local" && len(forKind) > 0:
-		return nil, usagef("%s is for --backend kind", forKind[0])
-	case b.name == "local", b.name == "" && len(forKind) == 0 && !slices.Contains(requires, "containers"):
+	case len(forKind) == 0:
+		return b.name, nil
+	case b.name == "local":
+		return "", usagef("%s is for --backend kind", forKind[0])
+	}
+	return "kind", nil
+}
+
+// named gives local for any name but kind's.
+func (b *backendFlags) named(name string) (clusters.Backend, error) {
+	if name != "kind" {
 		return local.New(), nil
-	case b.kind == nil:
+	}
+	if b.kind == nil {
 		if _, err := kindconfig.Load(b.options.Config); err != nil {
 			return nil, usage(err)
 		}
 		b.kind = kind.New(b.options)
 	}
 	return b.kind, nil
+}
+
+func (b *backendFlags) setup() reports.KindSetup {
+	return reports.KindSetup{NodeImage: b.options.NodeImage, Config: b.options.Config, Images: b.options.Images}
+}
+
+// fallBackOn fills in what the flags leave open.
+func (b *backendFlags) fallBackOn(setup reports.KindSetup) {
+	b.options.NodeImage, b.options.Config = cmp.Or(b.options.NodeImage, setup.NodeImage), cmp.Or(b.options.Config, setup.Config)
+	if b.options.Images == nil {
+		b.options.Images = setup.Images
+	}
 }
 
 // repeat gives the flags, other than --backend, that a repeat of the run needs.
@@ -65,7 +91,9 @@ func (b *backendFlags) repeat() []string {
 			}
 		}
 	}
-	add("--engine", b.options.Engine)
+	if !b.inContainer {
+		add("--engine", b.options.Engine)
+	}
 	add("--node-image", b.options.NodeImage)
 	add("--kind-config", b.options.Config)
 	add("--load-image", b.options.Images...)

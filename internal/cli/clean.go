@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/switchback-k8s/switchback/internal/engine"
+	"github.com/switchback-k8s/switchback/internal/keeper"
 	"github.com/switchback-k8s/switchback/internal/leftovers"
 	"github.com/switchback-k8s/switchback/internal/workdir"
 )
@@ -15,7 +16,7 @@ func (a *app) cleanCommand() *cobra.Command {
 		Use:   "clean",
 		Short: "Remove the kind clusters and working folders that killed runs left",
 		Long: `Clean removes only what Switchback made on this host, and only if the process that
-made it is gone. Runs under way, other kind clusters, results and the cache stay.`,
+made it is gone. Runs under way, kept clusters, other kind clusters, results and the cache stay.`,
 		Example: `  switchback clean`,
 		Args:    cobra.NoArgs,
 	}
@@ -44,6 +45,9 @@ made it is gone. Runs under way, other kind clusters, results and the cache stay
 		}
 		folders, err := workdir.Sweep()
 		removed("folder", folders, err)
+		if all := keeper.List(); len(all) > 0 {
+			a.display.Say(describeKept(all))
+		}
 		if err := errors.Join(errs...); err != nil || count > 0 {
 			return err
 		}

@@ -2,19 +2,25 @@
 package cli
 
 import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
-	"runtime/debug"
 	"strings"
 
 	"github.com/go-logr/logr"
 	"github.com/spf13/cobra"
 	"k8s.io/klog/v2"
 
+	"github.com/switchback-k8s/switchback/internal/build"
 	"github.com/switchback-k8s/switchback/internal/demo"
+	"github.com/switchback-k8s/switchback/internal/keeper"
 	"github.com/switchback-k8s/switchback/internal/progress"
 	"github.com/switchback-k8s/switchback/internal/render"
+	"github.com/switchback-k8s/switchback/internal/workdir"
 )
 
 // app is what all commands share.
@@ -22,20 +28,51 @@ type app struct {
 	out     io.Writer
 	style   render.Style
 	display *progress.Display
+	// in gives the user's answers.
+	in *bufio.Reader
+
+	// keeper is set if a command has handed its work to this process, and kept if a cluster is to stay up.
+	keeper *keeper.Keeper
+	kept   *kept
+	// scratch holds the folders that must last as long as any cluster.
+	scratch []*workdir.Dir
 }
 
 // Main runs the command that the process's arguments name, and returns the exit status.
 func Main() int {
 	// client-go logs each request that a restarting apiserver drops, which here is the normal course of things.
 	klog.SetLogger(logr.Discard())
-	a := &app{out: os.Stdout, style: styleOf(os.Stdout), display: displayOn(os.Stderr)}
-	ctx, stop := cancelOnSignal(a.display)
+	a := &app{out: os.Stdout, in: bufio.NewReader(os.Stdin), style: styleOf(os.Stdout), display: displayOn(os.Stderr)}
+	signalled, stop := cancelOnSignal(a.display)
 	defer stop()
+	ctx, abandon := context.WithCancel(signalled)
+	defer abandon()
+	a.keeper = keeper.Become(abandon)
+
 	command, err := a.root().ExecuteContextC(ctx)
-	if ctx.Err() != nil {
-		return statusInterrupted
+	if move, asked := errors.AsType[*elsewhere](err); asked {
+		err = move.run(ctx)
 	}
-	return a.conclude(command, err)
+	status := statusInterrupted
+	if ctx.Err() == nil {
+		status = a.conclude(command, err)
+	}
+	if a.kept != nil {
+		err = a.linger(ctx, status)
+	} else {
+		err = a.tidy()
+	}
+	if err != nil {
+		return cmp.Or(status, a.conclude(command, passOn(0, err)))
+	}
+	return status
+}
+
+func (a *app) tidy() (err error) {
+	for _, dir := range a.scratch {
+		err = errors.Join(err, dir.Remove())
+	}
+	return err
 }
 
 func (a *app) root() *cobra.Command {
@@ -47,26 +84,34 @@ It says what can no longer be read, what was left behind, what was lost, and aft
 which step there is no way back.`,
 		Example: `  switchback run upgrade --from 1.33 --to 1.34
   switchback matrix run --versions 1.32,1.33,1.34`,
-		Version:       buildVersion(),
+		Version:       build.Version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
 	root.SetOut(a.out)
 	root.SetFlagErrorFunc(suggestFlag)
 	root.AddCommand(
-		a.runCommand(), a.matrixCommand(), a.routeCommand(),
+		a.runCommand(), a.matrixCommand(), a.reproduceCommand(), a.bisectCommand(), a.routeCommand(), a.stopCommand(),
 		a.listCommand(), a.validateCommand(), a.planCommand(), a.explainCommand(), a.judgeCommand(),
 		a.fetchCommand(), a.doctorCommand(), a.cleanCommand(), demo.Command(),
 	)
 	return root
 }
 
-// buildVersion is the module's version, which the go command derives from the tag or the commit.
-func buildVersion() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
+// ask returns the user's answer. It is empty if there is nobody to give one.
+func (a *app) ask(ctx context.Context, question string) string {
+	a.display.Say(question)
+	answer := make(chan string, 1)
+	go func() {
+		line, _ := a.in.ReadString('\n') // The end of the input is no answer.
+		answer <- strings.TrimSpace(line)
+	}()
+	select {
+	case line := <-answer:
+		return line
+	case <-ctx.Done():
+		return ""
 	}
-	return "(devel)"
 }
 
 // printf writes one escaped line of an answer.

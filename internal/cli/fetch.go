@@ -24,7 +24,8 @@ the etcd that kubeadm pairs with each, and kubectl.`,
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	var backends backendFlags
-	backends.register(command)
+	backends.registerChoice(command)
+	backends.registerSetup(command)
 	command.RunE = action(func(command *cobra.Command, args []string) error {
 		for _, text := range args {
 			if _, err := version.ParseSpec(text); err != nil {
@@ -35,7 +36,11 @@ the etcd that kubeadm pairs with each, and kubectl.`,
 		if err != nil {
 			return usage(err)
 		}
-		backend, err := backends.choose(nil)
+		name, err := backends.forced()
+		if err != nil {
+			return err
+		}
+		backend, err := backends.named(name)
 		if err != nil {
 			return err
 		}

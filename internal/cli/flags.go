@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -36,6 +37,25 @@ func failOnFlag(command *cobra.Command, value *reports.Severity, help string) {
 	choiceFlag(command, value, "fail-on", []string{string(reports.Error), string(reports.Warning)}, help)
 }
 
-func untilFlag(command *cobra.Command, value *string) {
-	command.Flags().StringVar(value, "until", "", "end the path after the `step` with this id or number")
+func artifactsFlag(command *cobra.Command, value *string) {
+	command.Flags().StringVar(value, "artifacts", "", "`folder` for results and logs (default: $ARTIFACTS, or _artifacts)")
+}
+
+// assignments reads the values of --set.
+func assignments(set []string) (map[string]string, error) {
+	params := map[string]string{}
+	for _, assignment := range set {
+		name, value, ok := strings.Cut(assignment, "=")
+		if !ok || name == "" {
+			return nil, usagef("--set %s: write name=value, such as --set 'members=[1, 2]'", assignment)
+		}
+		params[name] = value
+	}
+	return params, nil
+}
+
+func isSameFile(a, b string) bool {
+	first, firstErr := os.Stat(a)
+	second, secondErr := os.Stat(b)
+	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
 }

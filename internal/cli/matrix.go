@@ -3,15 +3,18 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
+	"io"
 	"path/filepath"
-	"time"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/switchback-k8s/switchback/internal/batch"
+	"github.com/switchback-k8s/switchback/internal/compare"
 	"github.com/switchback-k8s/switchback/internal/matrix"
+	"github.com/switchback-k8s/switchback/internal/publish"
 	"github.com/switchback-k8s/switchback/internal/render"
+	"github.com/switchback-k8s/switchback/internal/stored"
 	"github.com/switchback-k8s/switchback/reports"
 )
 
@@ -24,82 +27,156 @@ func (a *app) matrixCommand() *cobra.Command {
 		// Without a RunE, cobra would answer a misspelt subcommand with the help and status 0.
 		RunE: func(command *cobra.Command, _ []string) error { return command.Help() },
 	}
-	command.AddCommand(a.matrixRunCommand())
+	command.AddCommand(a.matrixRunCommand(), a.matrixLockCommand(), a.matrixMergeCommand(), a.matrixDiffCommand())
 	return command
 }
 
-func (a *app) matrixRunCommand() *cobra.Command {
+func (a *app) matrixLockCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use:   "run --versions A,B,...",
-		Short: "Run scenarios over each adjacent pair of versions",
-		Long: `Run sets each scenario's params from and to to each adjacent pair of versions. It writes
-matrix.json and matrix.md in the artifacts folder after every cell, and prints the table.
-
-A failing path is an answer, so the exit status is 0 when every cell is conclusive.`,
-		Example: `  switchback matrix run --versions 1.32,1.33,1.34
-  switchback matrix run --versions 1.33.4,1.34.0 --scenarios upgrade,./mine.yaml --parallel 2`,
-		Args: cobra.NoArgs,
+		Use:   "lock [FILE]",
+		Short: "Fix a matrix's cells, versions and sources, for all its shards",
+		Long: `Lock works out which cells a matrix has, which release each minor or channel means, and
+which source supplies it. It fetches no program. Give the file that it writes to matrix run.`,
+		Example: `  switchback matrix lock matrix.yaml
+  switchback matrix lock --versions 1.32,1.33,1.34 --output nightly.lock.json`,
+		Args: cobra.MaximumNArgs(1),
 	}
-	versions := command.Flags().StringSlice("versions", nil, "Kubernetes `versions`, oldest first, with commas between them")
-	scenarios := command.Flags().StringSlice("scenarios", nil, "`names`, files or folders (default: the shipped scenarios that have a family)")
-	runs := a.newRuns(command)
-	command.RunE = action(func(command *cobra.Command, _ []string) error {
-		pairs, err := matrix.Pairs(*versions)
-		if err != nil {
-			return usagef("--versions: %w", err)
-		}
+	output := command.Flags().String("output", "matrix.lock.json", "the `file` to write")
+	source, runs := newMatrixSource(command), a.newPlans(command)
+	command.RunE = action(func(command *cobra.Command, args []string) error {
 		if err := runs.open(); err != nil {
 			return err
 		}
-		ledger, err := planMatrix(command.Context(), runs, pairs, *scenarios)
+		lock, err := source.plan(command.Context(), runs, args, nil)
 		if err != nil {
 			return err
 		}
-		return a.fillMatrix(command.Context(), runs, ledger)
+		if len(args) > 0 && !source.locked && isSameFile(args[0], *output) {
+			return usagef("--output %s would overwrite the matrix file: name another", *output)
+		}
+		errs := []error{reports.WriteJSON(*output, lock)}
+		for _, pin := range lock.Pins {
+			errs = append(errs, a.printf("%s %s is %s, from %s", pin.Project, pin.Asked, pin.Version, pin.Source))
+		}
+		if errs[0] == nil {
+			errs = append(errs, a.printf("%s locks %s.", *output, render.Count(len(lock.Cells), "cell")))
+		}
+		return errors.Join(errs...)
 	})
 	return command
 }
 
-func planMatrix(ctx context.Context, runs *runs, pairs []matrix.Pair, args []string) (_ *matrix.Ledger, err error) {
-	if len(args) == 0 {
-		if args, err = matrix.Families(); err != nil {
-			return nil, err
-		}
+func (a *app) matrixMergeCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "merge DIR...",
+		Short: "Join the shards of a matrix",
+		Long: `Merge makes one matrix of the artifacts folders of its shards, or of a folder that holds
+them. It refuses shards of different locks. The cells of a missing shard show as not run.
+
+The exit status is 1 after a regression, else 3 if a cell holds no answer, else 0.`,
+		Example: `  switchback matrix merge shard-1 shard-2 shard-3 --artifacts site
+  switchback matrix merge shards --baseline https://example.org/matrix/`,
+		Args: needs("the artifacts folders of the shards"),
 	}
-	ledger := matrix.NewLedger(runs.options.Artifacts, time.Now())
-	for _, pair := range pairs {
-		scenarios, err := pair.Scenarios(args, batch.Vocabulary())
+	var artifacts string
+	artifactsFlag(command, &artifacts)
+	earlier := baselineFlag(command)
+	command.RunE = action(func(command *cobra.Command, args []string) error {
+		baseline, err := readBaseline(command.Context(), *earlier)
 		if err != nil {
-			return nil, usage(err)
+			return err
 		}
-		for _, sc := range scenarios {
-			if err := runs.add(ctx, fmt.Sprintf("%s %s → %s", nameOf(sc), pair.From, pair.To), sc); err != nil {
-				return nil, err
-			}
-			job := runs.Jobs[len(runs.Jobs)-1]
-			ledger.Add(job.Plan, job.Options.Backend.Traits().Name, pair)
+		parts, err := matrix.FindParts(args)
+		if err != nil {
+			return usage(err)
 		}
-	}
-	return ledger, nil
+		dir := batch.Artifacts(artifacts)
+		if slices.ContainsFunc(parts, func(part matrix.Part) bool { return isSameFile(part.Dir, dir) }) {
+			return usagef("%s holds a shard, which the merged matrix would overwrite: name another folder with --artifacts", dir)
+		}
+		joined, err := matrix.Join(parts)
+		if err != nil {
+			return usage(err)
+		}
+		if baseline != nil {
+			compare.Remember(baseline, joined)
+		}
+		ledger, err := matrix.Merge(joined, parts, dir)
+		if err != nil {
+			return err
+		}
+		ledger.Baseline = baseline
+		return a.concludeMatrix(ledger, dir, nil)
+	})
+	return command
 }
 
-func (a *app) fillMatrix(ctx context.Context, runs *runs, ledger *matrix.Ledger) error {
-	// An earlier matrix in the folder must not pass for this one, however this one ends.
-	if err := ledger.Save(); err != nil {
+func (a *app) matrixDiffCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "diff OLD NEW",
+		Short: "Say how two matrices differ, and fail on a regression",
+		Long: `Diff compares two matrices, each a matrix.json, its folder or its URL. A regression is a
+worse verdict, or an error or warning that is new. A path that still fails as it did is none.
+
+The exit status is 1 after a regression, else 3 if a cell of NEW holds no answer, else 0.`,
+		Example: `  switchback matrix diff last-night _artifacts`,
+		Args:    cobra.MatchAll(needs("two matrices, the earlier one first"), cobra.ExactArgs(2)),
+		RunE: action(func(command *cobra.Command, args []string) error {
+			old, err := stored.Matrix(command.Context(), args[0])
+			if err != nil {
+				return unreadable(err)
+			}
+			m, err := stored.Matrix(command.Context(), args[1])
+			if err != nil {
+				return unreadable(err)
+			}
+			m.Baseline = new(compare.Matrices(old, m))
+			return matrixStatus(m, errors.Join(render.Changes(a.out, m, a.style), summariseMatrix(m)))
+		}),
+	}
+}
+
+func baselineFlag(command *cobra.Command) *string {
+	return command.Flags().String("baseline", "", "an earlier `matrix` to compare with and take the history from: a file, a folder or a URL")
+}
+
+// readBaseline gives nil if none is named.
+func readBaseline(ctx context.Context, where string) (*reports.Matrix, error) {
+	if where == "" {
+		return nil, nil
+	}
+	baseline, err := stored.Matrix(ctx, where)
+	return baseline, unreadable(err)
+}
+
+// unreadable blames the argument for a result or a matrix that cannot be read, unless a server is at fault.
+func unreadable(err error) error {
+	if errors.Is(err, stored.ErrUnreachable) {
 		return err
 	}
-	ended := 0
-	err := runs.Run(ctx, runs.parallel, func(index int, result *reports.Result, dir string) error {
-		ended++
-		a.display.Say(fmt.Sprintf("%s: %s (cell %d of %d)", runs.Jobs[index].Name, result.Verdict, ended, len(runs.Jobs)))
-		return ledger.Record(index, result, dir)
-	})
-	ledger.Matrix.Interrupted = ctx.Err() != nil
-	a.display.Say("")
-	err = errors.Join(err, ledger.Save(), render.MatrixTable(a.out, &ledger.Matrix, a.style), a.printf(""),
-		a.printf("%s links to each run's report.", filepath.Join(runs.options.Artifacts, "matrix.md")))
-	if err != nil || !ledger.Conclusive() {
-		return &exitError{statusInconclusive, err}
+	return usage(err)
+}
+
+// concludeMatrix saves a matrix and prints it.
+func (a *app) concludeMatrix(ledger *matrix.Ledger, dir string, failure error) error {
+	m := &ledger.Matrix
+	return matrixStatus(m, errors.Join(failure, ledger.Save(), summariseMatrix(m), render.MatrixTable(a.out, m, a.style),
+		a.printf(""), a.printf("%s leads to each run.", filepath.Join(dir, "index.html"))))
+}
+
+func summariseMatrix(m *reports.Matrix) error {
+	return publish.StepSummary(func(w io.Writer) error { return render.MatrixSummary(w, m) })
+}
+
+func matrixStatus(m *reports.Matrix, failure error) error {
+	some := func(is func(reports.Cell) bool) bool { return slices.ContainsFunc(m.Own(), is) }
+	// All the cells of one shard may well be new.
+	uncompared := m.Baseline != nil && m.Baseline.Compared == 0 && m.Shard.Count == 0
+	switch {
+	case some(func(c reports.Cell) bool { return c.Change != nil && c.Change.Regression }):
+		return &exitError{statusUnexpected, failure}
+	case failure != nil, uncompared, some(func(c reports.Cell) bool { return !c.Conclusive }):
+		return &exitError{statusInconclusive, failure}
 	}
 	return nil
 }

@@ -27,7 +27,7 @@ network only for stable and ci/latest.`,
 	}
 	chosen := newSelection(command)
 	var until string
-	untilFlag(command, &until)
+	command.Flags().StringVar(&until, "until", "", "end the path after the `step` with this id or number")
 	command.RunE = action(func(command *cobra.Command, args []string) error {
 		plans, err := a.planOffline(command.Context(), chosen, args, until)
 		if err != nil {

@@ -1,15 +1,16 @@
 package cli
 
 import (
-	"bytes"
 	"context"
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
 
 	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
 
+	"github.com/switchback-k8s/switchback/internal/publish"
 	"github.com/switchback-k8s/switchback/internal/render"
 	"github.com/switchback-k8s/switchback/internal/route"
 	"github.com/switchback-k8s/switchback/reports"
@@ -32,18 +33,16 @@ An unsafe hop is an answer, so the exit status is 0 when every hop is conclusive
 	}
 	name := command.Flags().String("name", "", "the `release` to try, if the scenario has several")
 	chosen, runs := newSelection(command), a.newRuns(command)
+	runs.parallelFlag(command)
 	command.RunE = action(func(command *cobra.Command, args []string) error {
 		if err := runs.open(); err != nil {
 			return err
 		}
-		scenarios, err := chosen.load(args[:1])
+		sc, err := chosen.loadOne(args[0])
 		if err != nil {
 			return err
 		}
-		if len(scenarios) > 1 {
-			return usagef("%s stands for %d runs: name one scenario, and choose a variant with --variant", args[0], len(scenarios))
-		}
-		if err := runs.add(command.Context(), nameOf(scenarios[0]), scenarios[0]); err != nil {
+		if err := runs.add(command.Context(), nameOf(sc), sc); err != nil {
 			return err
 		}
 		survey, err := route.New(runs.Jobs[0].Plan, *name, args[1:])
@@ -74,11 +73,10 @@ func travel(ctx context.Context, runs *runs, survey *route.Survey) error {
 }
 
 func (a *app) reportRoute(found *reports.Route, artifacts string, failure error) error {
-	var page bytes.Buffer
 	a.display.Say("")
 	err := errors.Join(failure,
 		reports.WriteJSON(filepath.Join(artifacts, "route.json"), found),
-		render.RoutePage(&page, found), os.WriteFile(filepath.Join(artifacts, "route.md"), page.Bytes(), 0o644),
+		publish.File(filepath.Join(artifacts, "route.md"), func(w io.Writer) error { return render.RoutePage(w, found) }),
 		render.RouteTable(a.out, found, a.style), a.printf(""), a.printf("%s has each hop's findings and its run.", filepath.Join(artifacts, "route.json")),
 	)
 	if err != nil || !found.Conclusive {

@@ -3,12 +3,14 @@ package cli
 import (
 	"context"
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
 
+	"github.com/switchback-k8s/switchback/internal/publish"
 	"github.com/switchback-k8s/switchback/internal/render"
 	"github.com/switchback-k8s/switchback/reports"
 )
@@ -26,12 +28,14 @@ expected, 2 for bad usage or a bad file, 3 if one was inconclusive or the enviro
 failed, and 130 after an interruption.`,
 		Example: `  switchback run upgrade --from 1.33.4 --to 1.34.3
   switchback run downgrade --from 1.33 --to ./_output/bin --rollback-check
-  switchback run my-scenarios/ --parallel 2 --fail-on warning`,
+  switchback run my-scenarios/ --parallel 2 --fail-on warning
+  switchback run downgrade --until up`,
 		Args:              needs(scenarioArguments),
 		ValidArgsFunction: completeScenario,
 	}
 	chosen, runs := newSelection(command), a.newRuns(command)
-	untilFlag(command, &runs.options.Until)
+	runs.parallelFlag(command)
+	keeping := newKeepFlags(command, &runs.options.Until)
 	failOnFlag(command, &runs.options.FailOn, "the least severity that must be expected (default: error)")
 	command.RunE = action(func(command *cobra.Command, args []string) error {
 		if err := runs.open(); err != nil {
@@ -41,17 +45,27 @@ failed, and 130 after an interruption.`,
 		if err != nil {
 			return err
 		}
+		if keeping.wanted() && len(scenarios) > 1 {
+			return usagef("one cluster can be kept, but these are %d runs: name one scenario and choose a --variant, or give --keep=false", len(scenarios))
+		}
 		for _, sc := range scenarios {
 			if err := runs.add(command.Context(), nameOf(sc), sc); err != nil {
 				return err
 			}
 		}
-		return a.runAndSummarise(command.Context(), runs)
+		if keeping.wanted() {
+			if err := a.delegate(command.Context()); err != nil {
+				return err
+			}
+			a.keep(command.Context(), runs)
+		}
+		return statusOf(a.runAndSummarise(command.Context(), runs))
 	})
 	return command
 }
 
-func (a *app) runAndSummarise(ctx context.Context, runs *runs) error {
+// runAndSummarise returns the results of the runs that were made.
+func (a *app) runAndSummarise(ctx context.Context, runs *runs) ([]*reports.Result, error) {
 	results := make([]*reports.Result, len(runs.Jobs))
 	err := runs.Run(ctx, runs.parallel, func(index int, result *reports.Result, dir string) error {
 		results[index] = result
@@ -66,7 +80,11 @@ func (a *app) runAndSummarise(ctx context.Context, runs *runs) error {
 	if len(results) > 1 {
 		err = errors.Join(err, render.Comparison(a.out, results, a.style))
 	}
-	return statusOf(results, err)
+	if len(results) > 0 {
+		err = errors.Join(err, publish.Metadata(runs.options.Artifacts, results),
+			publish.StepSummary(func(w io.Writer) error { return render.RunsSummary(w, results) }))
+	}
+	return results, err
 }
 
 // shortPath makes a path that is inside the working directory relative to it.

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -17,18 +18,31 @@ type runs struct {
 	backends      backendFlags
 	parallel      int
 	rollbackCheck bool
+	// starts is whether the command goes on from plans to clusters.
+	starts bool
 	// options holds what all the runs share.
 	options runner.Options
 }
 
-func (a *app) newRuns(command *cobra.Command) *runs {
-	r := &runs{Batch: batch.Batch{Display: a.display}}
-	r.backends.register(command)
-	flags := command.Flags()
-	flags.StringVar(&r.options.Artifacts, "artifacts", "", "`folder` for results and logs (default: $ARTIFACTS, or _artifacts)")
-	flags.IntVar(&r.parallel, "parallel", 1, "how many clusters to run at a time")
-	flags.BoolVar(&r.rollbackCheck, "rollback-check", false, "find the step after which there is no way back to the earlier version")
+// newPlans is for a command that only plans.
+func (a *app) newPlans(command *cobra.Command) *runs {
+	r := &runs{Batch: batch.Batch{Display: a.display}, parallel: 1}
+	r.backends.registerChoice(command)
+	command.Flags().BoolVar(&r.rollbackCheck, "rollback-check", false, "find the step after which there is no way back to the earlier version")
 	return r
+}
+
+func (a *app) newRuns(command *cobra.Command) *runs {
+	r := a.newPlans(command)
+	r.starts = true
+	r.backends.registerSetup(command)
+	artifactsFlag(command, &r.options.Artifacts)
+	command.Flags().BoolVar(&r.backends.inContainer, "in-container", false, "run the local backend inside Switchback's image (default: only off Linux)")
+	return r
+}
+
+func (r *runs) parallelFlag(command *cobra.Command) {
+	command.Flags().IntVar(&r.parallel, "parallel", 1, "how many clusters to run at a time")
 }
 
 // open checks the flags and the environment, and completes the options.
@@ -39,16 +53,31 @@ func (r *runs) open() (err error) {
 	if r.rollbackCheck {
 		r.options.Replayer = replayer()
 	}
-	r.options.Artifacts, r.options.Flags = batch.Artifacts(r.options.Artifacts), r.backends.repeat()
+	r.options.Artifacts = batch.Artifacts(r.options.Artifacts)
 	r.options.Binaries, err = batch.Store(r.Display)
 	return usage(err)
 }
 
-// add plans a run on the backend that suits it.
-func (r *runs) add(ctx context.Context, name string, sc *scenario.Scenario) (err error) {
+// add plans a run on the backend that the flags choose, or else on the one that suits it.
+func (r *runs) add(ctx context.Context, name string, sc *scenario.Scenario) error {
+	forced, err := r.backends.forced()
+	if err != nil {
+		return err
+	}
+	return r.addOn(ctx, cmp.Or(forced, sc.DefaultBackend()), name, sc)
+}
+
+// addOn plans a run. The runner refuses a backend that cannot meet the scenario's requirements.
+func (r *runs) addOn(ctx context.Context, backend, name string, sc *scenario.Scenario) (err error) {
+	if err := r.place(backend); err != nil {
+		return err
+	}
 	options := r.options
-	if options.Backend, err = r.backends.choose(sc.Requires); err != nil {
+	if options.Backend, err = r.backends.named(backend); err != nil {
 		return fmt.Errorf("%s: %w", name, err)
+	}
+	if backend == "kind" {
+		options.Kind, options.Flags = r.backends.setup(), r.backends.repeat()
 	}
 	return r.Add(ctx, name, sc, options)
 }

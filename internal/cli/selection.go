@@ -34,29 +34,46 @@ func newSelection(command *cobra.Command) *selection {
 	return s
 }
 
-// load gives one scenario for each run that the arguments and flags call for.
-func (s *selection) load(args []string) ([]*scenario.Scenario, error) {
-	options := batch.Vocabulary()
-	options.Variant, options.Set = s.variant, map[string]string{}
-	for _, assignment := range s.set {
-		name, value, ok := strings.Cut(assignment, "=")
-		if !ok || name == "" {
-			return nil, usagef("--set %s: write name=value, such as --set 'members=[1, 2]'", assignment)
-		}
-		options.Set[name] = value
+// params gives those that the flags set.
+func (s *selection) params() (map[string]string, error) {
+	params, err := assignments(s.set)
+	if err != nil {
+		return nil, err
 	}
 	for _, name := range versionParams {
 		flag := s.flags.Lookup(name)
 		if !flag.Changed {
 			continue
 		}
-		if _, twice := options.Set[name]; twice {
+		if _, twice := params[name]; twice {
 			return nil, usagef("--%s and --set %[1]s=... set the same param: drop one", name)
 		}
-		options.Set[name] = flag.Value.String()
+		params[name] = flag.Value.String()
 	}
-	scenarios, err := catalog.FindAll(args, options)
+	return params, nil
+}
+
+// load gives one scenario for each run that the arguments and flags call for.
+func (s *selection) load(args []string) (scenarios []*scenario.Scenario, err error) {
+	options := batch.Vocabulary()
+	if options.Set, err = s.params(); err != nil {
+		return nil, err
+	}
+	options.Variant = s.variant
+	scenarios, err = catalog.FindAll(args, options)
 	return scenarios, usage(err)
+}
+
+// loadOne is load for a command that follows one path.
+func (s *selection) loadOne(arg string) (*scenario.Scenario, error) {
+	scenarios, err := s.load([]string{arg})
+	if err != nil {
+		return nil, err
+	}
+	if len(scenarios) > 1 {
+		return nil, usagef("%s stands for %d runs: name one scenario, and choose a variant with --variant", arg, len(scenarios))
+	}
+	return scenarios[0], nil
 }
 
 func nameOf(sc *scenario.Scenario) string {

@@ -53,6 +53,14 @@ func usagef(format string, args ...any) error {
 	return usage(fmt.Errorf(format, args...))
 }
 
+// passOn ends a command with the status of another process that did its work.
+func passOn(status int, err error) error {
+	if err != nil {
+		status = statusInconclusive
+	}
+	return &exitError{status, err}
+}
+
 // action adapts a command's work. An error that has no status yet is a failure of the environment.
 func action(work func(command *cobra.Command, args []string) error) func(*cobra.Command, []string) error {
 	return func(command *cobra.Command, args []string) error {

@@ -11,7 +11,7 @@ import (
 	"github.com/switchback-k8s/switchback/reports"
 )
 
-// steps adds each step's downtime.
+// steps adds each step's downtime and versions.
 func steps(run *evidence.Run) []reports.Step {
 	var all []reports.Step
 	for _, step := range run.Steps {
@@ -23,9 +23,26 @@ func steps(run *evidence.Run) []reports.Step {
 		}
 		measured := step.Step
 		measured.APIDowntimeSeconds, measured.WorkloadDowntimeSeconds = float64(down[false].Milliseconds())/1000, float64(down[true].Milliseconds())/1000
+		measured.Running = running(step.Processes)
 		all = append(all, measured)
 	}
 	return all
+}
+
+func running(processes []evidence.Process) []reports.Running {
+	var counts []reports.Running
+	for _, process := range processes {
+		component, _, _ := strings.Cut(process.Name, " ")
+		if component == "release" {
+			component = process.Name
+		}
+		i := slices.IndexFunc(counts, func(r reports.Running) bool { return r.Component == component && r.Version == process.Running })
+		if i < 0 {
+			i, counts = len(counts), append(counts, reports.Running{Component: component, Version: process.Running})
+		}
+		counts[i].Count++
+	}
+	return counts
 }
 
 // storage counts each resource's objects by step and stored version.

@@ -2,12 +2,8 @@ package kube
 
 import (
 	"context"
-	"encoding/base64"
 	"errors"
-	"fmt"
 	"net/url"
-	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -15,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/switchback-k8s/switchback/internal/egress"
+	"github.com/switchback-k8s/switchback/internal/secrets"
 )
 
 // Answered reports whether an error is the server's answer, and not a failure to reach it.
@@ -87,27 +84,7 @@ func Says(err error, phrase string) bool { return err != nil && strings.Contains
 
 // Words returns a server's error about an object, without any of a Secret's values that it may quote.
 func Words(err error, object *unstructured.Unstructured) string {
-	words := err.Error()
-	if !IDOf(object).Is("", "Secret") {
-		return words
-	}
-	var forms []string
-	for _, section := range []string{"data", "stringData"} {
-		values, _ := object.Object[section].(map[string]any)
-		for _, value := range values {
-			text := fmt.Sprint(value)
-			decoded, _ := base64.StdEncoding.DecodeString(text) // What is not base64 is hidden as it stands.
-			for _, form := range []string{text, string(decoded), base64.StdEncoding.EncodeToString([]byte(text))} {
-				if quoted := strconv.Quote(form); len(form) > 3 {
-					forms = append(forms, form, quoted[1:len(quoted)-1])
-				}
-			}
-		}
-	}
-	// Hiding a value first that is part of another would leave the rest of that one to be read.
-	slices.SortFunc(forms, func(a, b string) int { return len(b) - len(a) })
-	for _, form := range forms {
-		words = strings.ReplaceAll(words, form, "(hidden)")
-	}
-	return words
+	var hider secrets.Hider
+	hider.Learn(object)
+	return hider.Hide(err.Error())
 }

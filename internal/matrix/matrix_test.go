@@ -1,17 +1,24 @@
 package matrix
 
 import (
+	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
-	"time"
 
-	"github.com/switchback-k8s/switchback/internal/plan"
 	"github.com/switchback-k8s/switchback/internal/scenario"
-	"github.com/switchback-k8s/switchback/reports"
+	"github.com/switchback-k8s/switchback/internal/version"
 )
+
+func TestMain(m *testing.M) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		panic(err)
+	}
+	os.Exit(m.Run())
+}
 
 func TestPairs(t *testing.T) {
 	for versions, want := range map[string]string{
@@ -24,7 +31,7 @@ func TestPairs(t *testing.T) {
 		"1.33,latest":            `"latest" is not a version`,
 		"1.34,./build,1.33,1.35": "1.33 comes after 1.34",
 	} {
-		pairs, err := Pairs(strings.Split(versions, ","))
+		pairs, err := Pairs(strings.Split(versions, ","), 0)
 		got := fmt.Sprint(pairs)
 		if err != nil {
 			got = err.Error()
@@ -35,36 +42,67 @@ func TestPairs(t *testing.T) {
 	}
 }
 
-func TestTheFilesAreTrueAfterEveryCell(t *testing.T) {
-	dir := t.TempDir()
-	ledger := NewLedger(dir, time.Now())
-	for _, name := range []string{"upgrade", "downgrade"} {
-		ledger.Add(&plan.Plan{Scenario: &scenario.Scenario{Name: name}, WithinSkew: true}, "local", Pair{"1.33", "1.34"})
+func expand(path string) ([]Entry, error) {
+	definition, _, err := Read(path)
+	if err != nil {
+		return nil, err
 	}
-	failed := &reports.Result{
-		Run: reports.Run{Started: time.Now()}, Verdict: reports.Fail, Conclusive: true,
-		Findings: []reports.Finding{{Rule: "objects/restarted", Objects: []reports.Object{{Kind: "StatefulSet", Name: "db", Detail: "2 pods"}}}},
+	return definition.Expand(scenario.Options{}, func() (version.Version, error) { return version.Parse("1.31.4") })
+}
+
+func TestAMatrixFileStandsForItsCells(t *testing.T) {
+	const upgrade = "scenarios: [upgrade]\n"
+	for body, want := range map[string]string{
+		upgrade + "versions: [1.29, 1.30]":                 "upgrade 1.29 → 1.30 on local",
+		upgrade + "last: 3":                                "upgrade 1.29 → 1.30 on local; upgrade 1.30 → 1.31 on local",
+		upgrade + "last: 3\nskip: 1":                       "upgrade 1.29 → 1.30 on local; upgrade 1.29 → 1.31 on local; upgrade 1.30 → 1.31 on local",
+		upgrade + "pairs: [{from: v1.25, to: 1.29.4}]":     "upgrade 1.25 → 1.29.4 on local",
+		upgrade + "last: 2\nbackends: [kind, local, kind]": "upgrade 1.30 → 1.31 on kind; upgrade 1.30 → 1.31 on local",
+
+		upgrade + "versions: [1.24, 1.25, 1.26]\ninclude: [{last: 2, backends: [kind]}, {}]": "upgrade 1.24 → 1.25 on local; upgrade 1.25 → 1.26 on local; upgrade 1.25 → 1.26 on kind",
+		upgrade + "include: [{last: 2}]":                                        "upgrade 1.30 → 1.31 on local",
+		"last: 2\nscenarios: [upgrade, ha-partial-rollback]\nvariants: [three]": "upgrade 1.30 → 1.31 on local; ha-partial-rollback/three 1.30 → 1.31 on local",
+
+		upgrade:                         "m.yaml:1: there are no versions: give versions, last or pairs",
+		"last: 1":                       "m.yaml:3: last is 1, but a pair takes two versions: give 2 or more",
+		"last: 2\nskip: -1":             "m.yaml:4: skip is -1: give 0 or more",
+		"last: 2\nbackends: []":         "m.yaml:4: backends is empty: fill it in, or remove it for the default",
+		"last: 2\nvariants: [tree]":     `m.yaml:1: no scenario has a variant "tree" (try "three")`,
+		"last: 2\n---\nkind: ConfigMap": `m.yaml holds 2 documents: a matrix file is one, with "apiVersion: switchback/v1" and "kind: Matrix"`,
+	} {
+		t.Chdir(t.TempDir())
+		if err := os.WriteFile("m.yaml", []byte("apiVersion: switchback/v1\nkind: Matrix\n"+body), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		entries, err := expand("m.yaml")
+		var got []string
+		for _, entry := range entries {
+			got = append(got, entry.Title())
+		}
+		if err != nil {
+			got = []string{err.Error()}
+		}
+		if strings.Join(got, "; ") != want {
+			t.Errorf("%s\ngives %q\nwant %s", body, got, want)
+		}
 	}
-	if err := ledger.Record(1, failed, filepath.Join(dir, "downgrade", "run")); err != nil {
-		t.Fatal(err)
-	}
-	m, err := reports.ReadMatrix(dir)
+}
+
+func TestTheNightlyMatrixHasEveryFamilyOnKindForTheNewestPair(t *testing.T) {
+	entries, err := expand("../../.github/nightly.yaml")
 	if err != nil {
 		t.Fatal(err)
 	}
-	if cell := m.Cells[0]; cell.Verdict != reports.Inconclusive || ledger.Conclusive() {
-		t.Errorf("a cell that did not run passes for an answer: %+v", cell)
+	var onKind []string
+	for _, entry := range entries {
+		if entry.Backend == "kind" {
+			onKind = append(onKind, entry.Scenario+" "+entry.To)
+		}
 	}
-	if cell := m.Cells[1]; cell.Verdict != reports.Fail || cell.Folder != "downgrade/run" || cell.Findings[0].Objects[0].Name != "db" {
-		t.Errorf("the recorded cell is %+v", cell)
+	if onKind = slices.Compact(onKind); len(onKind) != 5 || strings.Count(fmt.Sprint(onKind), "1.31") != 5 {
+		t.Errorf("on kind it has %v", onKind)
 	}
-	if failed.Findings[0].Objects[0].Detail == "" {
-		t.Error("recording changed the result")
-	}
-	if page, err := os.ReadFile(filepath.Join(dir, "matrix.md")); err != nil || !strings.Contains(string(page), "| upgrade (local) | not run |") {
-		t.Errorf("matrix.md holds %s (%v)", page, err)
-	}
-	if err := ledger.Record(0, failed, dir); err != nil || !ledger.Conclusive() {
-		t.Errorf("failing paths are answers, but Conclusive is %v (%v)", ledger.Conclusive(), err)
+	if _, err := expand(filepath.Join("..", "..", "deploy", "prow", "matrix.yaml")); err != nil {
+		t.Error(err)
 	}
 }

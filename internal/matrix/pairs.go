@@ -1,7 +1,7 @@
-// Package matrix lays scenarios out over pairs of versions, and keeps the support matrix as their runs end.
 package matrix
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -10,21 +10,27 @@ import (
 	"github.com/switchback-k8s/switchback/internal/version"
 )
 
-// Pair is one column of a matrix.
-type Pair struct{ From, To string }
+// Pair is what a cell's params from and to are set to.
+type Pair struct {
+	From string `json:"from" format:"version"`
+	To   string `json:"to" format:"version"`
+}
 
-// Pairs gives each version with the next. The versions must be distinct, and oldest first.
-func Pairs(versions []string) ([]Pair, error) {
+func spell(spec version.Spec) string {
+	return cmp.Or(spec.Folder, spec.Channel, spec.Version.String())
+}
+
+// Ordered spells a list of at least two versions in the usual way. They must be distinct, and oldest first.
+func Ordered(versions []string) ([]string, error) {
 	if len(versions) < 2 {
-		return nil, errors.New("a matrix needs at least two versions, such as 1.33,1.34")
+		return nil, errors.New("it takes at least two versions, such as 1.33,1.34")
 	}
 	var (
 		names  []string
 		newest version.Version
 	)
 	for _, text := range versions {
-		name := strings.TrimSpace(text)
-		spec, err := version.ParseSpec(name)
+		spec, err := version.ParseSpec(strings.TrimSpace(text))
 		if err != nil {
 			return nil, err
 		}
@@ -33,16 +39,49 @@ func Pairs(versions []string) ([]Pair, error) {
 			if v.Compare(newest) < 0 && v != newest.Series() {
 				return nil, fmt.Errorf("%s comes after %s: list versions from the oldest to the newest", v, newest)
 			}
-			name, newest = v.String(), v
+			newest = v
 		}
-		if slices.Contains(names, name) {
-			return nil, fmt.Errorf("%s is listed twice", name)
+		if slices.Contains(names, spell(spec)) {
+			return nil, fmt.Errorf("%s is listed twice", spell(spec))
 		}
-		names = append(names, name)
+		names = append(names, spell(spec))
 	}
-	pairs := make([]Pair, len(names)-1)
-	for i := range pairs {
-		pairs[i] = Pair{names[i], names[i+1]}
+	return names, nil
+}
+
+// Pairs gives each version with the next, and with the later ones that skip no more than so many.
+func Pairs(versions []string, skip int) ([]Pair, error) {
+	names, err := Ordered(versions)
+	var pairs []Pair
+	for i, from := range names {
+		for distance, to := range names[i+1:] {
+			if distance <= skip {
+				pairs = append(pairs, Pair{from, to})
+			}
+		}
 	}
-	return pairs, nil
+	return pairs, err
+}
+
+// pairs asks for the stable version only if the group counts back from it.
+func (g Group) pairs(stable func() (version.Version, error)) ([]Pair, error) {
+	versions := g.Versions
+	switch {
+	case versions == nil && g.Last == 0 && len(g.Pairs) == 0:
+		return nil, g.mistake(errors.New("there are no versions: give versions, last or pairs"))
+	case versions == nil && g.Last == 0:
+		return g.Pairs, nil
+	case versions == nil:
+		newest, err := stable()
+		if err != nil {
+			return nil, err
+		}
+		for minor := max(0, newest.Minor-g.Last+1); minor <= newest.Minor; minor++ {
+			versions = append(versions, fmt.Sprintf("%d.%d", newest.Major, minor))
+		}
+	case g.Last > 0:
+		versions = versions[max(0, len(versions)-g.Last):]
+	}
+	pairs, err := Pairs(versions, *cmp.Or(g.Skip, new(0)))
+	return append(pairs, g.Pairs...), g.mistake(err)
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/switchback-k8s/switchback/internal/census"
 	"github.com/switchback-k8s/switchback/internal/evidence"
 	"github.com/switchback-k8s/switchback/internal/kube"
+	"github.com/switchback-k8s/switchback/internal/secrets"
 )
 
 // Reading is the cluster at one moment. Only its State may be saved.
@@ -24,6 +25,15 @@ type Reading struct {
 	Incomplete error
 	// bodies holds what each member returned, in its preferred versions.
 	bodies map[int]map[evidence.ID]*unstructured.Unstructured
+}
+
+// Teach tells a hider of the Secrets that were read.
+func (r *Reading) Teach(hider *secrets.Hider) {
+	for _, bodies := range r.bodies {
+		for _, body := range bodies {
+			hider.Learn(body)
+		}
+	}
 }
 
 // Read takes a census, and asks every member for every object in it. It fails only if etcd cannot be read.

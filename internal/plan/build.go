@@ -29,7 +29,7 @@ type Mistakes = yamlfile.Mistakes
 
 // Build plans a scenario that package scenario has loaded. Its error is Mistakes, or wraps one from Resolve.
 func Build(s *scenario.Scenario, in Inputs) (*Plan, error) {
-	b := builder{scenario: s, in: in, releases: map[string]clusters.Release{}, snapshots: map[string]world{}}
+	b := builder{scenario: s, in: in, snapshots: map[string]world{}}
 	p := &Plan{Scenario: s}
 	first, err := b.start(&p.Spec)
 	if err != nil {
@@ -52,6 +52,7 @@ func Build(s *scenario.Scenario, in Inputs) (*Plan, error) {
 	if err := b.mistakes.Err(); err != nil {
 		return nil, err
 	}
+	p.Resolved = b.resolved
 	p.sumUp()
 	return p, nil
 }
@@ -61,7 +62,7 @@ type builder struct {
 	world
 	scenario  *scenario.Scenario
 	in        Inputs
-	releases  map[string]clusters.Release
+	resolved  []Resolved
 	snapshots map[string]world
 	// path leads to the part of the file in hand.
 	path     []string
@@ -94,8 +95,8 @@ func (b *builder) mistakef(key, format string, args ...any) {
 
 // resolve returns the release for the version that is written under key.
 func (b *builder) resolve(key, spec string) (clusters.Release, error) {
-	if release, ok := b.releases[spec]; ok {
-		return release, nil
+	if i := slices.IndexFunc(b.resolved, func(r Resolved) bool { return r.Asked == spec }); i >= 0 {
+		return b.resolved[i].Release, nil
 	}
 	release, err := b.in.Resolve(spec)
 	if err == nil {
@@ -104,7 +105,7 @@ func (b *builder) resolve(key, spec string) (clusters.Release, error) {
 	if err != nil {
 		return release, fmt.Errorf("%s: %w", b.locate(key), err)
 	}
-	b.releases[spec] = release
+	b.resolved = append(b.resolved, Resolved{spec, release})
 	return release, nil
 }
 

@@ -14,11 +14,19 @@ type Plan struct {
 	Spec clusters.Spec
 	// Steps begins with the start of the cluster, as number 1; each step of the scenario is one more.
 	Steps []Step
+	// Resolved holds each Kubernetes version that the scenario names, in the order of its first use.
+	Resolved []Resolved
 	// WithinSkew is whether every state on the way is one that the version skew policy allows.
 	WithinSkew bool
 	// UpstreamSupported is whether the path is within the policy and also never takes a
 	// control plane back to an earlier minor, emulation considered.
 	UpstreamSupported bool
+}
+
+// Resolved is a version as the scenario has it, and the release that it means.
+type Resolved struct {
+	Asked string
+	clusters.Release
 }
 
 // Step is one numbered step.

@@ -20,7 +20,8 @@ func (p *Plan) StepNumber(idOrNumber string) (int, bool) {
 	return 0, false
 }
 
-func (p *Plan) noSuchStep(idOrNumber string) string {
+// NoSuchStep says why StepNumber found none.
+func (p *Plan) NoSuchStep(idOrNumber string) string {
 	var ids []string
 	for _, step := range p.Steps {
 		if step.ID != "" {
@@ -37,7 +38,7 @@ func (p *Plan) checkMatchers(mistakes *Mistakes) {
 	check := func(list string, matchers []scenario.Matcher) {
 		for i, matcher := range matchers {
 			if _, ok := p.StepNumber(matcher.Step); !ok && matcher.Step != "" {
-				mistakes.Addf(p.Scenario.Origin.Locate("expect", list, strconv.Itoa(i), "step"), "%s", p.noSuchStep(matcher.Step))
+				mistakes.Addf(p.Scenario.Origin.Locate("expect", list, strconv.Itoa(i), "step"), "%s", p.NoSuchStep(matcher.Step))
 			}
 		}
 	}
@@ -50,7 +51,7 @@ func (p *Plan) checkMatchers(mistakes *Mistakes) {
 func (p *Plan) stopAfter(idOrNumber string, mistakes *Mistakes) {
 	last, ok := p.StepNumber(idOrNumber)
 	if !ok {
-		mistakes.Addf(yamlfile.Position{File: p.Scenario.Origin.Locate().File}, "--until: %s", p.noSuchStep(idOrNumber))
+		mistakes.Addf(yamlfile.Position{File: p.Scenario.Origin.Locate().File}, "--until: %s", p.NoSuchStep(idOrNumber))
 		return
 	}
 	if last == len(p.Steps) {

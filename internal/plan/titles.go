@@ -10,6 +10,7 @@ import (
 
 	"github.com/switchback-k8s/switchback/clusters"
 	"github.com/switchback-k8s/switchback/internal/scenario"
+	"github.com/switchback-k8s/switchback/internal/secrets"
 )
 
 func startTitle(spec clusters.Spec) string {
@@ -64,7 +65,7 @@ func title(step Step) string {
 		objects := joinGiven(" and ", objectsTitle(step.Assert.Objects), optional("absence of ", objectsTitle(step.Assert.Absent)))
 		return "assert " + objects + optional(" as ", step.Assert.User) + via(step.Assert.Via)
 	case step.Exec != nil:
-		return "exec " + shorten(strings.Join(step.Exec.Command, " ")) + optional(" on ", step.Exec.Node)
+		return "exec " + commandTitle(step.Exec.Command) + optional(" on ", step.Exec.Node)
 	case step.Release != nil:
 		return releaseTitle(step.Release)
 	case step.Protect != nil:
@@ -90,6 +91,15 @@ func title(step Step) string {
 		return "remove node group " + step.RemoveNodeGroup.Name
 	}
 	return step.Verb()
+}
+
+// commandTitle leaves out arguments that may be secret, since titles are published.
+func commandTitle(command []string) string {
+	line := strings.Join(command, " ")
+	if secrets.Suspected(line) {
+		line = command[0] + " " + secrets.Mask
+	}
+	return shorten(line)
 }
 
 func etcdTitle(etcd *scenario.Etcd) string {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/switchback-k8s/switchback/internal/compare"
 	"github.com/switchback-k8s/switchback/reports"
 )
 
@@ -16,8 +17,33 @@ var leftoverRules = []string{"orphans/residue", "storage/unserved"}
 
 // Comparison writes a table with a row for each of several runs, such as the variants of a scenario.
 func Comparison(w io.Writer, results []*reports.Result, style Style) error {
-	header := []string{"Run", "Verdict", "As expected", "API downtime", "Writes checked", "Left behind"}
+	t := comparisonOf(results)
 	var rows [][]span
+	for i, texts := range t.Rows {
+		row := plain(texts...)
+		row[1].colour = verdictColours[results[i].Verdict]
+		rows = append(rows, row)
+	}
+	s := &screen{Style: style}
+	s.table("", t.Header, rows)
+	return s.writeTo(w)
+}
+
+// RunsSummary writes that table as Markdown, with each run's errors and warnings, for the summary of a CI job.
+func RunsSummary(w io.Writer, results []*reports.Result) error {
+	p := &page{}
+	p.section(comparisonOf(results), "")
+	for _, r := range results {
+		p.add("### %s, %s on %s: %s", Name(r.Scenario, r.Variant), path(r.Versions...), r.Backend, string(r.Verdict))
+		p.add("%s", standing(r)+policy(r.WithinSkew, r.UpstreamSupported))
+		p.list(escaped(slices.Concat(wholeFindings(compare.Brief(worstFirst(r.Findings))), gaps(r), r.Unexpected)...))
+	}
+	return p.writeTo(w)
+}
+
+func comparisonOf(results []*reports.Result) table {
+	header := []string{"Run", "Verdict", "As expected", "API downtime", "Writes checked", "Left behind"}
+	var rows [][]string
 	for _, r := range results {
 		down, writes := "not measured", "0"
 		if r.Traffic != nil {
@@ -26,13 +52,9 @@ func Comparison(w io.Writer, results []*reports.Result, style Style) error {
 		if !checked(r, "traffic/lost-write") {
 			writes = "not checked"
 		}
-		row := plain(Name(r.Scenario, r.Variant), string(r.Verdict), string(asExpected(r)), down, writes, leftBehind(r))
-		row[1].colour = verdictColours[r.Verdict]
-		rows = append(rows, row)
+		rows = append(rows, []string{Name(r.Scenario, r.Variant), string(r.Verdict), string(asExpected(r)), down, writes, leftBehind(r)})
 	}
-	s := &screen{Style: style}
-	s.table("", header, rows)
-	return s.writeTo(w)
+	return table{"Switchback", header, rows}
 }
 
 func asExpected(r *reports.Result) reports.Possibility {

@@ -3,30 +3,24 @@ package render
 import (
 	"fmt"
 	"io"
-	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/switchback-k8s/switchback/reports"
 )
 
-const notRun = "not run"
-
-// legend explains each word and mark that a cell can hold.
-var legend = []fact{
-	{string(reports.Pass), "every check ran, and none gave an error or a warning"},
-	{string(reports.Warn), "warnings, such as objects left behind, but no error"},
-	{string(reports.Fail), "at least one error"},
-	{string(reports.Inconclusive), "no error, but a check lacked evidence or the run was cut short"},
-	{notRun, "nothing is known"},
-	{goesBackMark, "within the version skew policy, but upstream supports no path that goes back"},
-	{outsideSkewMark, "outside the version skew policy"},
-}
-
 const (
 	goesBackMark    = "†"
 	outsideSkewMark = "‡"
+	flakyMark       = "(flaky)"
 )
+
+// marks explains what a cell can hold beside its status.
+var marks = []fact{
+	{goesBackMark, "within the version skew policy, but upstream supports no path that goes back"},
+	{outsideSkewMark, "outside the version skew policy"},
+	{flakyMark, flakyMeaning},
+}
 
 // grid lays a matrix out with a row for each scenario, variant and backend, and a column for each pair of versions.
 type grid struct {
@@ -66,15 +60,19 @@ func layOut[T any](g grid, name func(string) T, show func(reports.Cell) T) (head
 }
 
 func cellText(c reports.Cell) string {
+	text := string(cellStatus(c))
 	switch {
-	case c.Started.IsZero():
-		return notRun
+	case !c.Ran():
+		return text
 	case !c.WithinSkew:
-		return string(c.Verdict) + " " + outsideSkewMark
+		text += " " + outsideSkewMark
 	case !c.UpstreamSupported:
-		return string(c.Verdict) + " " + goesBackMark
+		text += " " + goesBackMark
 	}
-	return string(c.Verdict)
+	if c.Flaky {
+		text += " " + flakyMark
+	}
+	return text
 }
 
 // MatrixTable writes a matrix for a terminal, with the rules behind each verdict other than a pass.
@@ -84,14 +82,16 @@ func MatrixTable(w io.Writer, m *reports.Matrix, style Style) error {
 		func(name string) span { return span{text: name} },
 		func(c reports.Cell) span { return span{cellText(c), verdictColours[c.Verdict]} })
 	s.table("", header, rows)
-	for _, entry := range legend {
-		isMark := entry.label == goesBackMark || entry.label == outsideSkewMark
-		if isMark && slices.ContainsFunc(m.Cells, func(c reports.Cell) bool { return strings.HasSuffix(cellText(c), entry.label) }) {
-			s.line(span{entry.label + " " + entry.text, faint})
+	for _, mark := range marks {
+		if slices.ContainsFunc(m.Cells, func(c reports.Cell) bool { return strings.Contains(cellText(c), mark.Label) }) {
+			s.line(span{mark.Label + " " + mark.Text, faint})
 		}
 	}
+	for _, notice := range notices(m) {
+		s.line(span{notice, magenta})
+	}
 	for _, cell := range m.Cells {
-		if cell.Started.IsZero() || cell.Verdict == reports.Pass {
+		if !cell.Ran() || cell.Verdict == reports.Pass {
 			continue
 		}
 		s.heading(fmt.Sprintf("%s, %s", rowName(cell), path(cell.Versions...)))
@@ -103,6 +103,10 @@ func MatrixTable(w io.Writer, m *reports.Matrix, style Style) error {
 		if cell.Reason != "" {
 			s.paragraph(span{"  unknown ", magenta}, cell.Reason)
 		}
+	}
+	if m.Baseline != nil {
+		s.line()
+		s.changes(m)
 	}
 	return s.writeTo(w)
 }
@@ -119,36 +123,60 @@ func briefFinding(f reports.BriefFinding) string {
 	return text
 }
 
-// MatrixMarkdown writes a matrix as a page for a documentation site. Its links lead to the runs' reports.
+// MatrixMarkdown writes a matrix as a page for a documentation site. Its links lead to the badges and the runs' reports.
 func MatrixMarkdown(w io.Writer, m *reports.Matrix) error {
 	p := &page{}
-	p.add("# Support matrix")
-	p.add("What Switchback observed on each path, in runs from %s.", m.Started.UTC().Format(timeLayout))
-	if m.Interrupted {
-		p.add("The runs were interrupted.")
+	p.add("# %s", matrixTitle(m))
+	var images []string
+	for _, badge := range Badges(m) {
+		images = append(images, fmt.Sprintf("![%s](%s)", markdown(badge.label+": "+badge.message), badge.Path))
 	}
-	p.table(layOut(newGrid(m), markdown, func(c reports.Cell) string { return markdown(cellText(c)) }))
-	var items []string
-	for _, entry := range legend {
-		items = append(items, fmt.Sprintf("**%s**: %s", entry.label, entry.text))
-	}
-	p.list(items)
-	for _, cell := range m.Cells {
-		if !cell.Started.IsZero() {
-			p.cell(cell)
+	p.addMarkdown(strings.Join(images, "\n"))
+	p.overview(m, func(c reports.Cell) string {
+		if target := link(c, "report.md"); target != "" {
+			return fmt.Sprintf("[%s](%s)", cellText(c), target)
 		}
+		return cellText(c)
+	})
+	for _, cell := range where(m.Cells, reports.Cell.Ran) {
+		p.cell(cell)
 	}
 	return p.writeTo(w)
 }
 
+// MatrixSummary writes the top of that page without links, for the summary of a CI job.
+func MatrixSummary(w io.Writer, m *reports.Matrix) error {
+	p := &page{}
+	p.add("# %s", matrixTitle(m))
+	p.overview(m, cellText)
+	return p.writeTo(w)
+}
+
+func (p *page) overview(m *reports.Matrix, show func(reports.Cell) string) {
+	p.add("What Switchback observed on each path, in runs from %s.", m.Started.UTC().Format(timeLayout))
+	for _, notice := range notices(m) {
+		p.add("**%s**", notice)
+	}
+	p.table(layOut(newGrid(m), markdown, show))
+	var items []string
+	for _, s := range statuses {
+		items = append(items, fmt.Sprintf("**%s**: %s", s, s.Meaning()))
+	}
+	for _, mark := range marks {
+		items = append(items, fmt.Sprintf("**%s**: %s", mark.Label, mark.Text))
+	}
+	p.list(items)
+	p.changes(m)
+}
+
 func (p *page) cell(c reports.Cell) {
-	p.add("## %s, %s: %s", rowName(c), path(c.Versions...), string(c.Verdict))
+	p.add("## %s, %s: %s", rowName(c), path(c.Versions...), string(cellStatus(c)))
 	about := markdown(policy(c.WithinSkew, c.UpstreamSupported))
 	if len(c.Simulated) > 0 {
 		about += " Simulated: " + markdown(strings.Join(c.Simulated, ", ")) + "."
 	}
 	if c.Folder != "" {
-		about += fmt.Sprintf(" [Full report](%s).", &url.URL{Path: c.Folder + "/report.md"})
+		about += fmt.Sprintf(" [Full report](%s).", link(c, "report.md"))
 	}
 	p.addMarkdown(about)
 	var items []string

@@ -21,7 +21,7 @@ func Report(w io.Writer, r *reports.Result) error {
 		standing(r)+policy(r.WithinSkew, r.UpstreamSupported), r.Backend, r.Started.UTC().Format(timeLayout), Duration(r.Seconds))
 	var items []string
 	for _, f := range facts(r, math.MaxInt) {
-		items = append(items, fmt.Sprintf("**%s:** %s", f.label, markdown(f.text)))
+		items = append(items, fmt.Sprintf("**%s:** %s", f.Label, markdown(f.Text)))
 	}
 	p.list(items)
 	p.add("To repeat it:")
@@ -36,9 +36,9 @@ func Report(w io.Writer, r *reports.Result) error {
 	}
 	p.findings(r)
 	p.steps(r)
-	p.checks(r.Checks)
-	p.storage(newStorageGrid(r.Storage))
-	p.binaries(r.Binaries)
+	p.section(checksTable(r.Checks), "")
+	p.section(newStorageGrid(r.Storage).table("Stored versions"), "How many objects etcd held in each version after each step.")
+	p.section(binariesTable(r.Binaries), "")
 	return p.writeTo(w)
 }
 
@@ -60,51 +60,43 @@ func (p *page) findings(r *reports.Result) {
 }
 
 func (p *page) steps(r *reports.Result) {
-	optional := func(seconds float64) string {
-		if seconds == 0 {
-			return ""
-		}
-		return Duration(seconds)
-	}
 	var rows [][]string
 	for _, s := range r.Steps {
-		rows = append(rows, escaped(strconv.Itoa(s.Number), s.Title, string(s.Outcome), optional(s.Seconds),
-			optional(s.APIDowntimeSeconds), optional(s.WorkloadDowntimeSeconds), strings.Join(s.Skew, "; ")))
+		rows = append(rows, escaped(strconv.Itoa(s.Number), s.Title, string(s.Outcome), optionalDuration(s.Seconds),
+			optionalDuration(s.APIDowntimeSeconds), optionalDuration(s.WorkloadDowntimeSeconds), strings.Join(s.Skew, "; ")))
 	}
 	p.add("## Steps")
 	p.table([]string{"Step", "What", "Outcome", "Time", "API down", "Workload down", "Outside the skew policy"}, rows)
 }
 
-func (p *page) checks(checks []reports.Check) {
+// section adds a table under its label, unless it is empty.
+func (p *page) section(t table, lead string) {
+	if len(t.Rows) == 0 {
+		return
+	}
+	p.add("## %s", t.Label)
+	if lead != "" {
+		p.add("%s", lead)
+	}
 	var rows [][]string
+	for _, row := range t.Rows {
+		rows = append(rows, escaped(row...))
+	}
+	p.table(t.Header, rows)
+}
+
+func checksTable(checks []reports.Check) table {
+	t := table{Label: "Checks", Header: []string{"Rule", "Status", "Examined", "Missing evidence"}}
 	for _, c := range checks {
-		rows = append(rows, escaped(c.Rule, string(c.Status), fmt.Sprintf("%d %s", c.Examined, c.Unit), strings.Join(c.Missing, "; ")))
+		t.Rows = append(t.Rows, []string{c.Rule, string(c.Status), fmt.Sprintf("%d %s", c.Examined, c.Unit), strings.Join(c.Missing, "; ")})
 	}
-	p.add("## Checks")
-	p.table([]string{"Rule", "Status", "Examined", "Missing evidence"}, rows)
+	return t
 }
 
-func (p *page) storage(grid storageGrid) {
-	if len(grid.rows) == 0 {
-		return
-	}
-	var rows [][]string
-	for _, row := range grid.rows {
-		rows = append(rows, escaped(grid.cells(row)...))
-	}
-	p.add("## Stored versions")
-	p.add("How many objects etcd held in each version after each step.")
-	p.table(grid.header(), rows)
-}
-
-func (p *page) binaries(binaries []reports.Binary) {
-	if len(binaries) == 0 {
-		return
-	}
-	var rows [][]string
+func binariesTable(binaries []reports.Binary) table {
+	t := table{Label: "Binaries", Header: []string{"Program", "Version", "Source", "Digest"}}
 	for _, b := range binaries {
-		rows = append(rows, escaped(b.Program, b.Version, b.Source, b.Digest))
+		t.Rows = append(t.Rows, []string{b.Program, b.Version, b.Source, b.Digest})
 	}
-	p.add("## Binaries")
-	p.table([]string{"Program", "Version", "Source", "Digest"}, rows)
+	return t
 }

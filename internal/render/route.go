@@ -50,7 +50,7 @@ func RoutePage(w io.Writer, route *reports.Route) error {
 }
 
 func routeTitle(route *reports.Route) string {
-	return fmt.Sprintf("Routes of %s in %s, from %s", route.Release, route.Scenario, count(route.Clusters, "cluster"))
+	return fmt.Sprintf("Routes of %s in %s, from %s", route.Release, route.Scenario, Count(route.Clusters, "cluster"))
 }
 
 func hopReason(hop reports.Hop) string {

@@ -38,6 +38,14 @@ func (g storageGrid) changes() storageGrid {
 	return storageGrid{rows, steps}
 }
 
+func (g storageGrid) table(label string) table {
+	t := table{Label: label, Header: g.header()}
+	for _, row := range g.rows {
+		t.Rows = append(t.Rows, g.cells(row))
+	}
+	return t
+}
+
 func (g storageGrid) header() []string {
 	header := []string{"Resource"}
 	for _, step := range g.steps {

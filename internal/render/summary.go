@@ -36,7 +36,7 @@ func Summary(w io.Writer, r *reports.Result, dir string, style Style) error {
 	s.line()
 	label := func(text string) span { return span{fmt.Sprintf("%-11s", text), faint} }
 	for _, f := range facts(r, few) {
-		s.paragraph(label(f.label), f.text)
+		s.paragraph(label(f.Label), f.Text)
 	}
 	s.line(label("Folder"), span{text: dir})
 	return s.writeTo(w)
@@ -66,11 +66,15 @@ func (s *screen) findings(r *reports.Result) {
 }
 
 func (s *screen) list(heading string, items []string) {
+	s.wholeList(heading, firstOf(items, summaryObjects))
+}
+
+func (s *screen) wholeList(heading string, items []string) {
 	if len(items) == 0 {
 		return
 	}
 	s.heading(heading)
-	for _, item := range firstOf(items, summaryObjects) {
+	for _, item := range items {
 		s.paragraph(span{text: "  - "}, item)
 	}
 }

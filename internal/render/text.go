@@ -1,4 +1,4 @@
-// Package render writes results and matrices for people to read: on a terminal, in a log, and as Markdown.
+// Package render writes results and matrices for people to read: on a terminal, in a log, as Markdown and as web pages.
 //
 // Names and messages come from clusters and from users' files, so all of them are escaped.
 package render

@@ -10,7 +10,7 @@ import (
 	"github.com/switchback-k8s/switchback/reports"
 )
 
-// This file words what the terminal and Markdown both say. Nothing here is escaped yet.
+// This file words what the terminal, Markdown and HTML all say. Nothing here is escaped yet.
 
 // Name gives "upgrade", or "ha-partial-rollback/two" for a variant.
 func Name(scenario, variant string) string {
@@ -28,11 +28,19 @@ func Duration(seconds float64) string {
 	return time.Duration(seconds * float64(time.Second)).Round(time.Second).String()
 }
 
+func optionalDuration(seconds float64) string {
+	if seconds == 0 {
+		return ""
+	}
+	return Duration(seconds)
+}
+
 func path(versions ...string) string {
 	return strings.Join(versions, " → ")
 }
 
-func count(n int, noun string) string {
+// Count gives "1 cell" or "2 cells".
+func Count(n int, noun string) string {
 	if n == 1 {
 		return "1 " + noun
 	}
@@ -145,14 +153,14 @@ func gaps(r *reports.Result) []string {
 }
 
 // fact is one labelled line about a whole run.
-type fact struct{ label, text string }
+type fact struct{ Label, Text string }
 
 // facts names no more than limit things in one fact.
 func facts(r *reports.Result, limit int) []fact {
 	list := func(names []string) string { return strings.Join(firstOf(names, limit), ", ") }
 	complete := slices.DeleteFunc(slices.Clone(r.Checks), func(c reports.Check) bool { return c.Status != reports.Checked })
 	all := []fact{
-		{"Checked", fmt.Sprintf("%d of %s, over %s", len(complete), count(len(r.Checks), "rule"), count(len(r.Steps), "step"))},
+		{"Checked", fmt.Sprintf("%d of %s, over %s", len(complete), Count(len(r.Checks), "rule"), Count(len(r.Steps), "step"))},
 		{"Rollback", rollback(r, list)},
 	}
 	if c := r.Coverage; c != nil {
@@ -169,7 +177,7 @@ func facts(r *reports.Result, limit int) []fact {
 			fact{"Downtime", downtime(r)},
 			fact{"Writes", fmt.Sprintf("%d acknowledged, %d refused, %d unknown", t.Acknowledged, t.Refused, t.Unknown)})
 		if len(t.GivenUp) > 0 {
-			all = append(all, fact{"Given up", fmt.Sprintf("restoring the snapshot undid %s: %s", count(len(t.GivenUp), "acknowledged write"), list(t.GivenUp))})
+			all = append(all, fact{"Given up", fmt.Sprintf("restoring the snapshot undid %s: %s", Count(len(t.GivenUp), "acknowledged write"), list(t.GivenUp))})
 		}
 	}
 	if len(r.LowestReady) > 0 {

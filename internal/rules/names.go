@@ -1,10 +1,14 @@
 package rules
 
 import (
+	"fmt"
+	"net/netip"
+	"path"
 	"regexp"
 	"strings"
 
 	"github.com/switchback-k8s/switchback/internal/evidence"
+	"github.com/switchback-k8s/switchback/reports"
 )
 
 var (
@@ -24,6 +28,10 @@ func stableName(object *evidence.Object) string {
 	if base != "" && strings.HasPrefix(name, base) && len(name) == len(base)+suffixLength {
 		name = base + "*"
 	}
+	return withoutHashes(name)
+}
+
+func withoutHashes(name string) string {
 	return laterPart.ReplaceAllStringFunc(uuid.ReplaceAllString(name, "*"), func(found string) string {
 		// A word such as "https" has no vowel either, but a hash that short is always a generated suffix.
 		if part := found[1:]; hash.MatchString(part) && (len(part) > 6 || strings.ContainsAny(part, "0123456789")) {
@@ -31,6 +39,20 @@ func stableName(object *evidence.Object) string {
 		}
 		return found
 	})
+}
+
+// generatedSuffix is what an apiserver adds to a generateName, in the letters of k8s.io/apimachinery/pkg/util/rand.
+var generatedSuffix = regexp.MustCompile(`-[bcdfghjklmnpqrstvwxz2456789]{5}$`)
+
+// Identity names an object of a finding in a way that is the same in every run.
+func Identity(object reports.Object) string {
+	stable := func(name string) string { return withoutHashes(generatedSuffix.ReplaceAllString(name, "-*")) }
+	// An IPAddress is named after the address that a Service happened to get.
+	if _, err := netip.ParseAddr(object.Name); err == nil && object.Kind == "IPAddress" {
+		object.Name = "*"
+	}
+	group, _ := path.Split(object.APIVersion)
+	return fmt.Sprintf("%s%s %s/%s", group, object.Kind, stable(object.Namespace), stable(object.Name))
 }
 
 // stableID is an identity that is the same in every install.

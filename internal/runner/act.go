@@ -180,7 +180,7 @@ func (j *journey) exec(ctx context.Context, planned plan.Step) error {
 	if planned.Exec.Node != "" {
 		return with(j, "run a command in a node", func(shell clusters.NodeShell) error {
 			output, err := shell.Exec(ctx, planned.Exec.Node, planned.Exec.Command)
-			return errors.Join(err, os.WriteFile(log, output, 0o644))
+			return errors.Join(err, os.WriteFile(log, output, public))
 		})
 	}
 	return j.actor.Exec(ctx, actions.Command{Args: planned.Exec.Command, Dir: j.releases.home, Tools: j.kubectl(ctx, planned), Log: log})

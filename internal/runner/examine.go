@@ -89,6 +89,7 @@ func (j *journey) gather(ctx context.Context, asked plan.State, step *evidence.S
 		return
 	}
 	step.State = reading.State
+	reading.Teach(&j.hider)
 	step.Lack(evidence.API, reading.Incomplete)
 	if j.traffic != nil {
 		j.traffic.Verify(reading.Census)

@@ -18,6 +18,7 @@ import (
 	"github.com/switchback-k8s/switchback/internal/observe"
 	"github.com/switchback-k8s/switchback/internal/plan"
 	"github.com/switchback-k8s/switchback/internal/scenario"
+	"github.com/switchback-k8s/switchback/internal/secrets"
 	"github.com/switchback-k8s/switchback/internal/traffic"
 	"github.com/switchback-k8s/switchback/reports"
 )
@@ -29,6 +30,7 @@ type journey struct {
 	deadlines scenario.Deadlines
 	dir       string
 	salt      evidence.Salt
+	hider     secrets.Hider
 
 	cluster  clusters.Cluster
 	observer *observe.Observer
@@ -60,10 +62,12 @@ func newJourney(p *plan.Plan, options Options) (*journey, error) {
 	if err == nil {
 		dir, err = filepath.Abs(dir)
 	}
-	return &journey{
+	j := &journey{
 		plan: p, options: options, deadlines: p.Scenario.Deadlines, dir: dir, salt: evidence.NewSalt(),
 		snapshots: map[string]snapshot{}, unsure: map[clusters.Place]bool{}, record: record, current: record.Steps[0],
-	}, err
+	}
+	j.learnSecrets(p.Scenario)
+	return j, err
 }
 
 // travel takes steps until the path is over, a step is refused, or the run cannot go on.
@@ -80,6 +84,9 @@ func (j *journey) travel(ctx context.Context) {
 			err = fmt.Errorf("step %d: %w", step.Number, err)
 		} else if step.Outcome == reports.Refused {
 			break
+		} else if j.options.After != nil {
+			j.options.After(ctx, step.Number, j.cluster.Access())
+			err = context.Cause(ctx)
 		}
 	}
 	if j.traffic != nil {
@@ -258,7 +265,7 @@ func (j *journey) close(ctx context.Context, result *reports.Result) error {
 	if j.observer != nil {
 		j.observer.Close()
 	}
-	releasesErr := j.releases.close()
+	releasesErr := errors.Join(j.releases.close(), j.hideInLogs())
 	if j.cluster == nil {
 		return releasesErr
 	}

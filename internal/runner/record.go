@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -17,11 +16,13 @@ import (
 
 	"github.com/switchback-k8s/switchback/clusters"
 	"github.com/switchback-k8s/switchback/internal/binaries"
+	"github.com/switchback-k8s/switchback/internal/build"
 	"github.com/switchback-k8s/switchback/internal/evidence"
 	"github.com/switchback-k8s/switchback/internal/judge"
 	"github.com/switchback-k8s/switchback/internal/plan"
-	"github.com/switchback-k8s/switchback/internal/render"
+	"github.com/switchback-k8s/switchback/internal/publish"
 	"github.com/switchback-k8s/switchback/internal/scenario"
+	"github.com/switchback-k8s/switchback/internal/secrets"
 	"github.com/switchback-k8s/switchback/reports"
 )
 
@@ -32,11 +33,20 @@ func newRecord(p *plan.Plan, options Options) *evidence.Run {
 		Run: reports.Run{
 			Scenario: s.Name, Description: s.Description, Labels: s.Labels, Variant: s.Origin.Variant,
 			Backend: backend.Name, Simulated: append([]string{}, backend.Simulated...), Binaries: []reports.Binary{},
-			Versions: p.Versions(), Command: cmp.Or(options.Command, command(s, options)),
+			Versions: p.Versions(), Switchback: build.Version(), Platform: build.Platform,
 			WithinSkew: p.WithinSkew, UpstreamSupported: p.UpstreamSupported, Started: time.Now().UTC().Truncate(time.Millisecond),
 		},
 		Members: p.Spec.ControlPlanes, FailOn: cmp.Or(options.FailOn, reports.Error), RollbackCheck: options.Replayer != nil,
 		Expect: evidence.Expect{Findings: matchers(p, s.Expect.Findings), Allowed: matchers(p, s.Expect.Allowed), Absent: matchers(p, s.Expect.Absent)},
+	}
+	var err error
+	if record.Recipe, err = Recipe(p, options); err != nil {
+		record.Notes = append(record.Notes, "reproduce cannot repeat this run: "+err.Error())
+	}
+	record.Command = cmp.Or(options.Command, command(s, options, record.Recipe))
+	// A route makes up its scenarios, so the file does not describe them.
+	if options.Twin != nil {
+		record.Recipe = nil
 	}
 	for _, step := range p.Steps {
 		record.Steps = append(record.Steps, &evidence.Step{
@@ -56,7 +66,7 @@ func matchers(p *plan.Plan, written []scenario.Matcher) []evidence.Matcher {
 }
 
 // command spells what repeats the run.
-func command(s *scenario.Scenario, options Options) string {
+func command(s *scenario.Scenario, options Options, recipe *reports.Recipe) string {
 	words := []string{"switchback", "run", s.Origin.Reference}
 	flag := func(name, value string) {
 		if value != "" {
@@ -64,9 +74,12 @@ func command(s *scenario.Scenario, options Options) string {
 		}
 	}
 	for _, param := range slices.Sorted(maps.Keys(s.Origin.Overrides)) {
-		if value := s.Origin.Overrides[param]; param == "from" || param == "to" {
+		switch value := s.Origin.Overrides[param]; {
+		case isWithheld(recipe, param):
+			flag("set", param+"="+secrets.Mask)
+		case param == "from" || param == "to":
 			flag(param, value)
-		} else {
+		default:
 			flag("set", param+"="+value)
 		}
 	}
@@ -88,16 +101,16 @@ func makeFolder(artifacts string, record *evidence.Run) (string, error) {
 	if record.Variant != "" {
 		parts = append(parts, record.Variant)
 	}
-	const public = 0o755
+	const folderMode = 0o755
 	id, parent := strings.Join(parts, "-"), filepath.Join(artifacts, record.Scenario)
-	err := os.MkdirAll(parent, public)
+	err := os.MkdirAll(parent, folderMode)
 	for repeat := 1; err == nil; repeat++ {
 		if record.ID = id; repeat > 1 {
 			record.ID = fmt.Sprintf("%s_%d", id, repeat)
 		}
 		dir := filepath.Join(parent, record.ID)
-		if err = os.Mkdir(dir, public); err == nil {
-			return dir, os.Mkdir(filepath.Join(dir, "logs"), public)
+		if err = os.Mkdir(dir, folderMode); err == nil {
+			return dir, os.Mkdir(filepath.Join(dir, "logs"), folderMode)
 		} else if errors.Is(err, os.ErrExist) {
 			err = nil
 		}
@@ -140,16 +153,16 @@ func (j *journey) report() (*reports.Result, error) {
 	slices.SortFunc(j.record.Binaries, func(a, b reports.Binary) int {
 		return cmp.Or(cmp.Compare(a.Program, b.Program), cmp.Compare(a.Version, b.Version))
 	})
+	j.hideInRecord()
 	result := judge.Run(j.record)
-	var junit, page bytes.Buffer
-	name := strings.ReplaceAll(result.Scenario, "_", "-")
-	const public = 0o644
-	return result, errors.Join(
-		reports.WriteJSON(filepath.Join(j.dir, "result.json"), result),
-		reports.JUnit(&junit, result), os.WriteFile(filepath.Join(j.dir, "junit_"+name+".xml"), junit.Bytes(), public),
-		render.Report(&page, result), os.WriteFile(filepath.Join(j.dir, "report.md"), page.Bytes(), public),
-		j.record.Save(j.dir),
-	)
+	err := errors.Join(publish.Run(j.dir, result), j.record.Save(j.dir), j.hideInLogs())
+	if !j.options.InMatrix {
+		err = errors.Join(err, publish.JUnit(j.dir, result))
+	}
+	return result, err
 }
+
+// public is the mode of a file in the run's folder.
+const public = 0o644
 
 func seconds(d time.Duration) float64 { return float64(d.Milliseconds()) / 1000 }

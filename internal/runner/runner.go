@@ -12,6 +12,7 @@ import (
 	"github.com/switchback-k8s/switchback/internal/binaries"
 	"github.com/switchback-k8s/switchback/internal/evidence"
 	"github.com/switchback-k8s/switchback/internal/plan"
+	"github.com/switchback-k8s/switchback/internal/recipe"
 	"github.com/switchback-k8s/switchback/internal/scenario"
 	"github.com/switchback-k8s/switchback/internal/workdir"
 	"github.com/switchback-k8s/switchback/reports"
@@ -29,10 +30,20 @@ type Options struct {
 	FailOn reports.Severity
 	// Until is the id or number of the last step to take.
 	Until string
+	// Kind is what the user added to the kind backend.
+	Kind reports.KindSetup
 	// Flags are further arguments of the command that repeats the run.
 	Flags []string
-	// Command, if set, is that whole command, for a scenario that no file holds.
+	// Command, if set, is that whole command, for a scenario that the user's files do not hold.
 	Command string
+	// InMatrix leaves JUnit to the matrix, so that CI sees no case twice.
+	InMatrix bool
+	// Resolve, if set, turns versions into releases in place of Binaries.
+	Resolve func(ctx context.Context, spec string) (clusters.Release, error)
+	// After, if set, is called after each step that was done and checked. The run waits for it.
+	After func(ctx context.Context, step int, access clusters.Access)
+	// Keep, if set, is handed a cluster that started, in place of its teardown.
+	Keep func(Kept)
 	// Twin, if set, supplies the fresh install to compare with once the path is over, and none is built.
 	Twin func(*evidence.Run) *evidence.Twin
 	// Progress may be nil, and is called concurrently.
@@ -48,6 +59,13 @@ type Event struct {
 	Seconds     float64
 }
 
+// Kept is a cluster that has outlived its run.
+type Kept struct {
+	Kubeconfig string
+	// Close tears it down.
+	Close func() error
+}
+
 // UsageError is a mistake in what was asked for, as opposed to a failure of the environment.
 type UsageError struct{ Err error }
 
@@ -59,8 +77,12 @@ func Plan(ctx context.Context, s *scenario.Scenario, options Options) (*plan.Pla
 	if err := supported(s, options.Backend.Traits()); err != nil {
 		return nil, &UsageError{err}
 	}
+	resolve := options.Resolve
+	if resolve == nil {
+		resolve = options.Binaries.Resolve
+	}
 	p, err := plan.Build(s, plan.Inputs{
-		Resolve: func(spec string) (clusters.Release, error) { return options.Binaries.Resolve(ctx, spec) },
+		Resolve: func(spec string) (clusters.Release, error) { return resolve(ctx, spec) },
 		KeySeed: []byte(rand.Text()),
 		Until:   options.Until,
 	})
@@ -97,8 +119,24 @@ func Run(ctx context.Context, p *plan.Plan, options Options) (*reports.Result, s
 	}
 	result, err := j.report()
 
+	tearDown := func() error {
+		closing, cancel := context.WithTimeout(context.WithoutCancel(ctx), closeDeadline)
+		defer cancel()
+		return j.close(closing, result)
+	}
+	if options.Keep != nil && j.cluster != nil && !result.Interrupted {
+		options.Keep(Kept{j.cluster.Access().Kubeconfig, tearDown})
+		return result, j.dir, err
+	}
 	j.progress(Event{Doing: "tearing down"})
-	closing, cancel := context.WithTimeout(context.WithoutCancel(ctx), closeDeadline)
-	defer cancel()
-	return result, j.dir, errors.Join(err, j.close(closing, result))
+	return result, j.dir, errors.Join(err, tearDown())
+}
+
+// Recipe records what it takes to repeat a run.
+func Recipe(p *plan.Plan, options Options) (*reports.Recipe, error) {
+	r, err := recipe.Of(p, options.Kind)
+	if err == nil {
+		r.Until, r.FailOn, r.RollbackCheck = options.Until, options.FailOn, options.Replayer != nil
+	}
+	return r, err
 }

@@ -26,6 +26,8 @@ type Options struct {
 	Variant string
 	// Rules and Fixtures are the names that a scenario may use. Nil leaves them unchecked.
 	Rules, Fixtures []string
+	// Moved says where paths that are not relative to the scenario are to be found instead.
+	Moved map[string]string
 }
 
 // Load is Open and then File.Load.
@@ -93,6 +95,7 @@ type loader struct {
 	yamlfile.Decoder
 	file    *File
 	options Options
+	named   []Named
 }
 
 // load returns nil if params expand beyond the limit.
@@ -108,7 +111,7 @@ func (l *loader) load(variant string, overrides map[string]*yamlfile.Node) *Scen
 	s.Params = params.values()
 	s.fillDefaults()
 
-	s.Origin = Origin{Reference: s.Name, Variant: variant, document: document}
+	s.Origin = Origin{Reference: s.Name, File: Location{l.file.fsys, l.file.path}, Named: l.named, Variant: variant, document: document}
 	if l.file.onDisk {
 		s.Origin.Reference, s.Origin.Dir = l.file.shown, l.file.dir()
 	} else {
@@ -127,6 +130,13 @@ func (l *loader) load(variant string, overrides map[string]*yamlfile.Node) *Scen
 			s.Expect = Expect{}
 		}
 	}
+	return s
+}
+
+// Bare returns a scenario with the default cluster and no steps.
+func Bare(version string) *Scenario {
+	s := &Scenario{Name: "cluster", Cluster: Cluster{Version: version}, Origin: Origin{Reference: "the cluster"}}
+	s.fillDefaults()
 	return s
 }
 

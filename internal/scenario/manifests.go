@@ -36,7 +36,7 @@ func (l *loader) readManifests(item *yamlfile.Node) ([]*unstructured.Unstructure
 	if item.Text == "" {
 		return nil, errors.New("an item of files is empty: fill it in or remove it")
 	}
-	root, err := l.file.beside(item)
+	root, err := l.find(item, false)
 	if err != nil {
 		return nil, err
 	}

@@ -116,9 +116,7 @@ func (l *loader) checkRelease(release *Release, node *yamlfile.Node) {
 	release.Objects = l.readFiles(node.Get("files"))
 	manifest.SortForApply(release.Objects)
 	for i := range release.Files {
-		if item := node.Get("files").Items[i]; fromCommandLine(item) {
-			release.Files[i], _ = absolute(item.Text) // Reading it has reported any failure.
-		}
+		release.Files[i] = l.forCommand(node.Get("files").Items[i])
 	}
 	if release.Kustomize != "" {
 		release.Kustomize = l.findForTool(node.Get("kustomize"))
@@ -133,7 +131,7 @@ func (l *loader) findForTool(name *yamlfile.Node) string {
 	if strings.Contains(name.Text, "://") {
 		return name.Text
 	}
-	found, err := l.file.beside(name)
+	found, err := l.find(name, true)
 	if err == nil {
 		_, err = fs.Stat(found.fsys, found.path)
 	}
@@ -142,10 +140,8 @@ func (l *loader) findForTool(name *yamlfile.Node) string {
 		l.Refuse(name, found.missing(name.Text))
 	case err != nil:
 		l.Refuse(name, fmt.Errorf("read %s: %w", found.shown, err))
-	case fromCommandLine(name):
-		return "/" + found.path
 	}
-	return name.Text
+	return l.forCommand(name)
 }
 
 func (l *loader) checkController(controller *Controller, node *yamlfile.Node) {

@@ -3,6 +3,7 @@ package scenario
 
 import (
 	"io/fs"
+	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -45,6 +46,14 @@ type Scenario struct {
 	Origin Origin `json:"-"`
 }
 
+// DefaultBackend names the lightest backend that has what the scenario requires.
+func (s *Scenario) DefaultBackend() string {
+	if slices.Contains(s.Requires, "containers") {
+		return "kind"
+	}
+	return "local"
+}
+
 // Origin ties a scenario to its file and to the choices that made this run of it.
 type Origin struct {
 	// Reference is what to pass to `switchback run`: a shipped scenario's name, or the path as given.
@@ -53,6 +62,9 @@ type Origin struct {
 	Dir string
 	// Files resolves the paths that a shipped scenario names. It is nil for a file on disk.
 	Files fs.FS
+	// File is the scenario's own, and Named holds the files and folders that its steps name.
+	File  Location
+	Named []Named
 	// Variant is the chosen variant, if the file has any.
 	Variant string
 	// Overrides holds the params that were set to something other than their defaults, as text for --set.

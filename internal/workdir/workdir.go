@@ -4,6 +4,7 @@ package workdir
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -54,6 +55,18 @@ func (d *Dir) Remove() error {
 func InUse(path string) bool {
 	free, err := unowned(path)
 	return err == nil && !free
+}
+
+// Live lists the user's working folders of one purpose whose owners are alive.
+func Live(purpose string) []string {
+	names, _ := fs.Glob(os.DirFS(os.TempDir()), prefix+purpose+"-*") // The pattern is sound.
+	var paths []string
+	for _, name := range names {
+		if path := filepath.Join(os.TempDir(), name); InUse(path) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
 }
 
 // Sweep removes the user's working folders whose owners are gone, and returns their paths.

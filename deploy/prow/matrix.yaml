@@ -1,0 +1,3 @@
+apiVersion: switchback/v1
+kind: Matrix
+last: 3

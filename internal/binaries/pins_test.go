@@ -1,0 +1,54 @@
+package binaries
+
+import (
+	"testing"
+
+	"github.com/switchback-k8s/switchback/reports"
+)
+
+func TestAPinOutlastsANewPatchAndHoldsToItsSource(t *testing.T) {
+	m := newMirror(t)
+	m.publishNewest("1.34.3")
+	installMicromamba(t, "1.34.3")
+	fresh := func(sources ...string) *Store {
+		options := m.options(t)
+		options.Sources = sources
+		return open(t, options)
+	}
+	pin, err := fresh(Official, Conda).Pin(t.Context(), "kube-apiserver", "v1.34")
+	must(t, err)
+	if want := (reports.Pin{Project: "kubernetes", Asked: "1.34", Version: "1.34.3", Source: Official}); pin != want {
+		t.Fatalf("got %+v, want %+v", pin, want)
+	}
+
+	m.publishNewest("1.34.9")
+	locked, err := fresh(Conda, Official).Locked([]reports.Pin{pin})
+	must(t, err)
+	if got := get(t, locked, "kube-apiserver", "1.34"); got.Version != "1.34.3" || got.Source != Official {
+		t.Errorf("the locked store gave %+v", got)
+	}
+	// The mirror has no scheduler.
+	wantError(t, getError(t, locked, "kube-scheduler", "1.34"), "official")
+	like, err := fresh(Conda, Official).Like([]reports.Pin{pin})
+	must(t, err)
+	if got := get(t, like, "kube-scheduler", "1.34"); got.Version != "1.34.3" || got.Source != Conda {
+		t.Errorf("the store that may fall back gave %+v", got)
+	}
+
+	_, err = fresh(Conda).Locked([]reports.Pin{pin})
+	wantError(t, err, `locked to the source "official"`)
+	pin.Version = "../1.34"
+	_, err = fresh(Official).Like([]reports.Pin{pin})
+	wantError(t, err, "not an exact version")
+}
+
+func TestARunsPinsGiveItsOwnEtcdPatch(t *testing.T) {
+	m := newMirror(t)
+	m.publishEtcd(t, "3.5.0")
+	m.publishEtcd(t, "3.5.1")
+	store, err := open(t, m.options(t)).Like(PinsOf(reports.Run{Binaries: []reports.Binary{{Program: "etcd", Version: "3.5.0", Source: GoMod}}}))
+	must(t, err)
+	if got := get(t, store, "etcd", "3.5"); got.Version != "3.5.0" {
+		t.Errorf("got %+v", got)
+	}
+}

@@ -1,0 +1,152 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/switchback-k8s/switchback/internal/batch"
+	"github.com/switchback-k8s/switchback/internal/compare"
+	"github.com/switchback-k8s/switchback/internal/matrix"
+	"github.com/switchback-k8s/switchback/internal/recipe"
+	"github.com/switchback-k8s/switchback/internal/render"
+	"github.com/switchback-k8s/switchback/internal/runner"
+	"github.com/switchback-k8s/switchback/reports"
+)
+
+// matrixRun holds the flags of matrix run.
+type matrixRun struct {
+	*runs
+	source   *matrixSource
+	shard    reports.Shard
+	baseline *string
+	resume   bool
+}
+
+func (a *app) matrixRunCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "run [FILE]",
+		Short: "Run scenarios over pairs of versions, and publish the matrix",
+		Long: `Run sets each scenario's params from and to to each pair of versions. FILE is a matrix file
+or a lock; without one, the pairs are the adjacent ones of --versions. After every cell it
+writes index.html, matrix.md and matrix.json in the artifacts folder.
+
+A failing path is an answer. The exit status is 1 after a regression against the baseline,
+else 3 if a cell holds no answer, else 0.`,
+		Example: `  switchback matrix run --versions 1.32,1.33,1.34
+  switchback matrix run matrix.yaml --baseline last-night --parallel 2
+  switchback matrix run matrix.lock.json --shard 2/3 --artifacts shard-2 --resume`,
+		Args: cobra.MaximumNArgs(1),
+	}
+	m := &matrixRun{runs: a.newRuns(command), source: newMatrixSource(command), baseline: baselineFlag(command)}
+	m.parallelFlag(command)
+	command.Flags().Func("shard", "run only the part `I/N` of the cells, with I from 1 to N", func(text string) (err error) {
+		m.shard, err = matrix.ParseShard(text)
+		return err
+	})
+	command.Flags().BoolVar(&m.resume, "resume", false, "keep the answers that the matrix in the artifacts folder has, and run only the rest")
+	command.RunE = action(func(command *cobra.Command, args []string) error {
+		ledger, err := m.prepare(command.Context(), args)
+		if err != nil {
+			return err
+		}
+		// An earlier matrix in the folder must not pass for this one, however this one ends.
+		if err := ledger.Save(); err != nil {
+			return err
+		}
+		return a.concludeMatrix(ledger, m.options.Artifacts, m.fill(command.Context(), ledger))
+	})
+	return command
+}
+
+// prepare plans every cell, and starts a ledger with what earlier matrices have to add.
+func (m *matrixRun) prepare(ctx context.Context, args []string) (*matrix.Ledger, error) {
+	m.options.InMatrix = true
+	if err := m.open(); err != nil {
+		return nil, err
+	}
+	baseline, err := readBaseline(ctx, *m.baseline)
+	if err != nil {
+		return nil, err
+	}
+	earlier, err := reports.ReadMatrix(filepath.Join(m.options.Artifacts, "matrix.json"))
+	if m.resume && err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, usagef("cannot resume: %w", err)
+	}
+	resuming := m.resume && earlier != nil
+	var pins []reports.Pin
+	if resuming {
+		pins = earlier.Pins
+	}
+	lock, err := m.source.plan(ctx, m.runs, args, pins)
+	if err != nil {
+		return nil, err
+	}
+	if earlier != nil && earlier.Shard.Count > 0 && earlier.Shard != m.shard && earlier.Shard.Count == m.shard.Count && earlier.Lock == lock.Digest() {
+		return nil, usagef("%s holds shard %s, which this one would overwrite: give each shard its own --artifacts", m.options.Artifacts, earlier.Shard)
+	}
+	cells, err := m.pin(lock)
+	if err != nil {
+		return nil, err
+	}
+	ledger := matrix.NewLedger(m.options.Artifacts, time.Now(), lock, cells, m.shard)
+	switch {
+	case resuming:
+		ledger.Resume(earlier)
+		// The baseline may be the very matrix that was interrupted.
+		if baseline != nil && baseline.Started.Equal(earlier.Started) && baseline.Lock == earlier.Lock {
+			baseline = compare.Before(baseline)
+		}
+	case earlier != nil:
+		compare.Remember(earlier, &ledger.Matrix)
+	}
+	if ledger.Baseline = baseline; baseline != nil {
+		compare.Remember(baseline, &ledger.Matrix)
+	}
+	return ledger, nil
+}
+
+// pin holds the jobs to a lock. A matrix that is all run here may still turn to another source when one fails.
+func (m *matrixRun) pin(lock *reports.Lock) ([]matrix.Planned, error) {
+	view := m.options.Binaries.Like
+	if m.source.locked || m.shard.Count > 0 {
+		view = m.options.Binaries.Locked
+	}
+	store, err := view(lock.Pins)
+	if err != nil {
+		return nil, usage(err)
+	}
+	cells := make([]matrix.Planned, len(m.Jobs))
+	for i, job := range m.Jobs {
+		m.Jobs[i].Options.Binaries, cells[i].Plan = store, job.Plan
+		// A recipe that cannot be had becomes a note in the run's result.
+		if r, err := runner.Recipe(job.Plan, job.Options); err == nil {
+			cells[i].Inputs = recipe.Fingerprint(r)
+		}
+	}
+	return cells, nil
+}
+
+func (m *matrixRun) fill(ctx context.Context, ledger *matrix.Ledger) error {
+	numbers, pending := ledger.Pending(), batch.Batch{Display: m.Display}
+	for _, number := range numbers {
+		pending.Jobs = append(pending.Jobs, m.Jobs[number])
+	}
+	if own := len(ledger.Matrix.Own()); len(numbers) < own {
+		m.Display.Say(fmt.Sprintf("resuming: %d of %s already answered", own-len(numbers), render.Count(own, "cell")))
+	}
+	ended := 0
+	err := pending.Run(ctx, m.parallel, func(index int, result *reports.Result, dir string) error {
+		ended++
+		m.Display.Say(fmt.Sprintf("%s: %s (cell %d of %d)", pending.Jobs[index].Name, result.Verdict, ended, len(numbers)))
+		return ledger.Record(numbers[index], result, dir)
+	})
+	ledger.Matrix.Interrupted = ctx.Err() != nil
+	m.Display.Say("")
+	return err
+}

@@ -1,0 +1,113 @@
+package cli
+
+import (
+	"context"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/switchback-k8s/switchback/internal/batch"
+	"github.com/switchback-k8s/switchback/internal/matrix"
+	"github.com/switchback-k8s/switchback/internal/plan"
+	"github.com/switchback-k8s/switchback/internal/version"
+	"github.com/switchback-k8s/switchback/reports"
+)
+
+// matrixSource is what says which cells a matrix has: flags, a matrix file or a lock.
+type matrixSource struct {
+	flags               *pflag.FlagSet
+	versions, scenarios []string
+	// locked is whether it turned out to be a lock.
+	locked bool
+}
+
+func newMatrixSource(command *cobra.Command) *matrixSource {
+	s := &matrixSource{flags: command.Flags()}
+	s.flags.StringSliceVar(&s.versions, "versions", nil, "Kubernetes `versions`, oldest first, with commas between them")
+	s.flags.StringSliceVar(&s.scenarios, "scenarios", nil, "`names`, files or folders (default: the shipped scenarios that have a family)")
+	return s
+}
+
+func (s *matrixSource) read(runs *runs, args []string) (*matrix.Definition, *reports.Lock, error) {
+	if len(args) > 0 {
+		for _, flag := range []string{"versions", "scenarios", "backend", "rollback-check"} {
+			if s.flags.Changed(flag) {
+				return nil, nil, usagef("%s says what to run: drop --%s, or write it in the matrix file", args[0], flag)
+			}
+		}
+		definition, lock, err := matrix.Read(args[0])
+		return definition, lock, usage(err)
+	}
+	if !s.flags.Changed("versions") {
+		return nil, nil, usagef("a matrix needs a file, or --versions such as 1.33,1.34")
+	}
+	if _, err := matrix.Ordered(s.versions); err != nil {
+		return nil, nil, usagef("--versions: %w", err)
+	}
+	group := matrix.Group{Versions: s.versions, Scenarios: s.scenarios, RollbackCheck: &runs.rollbackCheck}
+	forced, err := runs.backends.forced()
+	if forced != "" {
+		group.Backends = []string{forced}
+	}
+	return &matrix.Definition{Group: group}, nil, err
+}
+
+// plan adds a job for each cell, in the order of the lock that it returns. Unless the source is a lock, the given pins hold.
+func (s *matrixSource) plan(ctx context.Context, runs *runs, args []string, pins []reports.Pin) (*reports.Lock, error) {
+	definition, lock, err := s.read(runs, args)
+	if err != nil {
+		return nil, err
+	}
+	if s.locked = lock != nil; s.locked {
+		if runs.options.Binaries, err = runs.options.Binaries.Locked(lock.Pins); err != nil {
+			return nil, usagef("%s: %w", args[0], err)
+		}
+		entries, err := matrix.Reload(lock, batch.Vocabulary())
+		if err != nil {
+			return nil, usagef("%s: %w", args[0], err)
+		}
+		_, err = addCells(ctx, runs, entries)
+		return lock, err
+	}
+	if runs.options.Binaries, err = runs.options.Binaries.Like(pins); err != nil {
+		return nil, usage(err)
+	}
+	var counted []reports.Pin
+	entries, err := definition.Expand(batch.Vocabulary(), func() (version.Version, error) {
+		pin, err := runs.options.Binaries.Pin(ctx, "kube-apiserver", "stable")
+		if err != nil {
+			return version.Version{}, err
+		}
+		counted = []reports.Pin{pin}
+		return version.Parse(pin.Version)
+	})
+	if err != nil {
+		return nil, err
+	}
+	plans, err := addCells(ctx, runs, entries)
+	if err != nil {
+		return nil, err
+	}
+	return matrix.NewLock(ctx, definition.Title, entries, plans, runs.options.Binaries, counted)
+}
+
+func addCells(ctx context.Context, runs *runs, entries []matrix.Entry) (plans []*plan.Plan, err error) {
+	isOf := func(backend string) bool {
+		return slices.ContainsFunc(entries, func(entry matrix.Entry) bool { return entry.Backend == backend })
+	}
+	for _, entry := range entries {
+		name := nameOf(entry.Loaded) + " " + entry.From + " → " + entry.To
+		if isOf("local") && isOf("kind") {
+			name = entry.Title()
+		}
+		if runs.options.Replayer = nil; entry.RollbackCheck {
+			runs.options.Replayer = replayer()
+		}
+		if err := runs.addOn(ctx, entry.Backend, name, entry.Loaded); err != nil {
+			return nil, err
+		}
+		plans = append(plans, runs.Jobs[len(runs.Jobs)-1].Plan)
+	}
+	return plans, nil
+}

@@ -1,0 +1,212 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/switchback-k8s/switchback/clusters"
+	"github.com/switchback-k8s/switchback/internal/batch"
+	"github.com/switchback-k8s/switchback/internal/binaries"
+	"github.com/switchback-k8s/switchback/internal/compare"
+	"github.com/switchback-k8s/switchback/internal/recipe"
+	"github.com/switchback-k8s/switchback/internal/render"
+	"github.com/switchback-k8s/switchback/internal/stored"
+	"github.com/switchback-k8s/switchback/internal/version"
+	"github.com/switchback-k8s/switchback/internal/workdir"
+	"github.com/switchback-k8s/switchback/reports"
+)
+
+// reproduction holds the flags of reproduce, and the result that it repeats.
+type reproduction struct {
+	*app
+	runs                *runs
+	keeping             *keepFlags
+	inputs, set, builds []string
+	yes                 bool
+
+	original *reports.Result
+	backend  string
+	kit      *recipe.Kit
+}
+
+func (a *app) reproduceCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "reproduce RESULT",
+		Short: "Repeat a run from its result, on any machine",
+		Long: `Reproduce takes a result.json, a run's folder or the URL of either. It runs the same scenario
+with the same inputs and versions, and lists what differs. It asks for the inputs that the
+result withholds, and shows the scenario's commands and asks before it runs any.
+
+The exit status is 0 if the findings came again, 1 if they did not, and 3 if the run could not tell.`,
+		Example: `  switchback reproduce https://example.org/matrix/downgrade/local-1.33.4-1.34.3-1.33.4/
+  switchback reproduce ./copied-run --input ./secrets.yaml --until up`,
+		Args: cobra.MatchAll(needs("a result's file, folder or URL"), cobra.MaximumNArgs(1)),
+	}
+	r := &reproduction{app: a, runs: a.newRuns(command)}
+	r.keeping = newKeepFlags(command, &r.runs.options.Until)
+	flags := command.Flags()
+	flags.Lookup("backend").Usage = "where the cluster runs (default: as in the result)"
+	flags.StringArrayVar(&r.inputs, "input", nil, "a `file` that the result withholds, or a folder with such files; may be repeated")
+	flags.StringArrayVar(&r.set, "set", nil, "set a param that the result withholds, as `name=value`; may be repeated")
+	flags.StringArrayVar(&r.builds, "build", nil, "the `folder` of binaries that stands for the original's own build; may be repeated")
+	flags.BoolVarP(&r.yes, "yes", "y", false, "run the scenario's commands without asking")
+	command.RunE = action(func(command *cobra.Command, args []string) error {
+		for _, stage := range []func(context.Context) error{
+			func(ctx context.Context) error { return r.read(ctx, args[0]) }, r.gather, r.plan, r.repeat,
+		} {
+			if err := stage(command.Context()); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	return command
+}
+
+// read opens the result, and settles which process is to repeat it.
+func (r *reproduction) read(ctx context.Context, where string) (err error) {
+	if err := r.runs.open(); err != nil {
+		return err
+	}
+	if r.original, err = stored.Result(ctx, where); err != nil {
+		return unreadable(err)
+	}
+	if r.original.Recipe == nil {
+		return usagef("the result does not record its inputs; where its scenario is at hand, repeat it with:\n  %s", r.original.Command)
+	}
+	if own := r.original.Recipe.Builds; len(r.builds) != len(own) {
+		return usagef("the original ran on %s %v: give --build FOLDER for each, in that order", render.Count(len(own), "private build"), own)
+	}
+	if r.backend = cmp.Or(r.runs.backends.name, r.original.Backend); r.backend != "local" && r.backend != "kind" {
+		return usagef("the original ran on a backend named %q: choose one with --backend", r.backend)
+	}
+	if err := r.runs.place(r.backend); err != nil || !r.keeping.wanted() {
+		return err
+	}
+	return r.delegate(ctx)
+}
+
+// gather sets the recipe out, with all that it withholds.
+func (r *reproduction) gather(ctx context.Context) error {
+	dir, err := workdir.New("reproduce")
+	if err != nil {
+		return err
+	}
+	r.scratch = append(r.scratch, dir)
+	if r.kit, err = recipe.Unpack(r.original.Recipe, dir.Join("files")); err != nil {
+		return usagef("the result cannot be used: %w", err)
+	}
+	params, err := assignments(r.set)
+	if err != nil {
+		return err
+	}
+	for name, value := range params {
+		r.kit.Set(name, value)
+	}
+	if names := r.kit.MissingParams(); len(names) > 0 {
+		return usagef("the result withholds params that may be secret: give --set NAME=VALUE for %s", strings.Join(names, ", "))
+	}
+	for _, input := range r.inputs {
+		if err := r.kit.Supply(input); err != nil {
+			return usagef("--input: %w", err)
+		}
+	}
+	for missing := r.kit.Missing(); len(missing) > 0; missing = r.kit.Missing() {
+		answer := r.ask(ctx, fmt.Sprintf("The result withholds %s, because %s. Where is it, or its folder?", missing[0].Path, missing[0].Withheld))
+		if answer == "" {
+			return usage(withheld(missing))
+		}
+		if err := r.kit.Answer(missing[0], answer); err != nil {
+			r.display.Say(err.Error())
+		}
+	}
+	return nil
+}
+
+func withheld(missing []reports.Input) error {
+	text := "the result withholds these inputs; give each, or their folder, with --input:"
+	for _, input := range missing {
+		text += fmt.Sprintf("\n  %s (%s)", input.Path, input.Withheld)
+	}
+	return errors.New(text)
+}
+
+// plan runs nothing of the result's: a folder of binaries that its scenario names is never looked into.
+func (r *reproduction) plan(ctx context.Context) error {
+	sc, err := r.kit.Load(r.original.Variant, batch.Vocabulary())
+	if err != nil {
+		return usage(err)
+	}
+	recorded, options := r.original.Recipe, &r.runs.options
+	if options.Binaries, err = options.Binaries.Like(binaries.PinsOf(r.original.Run)); err != nil {
+		return usage(err)
+	}
+	options.Resolve = r.resolve
+	options.Command, options.Until, options.FailOn = r.original.Command, cmp.Or(options.Until, recorded.Until), recorded.FailOn
+	if recorded.RollbackCheck {
+		options.Replayer = replayer()
+	}
+	var setup reports.KindSetup
+	if r.backend == "kind" {
+		r.runs.backends.fallBackOn(r.kit.Kind())
+		setup = r.runs.backends.setup()
+	}
+	if err := r.runs.addOn(ctx, r.backend, nameOf(sc), sc); err != nil {
+		return err
+	}
+	return r.consent(ctx, recipe.Powers(sc, r.backend, setup), sc.Origin.Dir)
+}
+
+func (r *reproduction) resolve(ctx context.Context, text string) (clusters.Release, error) {
+	if spec, _ := version.ParseSpec(text); spec.Folder != "" {
+		if len(r.builds) == 0 {
+			return clusters.Release{}, usagef("the scenario names a build that the result does not record")
+		}
+		if text, r.builds = r.builds[0], r.builds[1:]; !strings.HasPrefix(text, "/") {
+			text = "./" + text
+		}
+	}
+	return r.runs.options.Binaries.Resolve(ctx, text)
+}
+
+func (r *reproduction) consent(ctx context.Context, powers []string, dir string) error {
+	if len(powers) == 0 {
+		return nil
+	}
+	r.display.Say("This scenario runs the following with your rights. Its files are in " + dir)
+	for _, power := range powers {
+		for _, line := range render.Lines(power) {
+			r.display.Say("  " + line)
+		}
+	}
+	if r.yes || slices.Contains([]string{"y", "yes"}, strings.ToLower(r.ask(ctx, "Run it? [y/N]"))) {
+		return nil
+	}
+	return usagef("nothing was run: answer y, or give --yes")
+}
+
+func (r *reproduction) repeat(ctx context.Context) error {
+	if r.keeping.wanted() {
+		r.keep(ctx, r.runs)
+	}
+	results, err := r.runAndSummarise(ctx, r.runs)
+	if len(results) == 0 {
+		return err
+	}
+	repeat := compare.Runs(r.original, results[0])
+	repeat.Circumstances = append(repeat.Circumstances, r.kit.Differences...)
+	err = errors.Join(err, r.printf(""), render.Repeat(r.out, repeat, r.style))
+	switch {
+	case repeat.Recurred == reports.No:
+		return &exitError{statusUnexpected, err}
+	case repeat.Recurred == reports.Unknown:
+		return &exitError{statusInconclusive, err}
+	}
+	return err
+}

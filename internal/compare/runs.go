@@ -1,0 +1,51 @@
+package compare
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/switchback-k8s/switchback/reports"
+)
+
+// Repeat is how a run compares with the one that it repeats.
+type Repeat struct {
+	// Recurred is Yes if the verdict is the same and every error and warning came again.
+	Recurred reports.Possibility
+	// Missing are the findings that did not, and Extra those that only the repeat has.
+	Missing, Extra []reports.BriefFinding
+	// Circumstances lists what else was not the same.
+	Circumstances []string
+}
+
+// Runs compares a repeat with its original.
+func Runs(original, repeat *reports.Result) Repeat {
+	was, now := Brief(original.Findings), Brief(repeat.Findings)
+	r := Repeat{Recurred: reports.Yes, Missing: Beyond(was, now), Extra: Beyond(now, was)}
+	switch {
+	case !repeat.Conclusive:
+		r.Recurred = reports.Unknown
+	case len(r.Missing) > 0, original.Conclusive && original.Verdict != repeat.Verdict:
+		r.Recurred = reports.No
+	}
+	differs := func(what, was, now string) {
+		if was != now {
+			r.Circumstances = append(r.Circumstances, fmt.Sprintf("%s: %s, and was %s", what, now, was))
+		}
+	}
+	differs("verdict", string(original.Verdict), string(repeat.Verdict))
+	differs("backend", original.Backend, repeat.Backend)
+	differs("Kubernetes", strings.Join(original.Versions, ", "), strings.Join(repeat.Versions, ", "))
+	differs("etcd", strings.Join(original.Etcd, ", "), strings.Join(repeat.Etcd, ", "))
+	differs("platform", original.Platform, repeat.Platform)
+	differs("Switchback", original.Switchback, repeat.Switchback)
+	for _, then := range original.Binaries {
+		i := slices.IndexFunc(repeat.Binaries, func(b reports.Binary) bool { return b.Program == then.Program && b.Version == then.Version })
+		if i >= 0 && !slices.Contains(repeat.Binaries, then) {
+			differs(then.Program+" "+then.Version, build(then), build(repeat.Binaries[i]))
+		}
+	}
+	return r
+}
+
+func build(b reports.Binary) string { return fmt.Sprintf("%.19s from %s", b.Digest, b.Source) }

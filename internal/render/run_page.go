@@ -1,0 +1,112 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+
+	"github.com/switchback-k8s/switchback/reports"
+)
+
+// RunPageName is the name of a run's web page in its folder.
+const RunPageName = "report.html"
+
+type resultView struct {
+	*reports.Result
+	Status                              status
+	Title, Heading, Standing            string
+	Gaps                                []string
+	Found                               []findingView
+	Facts                               []fact
+	Timeline                            timeline
+	Changed, Stored, Examined, Programs table
+}
+
+type findingView struct {
+	reports.Finding
+	When string
+	// First are the objects that show at once.
+	First, Rest []string
+}
+
+// RunPage writes the whole account of a run as a web page that needs no server and no network.
+func RunPage(w io.Writer, r *reports.Result) error {
+	stored := newStorageGrid(r.Storage)
+	view := resultView{
+		Result: r, Status: statusOf(r.Verdict, r.Conclusive), Heading: Line(Name(r.Scenario, r.Variant) + ", " + path(r.Versions...)),
+		Standing: standing(r) + policy(r.WithinSkew, r.UpstreamSupported), Gaps: gaps(r), Facts: facts(r, math.MaxInt), Timeline: newTimeline(r),
+		Changed: stored.changes().table("Stored versions that changed or are mixed"), Stored: stored.table("Stored versions"),
+		Examined: checksTable(r.Checks), Programs: binariesTable(r.Binaries),
+	}
+	view.Title = fmt.Sprintf("%s: %s", view.Status, view.Heading)
+	for _, f := range worstFirst(r.Findings) {
+		names, shown := objectNames(f.Objects), len(f.Objects)
+		if shown > summaryObjects+1 {
+			shown = summaryObjects
+		}
+		view.Found = append(view.Found, findingView{f, when(r, f), names[:shown], names[shown:]})
+	}
+	return templates().ExecuteTemplate(w, "run.html", view)
+}
+
+// timeline has a row for each step, and a lane for each component.
+type timeline struct {
+	Components []string
+	// Workload is whether one was called.
+	Workload bool
+	Moments  []moment
+}
+
+type moment struct {
+	reports.Step
+	// Start, Length and Down are hundredths of the whole path's time.
+	Start, Length, Down string
+	Lanes               []lane
+}
+
+type lane struct {
+	Versions []string
+	Moved    bool
+}
+
+func newTimeline(r *reports.Result) timeline {
+	t := timeline{Workload: r.Traffic != nil && r.Traffic.WorkloadRequests > 0}
+	var total, elapsed float64
+	for _, step := range r.Steps {
+		total += step.Seconds
+		for _, running := range step.Running {
+			if !slices.Contains(t.Components, running.Component) {
+				t.Components = append(t.Components, running.Component)
+			}
+		}
+	}
+	share := func(seconds float64) string { return fmt.Sprintf("%.2f", 100*seconds/cmp.Or(total, 1)) }
+	before := map[string][]string{}
+	for _, step := range r.Steps {
+		m := moment{Step: step, Start: share(elapsed), Length: share(step.Seconds), Down: share(max(step.APIDowntimeSeconds, step.WorkloadDowntimeSeconds))}
+		for _, component := range t.Components {
+			now := versionsOf(step, component)
+			m.Lanes = append(m.Lanes, lane{now, now != nil && before[component] != nil && !slices.Equal(now, before[component])})
+			before[component] = now
+		}
+		t.Moments, elapsed = append(t.Moments, m), elapsed+step.Seconds
+	}
+	return t
+}
+
+func versionsOf(step reports.Step, component string) []string {
+	var versions []string
+	for _, running := range step.Running {
+		text := cmp.Or(running.Version, "no answer")
+		if running.Count > 1 {
+			text += fmt.Sprintf(" ×%d", running.Count)
+		}
+		if running.Component == component {
+			versions = append(versions, text)
+		}
+	}
+	slices.Sort(versions)
+	return versions
+}

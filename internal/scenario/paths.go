@@ -1,0 +1,72 @@
+package scenario
+
+import (
+	"io/fs"
+	"path"
+
+	"github.com/switchback-k8s/switchback/internal/yamlfile"
+)
+
+// Location is a file or a folder inside a file system. For one on disk, that is the whole disk.
+type Location struct {
+	FS   fs.FS
+	Path string
+}
+
+// Named is a file or a folder that a scenario names.
+type Named struct {
+	Location
+	// Outside is the path as it was written, if it is not relative to the scenario.
+	Outside string
+	// ForTool is whether it is a chart or a kustomization, as opposed to manifests.
+	ForTool bool
+}
+
+// find resolves a path that the scenario names, and takes note of it.
+func (l *loader) find(name *yamlfile.Node, forTool bool) (source, error) {
+	found, err := l.locate(name)
+	if err == nil {
+		named := Named{Location: Location{found.fsys, found.path}, ForTool: forTool}
+		if isOutside(name) {
+			named.Outside = name.Text
+		}
+		l.named = append(l.named, named)
+	}
+	return found, err
+}
+
+func (l *loader) locate(name *yamlfile.Node) (source, error) {
+	if moved, ok := l.options.Moved[name.Text]; ok && isOutside(name) {
+		return diskSource(moved)
+	}
+	return l.file.beside(name)
+}
+
+func isOutside(name *yamlfile.Node) bool { return fromCommandLine(name) || path.IsAbs(name.Text) }
+
+// forCommand spells a path for a program that runs in the scenario's folder.
+func (l *loader) forCommand(name *yamlfile.Node) string {
+	if found, err := l.locate(name); err == nil && isOutside(name) {
+		return "/" + found.path
+	}
+	return name.Text
+}
+
+// Commands returns the command lines that a step runs on the host or in a node.
+func (s Step) Commands() [][]string {
+	var commands [][]string
+	add := func(command []string, args ...string) {
+		if len(command) > 0 {
+			commands = append(commands, append(command[:len(command):len(command)], args...))
+		}
+	}
+	if s.Exec != nil {
+		add(s.Exec.Command)
+	}
+	if r := s.Release; r != nil {
+		add(r.Command)
+		add(r.Controller.Value.Command, r.Controller.Value.Args...)
+		add(r.VersionProbe.Value.Command)
+	}
+	return commands
+}
