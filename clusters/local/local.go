@@ -27,7 +27,7 @@ func (*Backend) Traits() clusters.Traits {
 // Prepare fetches the binaries of every release on the path.
 func (*Backend) Prepare(ctx context.Context, spec clusters.Spec) error {
 	if runtime.GOOS != "linux" {
-		return fmt.Errorf("the local backend needs Linux, since Kubernetes has no servers for %s: use --backend kind", runtime.GOOS)
+		return fmt.Errorf("the local backend needs Linux, since Kubernetes has no servers for %s: use --backend kind, or the command line, which runs it in a container", runtime.GOOS)
 	}
 	for _, release := range append([]clusters.Release{spec.Release}, spec.Later...) {
 		for _, component := range controlPlane {

@@ -74,7 +74,8 @@ func (m *matrixRun) prepare(ctx context.Context, args []string) (*matrix.Ledger,
 	if err != nil {
 		return nil, err
 	}
-	earlier, err := reports.ReadMatrix(filepath.Join(m.options.Artifacts, "matrix.json"))
+	own := filepath.Join(m.options.Artifacts, "matrix.json")
+	earlier, err := reports.ReadMatrix(own)
 	if m.resume && err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, usagef("cannot resume: %w", err)
 	}
@@ -99,7 +100,7 @@ func (m *matrixRun) prepare(ctx context.Context, args []string) (*matrix.Ledger,
 	case resuming:
 		ledger.Resume(earlier)
 		// The baseline may be the very matrix that was interrupted.
-		if baseline != nil && baseline.Started.Equal(earlier.Started) && baseline.Lock == earlier.Lock {
+		if isSameFile(*m.baseline, m.options.Artifacts) || isSameFile(*m.baseline, own) {
 			baseline = compare.Before(baseline)
 		}
 	case earlier != nil:

@@ -53,7 +53,7 @@ func (h Host) Common() []Check {
 // Local checks what the local backend needs.
 func (h Host) Local() []Check {
 	if h.OS != "linux" {
-		return []Check{{Problem, "Kubernetes has no servers for " + h.OS, "use --backend kind, or run Switchback in a Linux virtual machine"}}
+		return []Check{{Problem, "Kubernetes has no servers for " + h.OS + ", so they need a container", `use --backend kind, or run "make image" and Switchback will move into that image by itself`}}
 	}
 	if !h.UserNamespaces {
 		return []Check{{Warning, "Linux without user namespaces, so the apiservers of an HA cluster share one identity", "allow unprivileged user namespaces"}}

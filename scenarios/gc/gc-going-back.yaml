@@ -3,6 +3,7 @@ apiVersion: switchback/v1
 kind: Scenario
 name: gc-going-back
 description: v.A finds its objects by an annotation that v.B no longer writes, so it cannot collect what v.B added.
+labels: {suite: extended}
 params:
   deploy: [switchback-demo, deploy, $(SWITCHBACK_MANIFESTS)]
 cluster: {version: 1.34.3}

@@ -3,6 +3,7 @@ apiVersion: switchback/v1
 kind: Scenario
 name: gc-kubectl-prune
 description: kubectl apply --prune collects by label too, but spares the Endpoints that it never applied.
+labels: {suite: extended}
 params:
   deploy: [kubectl, apply, --prune, --selector, app=shop, --filename, $(SWITCHBACK_MANIFESTS)]
 cluster: {version: 1.34.3}

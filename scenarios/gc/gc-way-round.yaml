@@ -3,6 +3,7 @@ apiVersion: switchback/v1
 kind: Scenario
 name: gc-way-round
 description: v.A can be skipped by running v.B once on unchanged manifests with collection off.
+labels: {suite: extended}
 params:
   deploy: [switchback-demo, deploy, $(SWITCHBACK_MANIFESTS)]
 cluster: {version: 1.34.3}

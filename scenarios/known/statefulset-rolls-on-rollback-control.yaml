@@ -3,6 +3,7 @@ apiVersion: switchback/v1
 kind: Scenario
 name: statefulset-rolls-on-rollback-control
 description: Workloads that were made before the upgrade keep their pods both ways, though the DaemonSet gets a new revision.
+labels: {suite: extended}
 cluster: {version: 1.33.4}
 steps:
   - apply: {fixture: workloads}

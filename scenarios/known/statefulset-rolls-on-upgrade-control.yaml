@@ -3,6 +3,7 @@ apiVersion: switchback/v1
 kind: Scenario
 name: statefulset-rolls-on-upgrade-control
 description: The mended patch, and the minor before, leave every workload's pods alone.
+labels: {suite: extended}
 params: {from: 1.33.4, to: 1.34.3}
 variants:
   mended: {from: 1.33.4, to: 1.34.3}

@@ -3,6 +3,7 @@ apiVersion: switchback/v1
 kind: Scenario
 name: add-on-back-last
 description: An add-on starts to use an API of the new minor, and the control plane goes back before the add-on does.
+labels: {suite: extended}
 params: {from: 1.33.4, to: 1.34.3}
 cluster: {version: $from}
 steps:
