@@ -4,7 +4,7 @@
 IMAGE ?= localhost/switchback/switchback:latest
 
 image: ## Build the container image; IMAGE names it, and BASE replaces debian:trixie-slim
-	GOOS=linux go build -o bin/image/switchback ./cmd/switchback
+	GOOS=linux go build $(STAMP) -o bin/image/switchback ./cmd/switchback
 	$(or $(ENGINE),$(if $(shell command -v docker),docker,podman)) build --file deploy/Containerfile --tag $(IMAGE) \
 		$(if $(BASE),--build-arg BASE=$(BASE)) bin/image
 

@@ -98,11 +98,13 @@ type Cell struct {
 
 	// Inputs is the same for two runs of the same scenario files, fixtures and params.
 	Inputs string `json:"inputs,omitempty"`
+	// Binaries is the same for two runs of the same builds of every program.
+	Binaries string `json:"binaries,omitempty"`
 	// Shard is the index of the shard that it was dealt to.
 	Shard int `json:"shard,omitempty"`
 	// History holds its earlier runs, oldest first.
 	History []Night `json:"history,omitempty"`
-	// Flaky is whether it has given different answers on the same versions and inputs.
+	// Flaky is whether it has given different answers on the same binaries and inputs.
 	Flaky bool `json:"flaky,omitempty"`
 	// Change is set if it differs from the baseline.
 	Change *Change `json:"change,omitempty"`
@@ -116,6 +118,7 @@ type Night struct {
 	Started    time.Time `json:"started"`
 	Versions   []string  `json:"versions"`
 	Inputs     string    `json:"inputs,omitempty"`
+	Binaries   string    `json:"binaries,omitempty"`
 	Verdict    Verdict   `json:"verdict"`
 	Conclusive bool      `json:"conclusive"`
 	// Digest is the same for two runs with the same errors and warnings.
@@ -146,5 +149,14 @@ type BriefFinding struct {
 
 // ReadMatrix reads a matrix.json, given its path or that of its folder.
 func ReadMatrix(path string) (*Matrix, error) {
-	return read[Matrix](path, "matrix.json", "Matrix")
+	m, err := read[Matrix](path, "matrix.json", "Matrix")
+	if err != nil {
+		return nil, err
+	}
+	for _, cell := range m.Cells {
+		if !slices.Contains(verdicts, cell.Verdict) || cell.Conclusive && !cell.Ran() {
+			return nil, fmt.Errorf("%s is damaged: %s has the verdict %q, which is unknown or comes from no run", path, cell.Title(), cell.Verdict)
+		}
+	}
+	return m, nil
 }

@@ -20,10 +20,11 @@ const (
 	Fail         Verdict = "fail"
 )
 
+var verdicts = []Verdict{Pass, Warn, Inconclusive, Fail}
+
 // WorseThan compares two verdicts.
 func (v Verdict) WorseThan(other Verdict) bool {
-	order := []Verdict{Pass, Warn, Inconclusive, Fail}
-	return slices.Index(order, v) > slices.Index(order, other)
+	return slices.Index(verdicts, v) > slices.Index(verdicts, other)
 }
 
 // Severity is how much a finding matters.

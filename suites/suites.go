@@ -88,6 +88,10 @@ func (o Options) forRunner(display *progress.Display) (options runner.Options, e
 	if options.FailOn != reports.Error && options.FailOn != reports.Warning {
 		return options, fmt.Errorf("cannot fail on %q: use %s or %s", o.FailOn, reports.Error, reports.Warning)
 	}
+	if backend, ok := o.Backend.(interface{ Options() kind.Options }); ok {
+		given := backend.Options()
+		options.Engine, options.Kind = given.Engine, reports.KindSetup{NodeImage: given.NodeImage, Config: given.Config, Images: given.Images}
+	}
 	if o.RollbackCheck {
 		options.Replayer = local.New()
 	}

@@ -88,7 +88,11 @@ jobs:
       - id: upload
         if: ${{ !cancelled() && hashFiles('site/matrix.json') != '' }}
         uses: actions/upload-pages-artifact@v4
-        with: {path: site}
+        with:
+          path: site
+          name: pages-${{ github.run_attempt }} # a second attempt must not find two
       - id: deploy
         if: ${{ !cancelled() && steps.upload.outcome == 'success' }}
         uses: actions/deploy-pages@v4
+        with:
+          artifact_name: pages-${{ github.run_attempt }}

@@ -48,6 +48,9 @@ type backend struct {
 	registry nodeimage.Registry
 }
 
+// Options lets a run record how its clusters were set up.
+func (b *backend) Options() Options { return b.options }
+
 func (*backend) Traits() clusters.Traits {
 	return clusters.Traits{Name: "kind", Containers: true, Simulated: []string{"zones"}}
 }

@@ -52,7 +52,8 @@ spec:
               wait $!
               status=$?
               flock /results/.merging switchback matrix merge "$shards" --artifacts /results/matrix
-              [ $? != 2 ] || exit 2
+              # While other shards are under way, a merge ends with 3 too. Its file tells whether it worked.
+              [ -e /results/matrix/matrix.json ] && [ ! "$shards/$shard/matrix.json" -nt /results/matrix/matrix.json ] || exit 3
               exit $status
           env:
             - {name: SHARDS, value: "3"}

@@ -100,6 +100,18 @@ func PinsOf(run reports.Run) []reports.Pin {
 	return pins
 }
 
+// Satisfies reports whether a run's binaries are those that the pins would give now. A user's own build may have changed.
+func Satisfies(run reports.Run, pins []reports.Pin) bool {
+	contradicts := func(used reports.Pin) bool {
+		return slices.ContainsFunc(pins, func(pin reports.Pin) bool {
+			otherRelease := pin.Asked == used.Asked && pin.Version != used.Version
+			otherSource := pin.Version == used.Version && used.Source != "" && pin.Source != used.Source
+			return pin.Project == used.Project && (otherRelease || otherSource)
+		})
+	}
+	return !slices.ContainsFunc(run.Binaries, func(b reports.Binary) bool { return b.Source == Folder }) && !slices.ContainsFunc(PinsOf(run), contradicts)
+}
+
 func (s *Store) pinned(t target, spec version.Spec) (version.Version, bool) {
 	for _, pin := range s.pins {
 		// An exact version that is not locked is still looked for, so that one that cannot be had is refused early.

@@ -52,3 +52,18 @@ func TestARunsPinsGiveItsOwnEtcdPatch(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestSatisfies(t *testing.T) {
+	pins := []reports.Pin{{Project: "etcd", Asked: "3.5", Version: "3.5.1", Source: GoMod}}
+	for used, want := range map[reports.Binary]bool{
+		{Program: "etcd", Version: "3.5.1", Source: GoMod}:             true,
+		{Program: "etcd", Version: "3.6.0", Source: Official}:          true,
+		{Program: "etcd", Version: "3.5.0", Source: GoMod}:             false,
+		{Program: "etcd", Version: "3.5.1", Source: Official}:          false,
+		{Program: "kube-apiserver", Version: "1.34.3", Source: Folder}: false,
+	} {
+		if Satisfies(reports.Run{Binaries: []reports.Binary{used}}, pins) != want {
+			t.Errorf("%+v gives %v", used, !want)
+		}
+	}
+}

@@ -45,12 +45,11 @@ func engineFlag(command *cobra.Command, value *string, help string) {
 
 // forced names the backend that the flags choose, if any. Without --backend, any of kind's own flags chooses kind.
 func (b *backendFlags) forced() (string, error) {
-	forKind := b.repeat()
-	switch {
-	case len(forKind) == 0:
+	switch given := b.kindFlag(); {
+	case given == "":
 		return b.name, nil
 	case b.name == "local":
-		return "", usagef("%s is for --backend kind", forKind[0])
+		return "", usagef("%s is for --backend kind", given)
 	}
 	return "kind", nil
 }
@@ -81,23 +80,19 @@ func (b *backendFlags) fallBackOn(setup reports.KindSetup) {
 	}
 }
 
-// repeat gives the flags, other than --backend, that a repeat of the run needs.
-func (b *backendFlags) repeat() []string {
-	var words []string
-	add := func(flag string, values ...string) {
-		for _, value := range values {
-			if value != "" {
-				words = append(words, flag, value)
-			}
-		}
+// kindFlag names one of kind's own flags that was given, if any was.
+func (b *backendFlags) kindFlag() string {
+	switch o := b.options; {
+	case o.Engine != "" && !b.inContainer:
+		return "--engine"
+	case o.NodeImage != "":
+		return "--node-image"
+	case o.Config != "":
+		return "--kind-config"
+	case len(o.Images) > 0:
+		return "--load-image"
 	}
-	if !b.inContainer {
-		add("--engine", b.options.Engine)
-	}
-	add("--node-image", b.options.NodeImage)
-	add("--kind-config", b.options.Config)
-	add("--load-image", b.options.Images...)
-	return words
+	return ""
 }
 
 // replayer starts an apiserver on a copy of the data, whichever backend holds the cluster.

@@ -76,7 +76,7 @@ func (a *app) linger(ctx context.Context, status int) error {
 	if err == nil {
 		<-ctx.Done()
 	}
-	return errors.Join(err, a.kept.Close(), a.tidy(), registered.Remove())
+	return keeper.Unregister(registered, errors.Join(err, a.kept.Close(), a.tidy()))
 }
 
 func (k *kept) directions() string {

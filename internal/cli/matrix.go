@@ -98,6 +98,9 @@ The exit status is 1 after a regression, else 3 if a cell holds no answer, else 
 		if err != nil {
 			return usage(err)
 		}
+		if last, err := reports.ReadMatrix(dir); err == nil {
+			compare.Remember(last, joined)
+		}
 		if baseline != nil {
 			compare.Remember(baseline, joined)
 		}
@@ -129,6 +132,10 @@ The exit status is 1 after a regression, else 3 if a cell of NEW holds no answer
 			m, err := stored.Matrix(command.Context(), args[1])
 			if err != nil {
 				return unreadable(err)
+			}
+			// What OLD says of its own baseline is not the question.
+			for i := range old.Cells {
+				old.Cells[i].Change = nil
 			}
 			m.Baseline = new(compare.Matrices(old, m))
 			return matrixStatus(m, errors.Join(render.Changes(a.out, m, a.style), summariseMatrix(m)))

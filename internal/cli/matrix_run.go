@@ -74,8 +74,7 @@ func (m *matrixRun) prepare(ctx context.Context, args []string) (*matrix.Ledger,
 	if err != nil {
 		return nil, err
 	}
-	own := filepath.Join(m.options.Artifacts, "matrix.json")
-	earlier, err := reports.ReadMatrix(own)
+	earlier, err := reports.ReadMatrix(filepath.Join(m.options.Artifacts, "matrix.json"))
 	if m.resume && err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, usagef("cannot resume: %w", err)
 	}
@@ -96,14 +95,9 @@ func (m *matrixRun) prepare(ctx context.Context, args []string) (*matrix.Ledger,
 		return nil, err
 	}
 	ledger := matrix.NewLedger(m.options.Artifacts, time.Now(), lock, cells, m.shard)
-	switch {
-	case resuming:
+	if resuming {
 		ledger.Resume(earlier)
-		// The baseline may be the very matrix that was interrupted.
-		if isSameFile(*m.baseline, m.options.Artifacts) || isSameFile(*m.baseline, own) {
-			baseline = compare.Before(baseline)
-		}
-	case earlier != nil:
+	} else if earlier != nil {
 		compare.Remember(earlier, &ledger.Matrix)
 	}
 	if ledger.Baseline = baseline; baseline != nil {

@@ -14,6 +14,7 @@ import (
 	"github.com/switchback-k8s/switchback/internal/batch"
 	"github.com/switchback-k8s/switchback/internal/binaries"
 	"github.com/switchback-k8s/switchback/internal/compare"
+	"github.com/switchback-k8s/switchback/internal/container"
 	"github.com/switchback-k8s/switchback/internal/recipe"
 	"github.com/switchback-k8s/switchback/internal/render"
 	"github.com/switchback-k8s/switchback/internal/stored"
@@ -124,6 +125,9 @@ func (r *reproduction) gather(ctx context.Context) error {
 		}
 		if err := r.kit.Answer(missing[0], answer); err != nil {
 			r.display.Say(err.Error())
+			if container.Entrance() != "" {
+				r.display.Say("The container sees only the working directory, and what --input names.")
+			}
 		}
 	}
 	return nil
@@ -148,7 +152,10 @@ func (r *reproduction) plan(ctx context.Context) error {
 		return usage(err)
 	}
 	options.Resolve = r.resolve
-	options.Command, options.Until, options.FailOn = r.original.Command, cmp.Or(options.Until, recorded.Until), recorded.FailOn
+	if options.Command = r.original.Command; options.Until != "" || r.backend != r.original.Backend || len(r.builds)+len(r.kit.Differences) > 0 {
+		options.Command = "switchback reproduce result.json"
+	}
+	options.Until, options.FailOn = cmp.Or(options.Until, recorded.Until), recorded.FailOn
 	if recorded.RollbackCheck {
 		options.Replayer = replayer()
 	}
@@ -180,6 +187,9 @@ func (r *reproduction) consent(ctx context.Context, powers []string, dir string)
 		return nil
 	}
 	r.display.Say("This scenario runs the following with your rights. Its files are in " + dir)
+	if entrance := container.Entrance(); entrance != "" {
+		r.display.Say("That is inside the container, which this opens: " + entrance)
+	}
 	for _, power := range powers {
 		for _, line := range render.Lines(power) {
 			r.display.Say("  " + line)

@@ -77,7 +77,7 @@ func (r *runs) addOn(ctx context.Context, backend, name string, sc *scenario.Sce
 		return fmt.Errorf("%s: %w", name, err)
 	}
 	if backend == "kind" {
-		options.Kind, options.Flags = r.backends.setup(), r.backends.repeat()
+		options.Engine, options.Kind = r.backends.options.Engine, r.backends.setup()
 	}
 	return r.Add(ctx, name, sc, options)
 }

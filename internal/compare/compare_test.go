@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"slices"
 	"testing"
 	"time"
 
@@ -72,7 +73,6 @@ func TestOnlyAWorseVerdictOrANewFindingIsARegression(t *testing.T) {
 		"a first answer":               {night(""), night(fail, broken), false},
 		"warnings out of the unknown":  {night(unknown), night(warn, warning("Pod", "a")), false},
 		"another pair":                 {night(pass), atPatch(night(fail, broken), "1.35.0"), false},
-		"as its own history has it":    {Before(after(night(fail, broken), night(pass))), night(fail, broken), false},
 	} {
 		Matrices(c.old, c.now)
 		if change := c.now.Cells[0].Change; (change != nil && change.Regression) != c.want {
@@ -84,6 +84,8 @@ func TestOnlyAWorseVerdictOrANewFindingIsARegression(t *testing.T) {
 func TestACellIsFlakyWhenItFlipsOnTheSameVersions(t *testing.T) {
 	edited := night(reports.Fail)
 	edited.Cells[0].Inputs = "edited"
+	rebuilt := night(reports.Fail)
+	rebuilt.Cells[0].Binaries = "rebuilt"
 	for name, c := range map[string]struct {
 		m    *reports.Matrix
 		want bool
@@ -94,11 +96,25 @@ func TestACellIsFlakyWhenItFlipsOnTheSameVersions(t *testing.T) {
 		"steady":               {after(night(reports.Fail), night(reports.Fail)), false},
 		"a lost night":         {after(night(reports.Pass), night(reports.Inconclusive), night(reports.Pass)), false},
 		"a new patch":          {after(night(reports.Fail), atPatch(night(reports.Pass), "1.34.4")), false},
+		"another build":        {after(night(reports.Pass), rebuilt), false},
 		"an edited scenario":   {after(night(reports.Pass), edited), false},
 	} {
 		if c.m.Cells[0].Flaky != c.want {
 			t.Errorf("%s: flaky is %v", name, !c.want)
 		}
+	}
+}
+
+func TestAMatrixThatMeetsItsOwnRunKeepsItsRegressionAndItsHistory(t *testing.T) {
+	fixed, last, now := night(reports.Pass), night(reports.Warn), night(reports.Fail)
+	Matrices(fixed, now)
+	Remember(last, now)
+	Remember(fixed, now)
+	again := &reports.Matrix{Cells: slices.Clone(now.Cells)}
+	Matrices(now, again)
+	Remember(now, again)
+	if cell := again.Cells[0]; cell.Change == nil || !cell.Change.Regression || len(cell.History) != 2 || cell.History[0].Verdict != reports.Pass {
+		t.Errorf("it is now %+v", cell)
 	}
 }
 
@@ -121,6 +137,8 @@ func TestRuns(t *testing.T) {
 		}
 		return r
 	}
+	longer := run(reports.Fail, "gomod", "a")
+	longer.Steps, longer.Findings[0].Step = make([]reports.Step, 1), 1
 	for i, c := range []struct {
 		original, repeat *reports.Result
 		want             reports.Possibility
@@ -129,6 +147,7 @@ func TestRuns(t *testing.T) {
 		{run(reports.Fail, "gomod", "a"), run(reports.Fail, "gomod", "a"), reports.Yes, 0},
 		{run(reports.Fail, "gomod", "a"), run(reports.Fail, "official", "a", "b"), reports.Yes, 2},
 		{run(reports.Fail, "gomod", "a"), run(reports.Fail, "gomod", "b"), reports.No, 2},
+		{longer, run(reports.Pass, "gomod"), reports.Yes, 1},
 		{run(reports.Pass, "gomod"), run(reports.Fail, "gomod", "a"), reports.No, 2},
 		{run(reports.Fail, "gomod", "a"), run(reports.Inconclusive, "gomod"), reports.Unknown, 2},
 	} {

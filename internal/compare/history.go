@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"slices"
@@ -11,32 +12,22 @@ import (
 // nights is how many earlier runs a cell remembers.
 const nights = 30
 
-// Remember gives each cell the history of its counterpart in an earlier matrix, with that matrix's own run last.
+// Remember adds to each cell's history the run and the history of its counterpart in an earlier matrix.
 func Remember(earlier, m *reports.Matrix) {
 	for i, old := range counterparts(earlier, m) {
 		if old == nil {
 			continue
 		}
-		cell, history := &m.Cells[i], slices.Clone(old.History)
-		// A matrix that is resumed, or merged again, meets its own runs.
-		if old.Ran() && !old.Started.Equal(cell.Started) {
-			history = append(history, nightOf(old))
-		}
-		cell.History = trim(history)
+		cell := &m.Cells[i]
+		history := slices.Concat([]reports.Night{nightOf(old)}, old.History, cell.History)
+		history = slices.DeleteFunc(history, func(night reports.Night) bool { return night.Started.IsZero() || night.Started.Equal(cell.Started) })
+		// Of two copies of a night, the one that still has its findings stays.
+		slices.SortFunc(history, func(a, b reports.Night) int {
+			return cmp.Or(a.Started.Compare(b.Started), len(b.Findings)-len(a.Findings))
+		})
+		cell.History = trim(slices.CompactFunc(history, func(a, b reports.Night) bool { return a.Started.Equal(b.Started) }))
 		cell.Flaky = Flaky(cell)
 	}
-}
-
-// Before returns what a matrix remembers: its cells as not yet run, with their histories.
-func Before(m *reports.Matrix) *reports.Matrix {
-	before := &reports.Matrix{}
-	for _, cell := range m.Cells {
-		before.Cells = append(before.Cells, reports.Cell{Key: cell.Key, Verdict: reports.Inconclusive, History: cell.History})
-	}
-	if m.Baseline != nil {
-		before.Started = m.Baseline.Started
-	}
-	return before
 }
 
 // trim keeps the latest nights and the last answer. Only that answer needs its findings.
@@ -56,23 +47,27 @@ func trim(history []reports.Night) []reports.Night {
 	return kept
 }
 
+// Digest is short, and the same for two values that print the same. Maps print in the order of their keys.
+func Digest[T any](value T) string {
+	sum := sha256.Sum256(fmt.Append(nil, value))
+	return fmt.Sprintf("%x", sum[:8])
+}
+
 func nightOf(cell *reports.Cell) reports.Night {
-	// Maps print in the order of their keys.
-	sum := sha256.Sum256(fmt.Append(nil, marks(cell.Findings)))
 	return reports.Night{
-		Started: cell.Started, Versions: cell.Versions, Inputs: cell.Inputs, Verdict: cell.Verdict, Conclusive: cell.Conclusive,
-		Digest: fmt.Sprintf("%x", sum[:8]), Findings: cell.Findings,
+		Started: cell.Started, Versions: cell.Versions, Inputs: cell.Inputs, Binaries: cell.Binaries,
+		Verdict: cell.Verdict, Conclusive: cell.Conclusive, Digest: Digest(marks(cell.Findings)), Findings: cell.Findings,
 	}
 }
 
-// Flaky reports whether a cell has given different answers to the same question: on the same versions, from the same inputs.
+// Flaky reports whether a cell has given different answers to the same question: on the same binaries, from the same inputs.
 func Flaky(cell *reports.Cell) bool {
 	answers := map[string]string{}
 	for _, night := range append(slices.Clone(cell.History), nightOf(cell)) {
 		if !night.Conclusive {
 			continue
 		}
-		question, answer := fmt.Sprint(night.Versions, night.Inputs), fmt.Sprint(night.Verdict, night.Digest)
+		question, answer := fmt.Sprint(night.Versions, night.Inputs, night.Binaries), fmt.Sprint(night.Verdict, night.Digest)
 		if earlier, asked := answers[question]; asked && earlier != answer {
 			return true
 		}

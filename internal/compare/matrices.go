@@ -25,7 +25,10 @@ func Matrices(baseline, m *reports.Matrix) reports.Baseline {
 			continue
 		}
 		summary.Compared++
-		cell.Change = change(old, cell)
+		// A matrix that is resumed, or merged again, meets its own runs, and must not lose what they were found to be.
+		if cell.Change = old.Change; !old.Started.Equal(cell.Started) {
+			cell.Change = change(old, cell)
+		}
 	}
 	for _, old := range baseline.Cells {
 		if !matched[old.Key] {

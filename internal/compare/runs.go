@@ -21,11 +21,17 @@ type Repeat struct {
 // Runs compares a repeat with its original.
 func Runs(original, repeat *reports.Result) Repeat {
 	was, now := Brief(original.Findings), Brief(repeat.Findings)
+	taken := len(repeat.Steps)
+	shorter := taken < len(original.Steps)
+	if shorter {
+		// What is left behind shows only at the end of a path.
+		was = slices.DeleteFunc(was, func(f reports.BriefFinding) bool { return f.Step > taken || f.Rule == "orphans/residue" })
+	}
 	r := Repeat{Recurred: reports.Yes, Missing: Beyond(was, now), Extra: Beyond(now, was)}
 	switch {
 	case !repeat.Conclusive:
 		r.Recurred = reports.Unknown
-	case len(r.Missing) > 0, original.Conclusive && original.Verdict != repeat.Verdict:
+	case len(r.Missing) > 0, !shorter && original.Conclusive && original.Verdict != repeat.Verdict:
 		r.Recurred = reports.No
 	}
 	differs := func(what, was, now string) {
@@ -33,10 +39,14 @@ func Runs(original, repeat *reports.Result) Repeat {
 			r.Circumstances = append(r.Circumstances, fmt.Sprintf("%s: %s, and was %s", what, now, was))
 		}
 	}
-	differs("verdict", string(original.Verdict), string(repeat.Verdict))
+	if shorter {
+		r.Circumstances = append(r.Circumstances, fmt.Sprintf("this run ended after step %d of %d, so later findings were not looked for", taken, len(original.Steps)))
+	} else {
+		differs("verdict", string(original.Verdict), string(repeat.Verdict))
+		differs("Kubernetes", strings.Join(original.Versions, ", "), strings.Join(repeat.Versions, ", "))
+		differs("etcd", strings.Join(original.Etcd, ", "), strings.Join(repeat.Etcd, ", "))
+	}
 	differs("backend", original.Backend, repeat.Backend)
-	differs("Kubernetes", strings.Join(original.Versions, ", "), strings.Join(repeat.Versions, ", "))
-	differs("etcd", strings.Join(original.Etcd, ", "), strings.Join(repeat.Etcd, ", "))
 	differs("platform", original.Platform, repeat.Platform)
 	differs("Switchback", original.Switchback, repeat.Switchback)
 	for _, then := range original.Binaries {

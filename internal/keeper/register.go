@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -17,8 +18,9 @@ import (
 )
 
 const (
-	purpose   = "kept"
-	aboutFile = "about"
+	purpose    = "kept"
+	aboutFile  = "about"
+	failedMark = "failed: "
 )
 
 // Kept is a cluster that a keeper holds.
@@ -29,7 +31,7 @@ type Kept struct {
 	dir   string
 }
 
-// Register makes this process known to List, until the folder is removed.
+// Register makes this process known to List, until Unregister.
 func Register(about string) (*workdir.Dir, error) {
 	dir, err := workdir.New(purpose)
 	if err != nil {
@@ -39,6 +41,15 @@ func Register(about string) (*workdir.Dir, error) {
 		return nil, errors.Join(err, dir.Remove())
 	}
 	return dir, nil
+}
+
+// Unregister leaves word for Stop if the teardown failed, since a keeper has no terminal any more.
+func Unregister(dir *workdir.Dir, failure error) error {
+	var err error
+	if failure != nil {
+		err = os.WriteFile(dir.Join(aboutFile), []byte(failedMark+failure.Error()), 0o600)
+	}
+	return errors.Join(failure, err, dir.Remove())
 }
 
 // List returns the user's kept clusters.
@@ -56,13 +67,23 @@ func List() []Kept {
 
 // Stop returns once the keeper has torn its cluster down.
 func (k Kept) Stop(ctx context.Context) error {
+	// An open file can still be read when its folder has gone.
+	about, err := os.Open(filepath.Join(k.dir, aboutFile))
+	if err != nil {
+		return fmt.Errorf("stop cluster %d: %w", k.ID, err)
+	}
+	defer about.Close()
 	if err := syscall.Kill(k.ID, syscall.SIGTERM); err != nil {
 		return fmt.Errorf("stop cluster %d: %w", k.ID, err)
 	}
 	const patience = 6 * time.Minute
-	err := wait.PollUntilContextTimeout(ctx, 50*time.Millisecond, patience, true, func(context.Context) (bool, error) { return !workdir.InUse(k.dir), nil })
+	err = wait.PollUntilContextTimeout(ctx, 50*time.Millisecond, patience, true, func(context.Context) (bool, error) { return !workdir.InUse(k.dir), nil })
 	if err != nil {
 		return fmt.Errorf("wait for cluster %d to stop (kill that process, then run \"switchback clean\"): %w", k.ID, err)
 	}
-	return nil
+	word, err := io.ReadAll(about)
+	if why, failed := strings.CutPrefix(string(word), failedMark); failed {
+		return fmt.Errorf("tear cluster %d down (\"switchback clean\" removes what is left): %s", k.ID, why)
+	}
+	return err
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/switchback-k8s/switchback/internal/binaries"
 	"github.com/switchback-k8s/switchback/internal/compare"
 	"github.com/switchback-k8s/switchback/internal/plan"
 	"github.com/switchback-k8s/switchback/internal/publish"
@@ -57,7 +58,7 @@ func NewLedger(dir string, started time.Time, lock *reports.Lock, cells []Planne
 	return l
 }
 
-// Resume takes over the answers of an earlier matrix in the folder, where the versions and inputs are the same.
+// Resume takes over the answers of an earlier matrix in the folder, where the binaries and inputs are the same.
 // A run that was cut short was no night of its own, so it leaves no trace in the history.
 func (l *Ledger) Resume(earlier *reports.Matrix) {
 	for i := range l.Matrix.Cells {
@@ -72,7 +73,7 @@ func (l *Ledger) Resume(earlier *reports.Matrix) {
 			continue
 		}
 		// An answer whose run is gone is asked for again.
-		if result, err := resultOf(l.dir, old); err == nil {
+		if result, err := resultOf(l.dir, old); err == nil && binaries.Satisfies(result.Run, l.Matrix.Pins) {
 			l.fill(i, result, old.Folder)
 			l.Matrix.Started = earlier.Started
 		}
@@ -106,6 +107,7 @@ func (l *Ledger) fill(number int, r *reports.Result, folder string) {
 	cell.Versions, cell.Simulated, cell.Command, cell.Folder = r.Versions, r.Simulated, r.Command, folder
 	cell.Started, cell.Seconds, cell.Findings = r.Started, r.Seconds, compare.Brief(r.Findings)
 	cell.Verdict, cell.Conclusive, cell.Reason, cell.Rollback = r.Verdict, r.Conclusive, reason(r), r.Rollback.Possible
+	cell.Binaries = compare.Digest(r.Binaries)
 	cell.Flaky, l.results[number] = compare.Flaky(cell), r
 }
 

@@ -156,7 +156,7 @@ func TestMergeCopiesOnlyWhatLiesOutsideAndOverwritesNothing(t *testing.T) {
 			t.Error(diff)
 		}
 	}
-	if _, err := merge(func(m *reports.Matrix) { m.Cells[0].Folder = "../elsewhere" }); err == nil || !strings.Contains(err.Error(), "not inside") {
-		t.Errorf("a folder outside its shard gave %v", err)
+	if l, err := merge(func(m *reports.Matrix) { m.Cells[0].Folder = "../elsewhere" }); err != nil || l.Matrix.Cells[0].Conclusive || !l.Matrix.Cells[1].Conclusive {
+		t.Errorf("a run that is not in its shard gave %+v, %v", l, err)
 	}
 }

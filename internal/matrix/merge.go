@@ -34,10 +34,7 @@ func FindParts(paths []string) ([]Part, error) {
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return nil, err
 		}
-		inside, err := partsIn(path)
-		if err != nil {
-			return nil, err
-		}
+		inside := partsIn(path)
 		if m != nil && len(inside) == 0 {
 			return nil, fmt.Errorf("%s is a whole matrix: merge takes those that matrix run --shard made", path)
 		}
@@ -49,20 +46,16 @@ func FindParts(paths []string) ([]Part, error) {
 	return parts, nil
 }
 
-// partsIn finds none in a folder that a failed shard never made.
-func partsIn(dir string) ([]Part, error) {
+// partsIn passes over what a failed shard never made or left damaged. It then counts as missing.
+func partsIn(dir string) []Part {
 	files, _ := fs.Glob(os.DirFS(dir), "*/matrix.json") // The pattern is sound.
 	var parts []Part
 	for _, file := range files {
-		m, err := reports.ReadMatrix(filepath.Join(dir, file))
-		if err != nil {
-			return nil, err
-		}
-		if m.Shard.Count > 0 {
+		if m, err := reports.ReadMatrix(filepath.Join(dir, file)); err == nil && m.Shard.Count > 0 {
 			parts = append(parts, Part{filepath.Join(dir, filepath.Dir(file)), m})
 		}
 	}
-	return parts, nil
+	return parts
 }
 
 // Join makes one matrix of shards, in any order. Its cells' folders are still those inside their shards.
@@ -143,10 +136,15 @@ func Merge(m *reports.Matrix, parts []Part, dir string) (*Ledger, error) {
 			continue
 		}
 		result, err := resultOf(parts[at].Dir, *cell)
-		if err == nil {
-			cell.Folder, err = gather(parts[at].Dir, cell.Folder, dir, result)
-		}
 		if err != nil {
+			// What the shard says it found still counts against it, but nothing passes without its run.
+			cell.Folder, cell.Conclusive, cell.Reason = "", false, fmt.Sprintf("the result is missing from shard %d, or damaged", cell.Shard)
+			if cell.Verdict != reports.Fail {
+				cell.Verdict = reports.Inconclusive
+			}
+			continue
+		}
+		if cell.Folder, err = gather(parts[at].Dir, cell.Folder, dir, result); err != nil {
 			return nil, fmt.Errorf("take %s from %s: %w", cell.Title(), parts[at].Dir, err)
 		}
 		cell.Flaky, l.results[i] = compare.Flaky(cell), result

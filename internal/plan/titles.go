@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/switchback-k8s/switchback/clusters"
 	"github.com/switchback-k8s/switchback/internal/scenario"
 	"github.com/switchback-k8s/switchback/internal/secrets"
+	"github.com/switchback-k8s/switchback/internal/version"
 )
 
 func startTitle(spec clusters.Spec) string {
@@ -52,7 +54,7 @@ func selectionTitle(s scenario.Selection) string {
 }
 
 // title describes a step that moves nothing of Kubernetes to another version.
-func title(step Step) string {
+func title(step Step, overrides map[string]string) string {
 	switch {
 	case step.Apply != nil:
 		return "apply " + manifestsTitle(step.Apply)
@@ -65,7 +67,7 @@ func title(step Step) string {
 		objects := joinGiven(" and ", objectsTitle(step.Assert.Objects), optional("absence of ", objectsTitle(step.Assert.Absent)))
 		return "assert " + objects + optional(" as ", step.Assert.User) + via(step.Assert.Via)
 	case step.Exec != nil:
-		return "exec " + commandTitle(step.Exec.Command) + optional(" on ", step.Exec.Node)
+		return "exec " + commandTitle(step.Exec.Command, overrides) + optional(" on ", step.Exec.Node)
 	case step.Release != nil:
 		return releaseTitle(step.Release)
 	case step.Protect != nil:
@@ -93,9 +95,15 @@ func title(step Step) string {
 	return step.Verb()
 }
 
-// commandTitle leaves out arguments that may be secret, since titles are published.
-func commandTitle(command []string) string {
+// commandTitle leaves out what may be secret, since titles are published: the values of params that flags set, or all arguments.
+func commandTitle(command []string, overrides map[string]string) string {
 	line := strings.Join(command, " ")
+	for _, name := range slices.Sorted(maps.Keys(overrides)) {
+		value := strings.Trim(overrides[name], `"'`)
+		if _, err := version.Parse(value); err != nil && len(value) > 3 {
+			line = strings.ReplaceAll(line, value, "$"+name)
+		}
+	}
 	if secrets.Suspected(line) {
 		line = command[0] + " " + secrets.Mask
 	}

@@ -17,7 +17,7 @@ import (
 
 // Metadata adds what was tested to metadata.json, which Prow shows beside a job. The job's own keys stay.
 func Metadata(dir string, results []*reports.Result) error {
-	path, fields := filepath.Join(dir, "metadata.json"), map[string]any{}
+	path, fields := filepath.Join(dir, "metadata.json"), map[string]json.RawMessage{}
 	if text, err := os.ReadFile(path); err == nil {
 		if err := json.Unmarshal(text, &fields); err != nil || fields == nil {
 			return fmt.Errorf("%s is in the way, and is no JSON object: move it, or choose another --artifacts", path)
@@ -31,7 +31,7 @@ func Metadata(dir string, results []*reports.Result) error {
 		"switchback-version": {build.Version()}, "kubernetes-versions": kubernetes, "etcd-versions": etcd, "backends": backends,
 	} {
 		slices.Sort(values)
-		fields[key] = strings.Join(slices.Compact(values), " ")
+		fields[key], _ = json.Marshal(strings.Join(slices.Compact(values), " ")) // A string cannot fail.
 	}
 	return reports.WriteJSON(path, fields)
 }

@@ -157,9 +157,9 @@ func TestAStepSummaryStaysWithinGitHubsLimit(t *testing.T) {
 func TestMetadataKeepsTheJobsOwnKeys(t *testing.T) {
 	dir := t.TempDir()
 	path := filepath.Join(dir, "metadata.json")
-	check(t, os.WriteFile(path, []byte(`{"repo-commit": "abc"}`), 0o600))
+	check(t, os.WriteFile(path, []byte(`{"build": 1977123456789012345}`), 0o600))
 	check(t, Metadata(dir, []*reports.Result{{Run: reports.Run{Versions: []string{"1.33.4", "1.34.3", "1.33.4"}}}}))
-	if text, _ := os.ReadFile(path); !strings.Contains(string(text), `"repo-commit": "abc"`) || !strings.Contains(string(text), `"kubernetes-versions": "1.33.4 1.34.3"`) {
+	if text, _ := os.ReadFile(path); !strings.Contains(string(text), `"build": 1977123456789012345`) || !strings.Contains(string(text), `"kubernetes-versions": "1.33.4 1.34.3"`) {
 		t.Errorf("it holds %s", text)
 	}
 }

@@ -147,9 +147,15 @@ func (t *tree) addAll(names []string) ([]*file, error) {
 // A bare token looks like any other text, so of these files only scripts and manifests are stored.
 func (t *tree) addMentioned(command []string) {
 	line, home := strings.Join(command, " "), path.Dir(t.Path)
-	for _, word := range strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t\n=,;&|<>()'\"`", r) }) {
+	words := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t\n=,;&|<>()'\"`", r) })
+	for i, word := range words {
 		name := path.Join(home, word)
 		if path.IsAbs(word) || isWithin(home, name) {
+			continue
+		}
+		// The "config" of "kubectl config view" is no folder, whatever lies beside the scenario.
+		isPath := strings.Contains(word, "/") || i > 0 && strings.HasPrefix(words[i-1], "-") && words[i-1] != "-c"
+		if info, err := fs.Stat(t.FS, name); err != nil || info.IsDir() && !isPath {
 			continue
 		}
 		names, err := filesIn(scenario.Location{FS: t.FS, Path: name})

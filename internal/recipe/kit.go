@@ -161,7 +161,18 @@ func (k *Kit) Load(variant string, o scenario.Options) (*scenario.Scenario, erro
 	if len(scenarios) > 1 {
 		return nil, errors.New("its scenario has variants, but the result names none")
 	}
+	for _, named := range scenarios[0].Origin.Named {
+		if !k.holds("/" + named.Path) {
+			return nil, fmt.Errorf("its scenario reads /%s, which is a file of this machine and none of its inputs", named.Path)
+		}
+	}
 	return scenarios[0], nil
+}
+
+func (k *Kit) holds(name string) bool {
+	dir, dirErr := filepath.EvalSymlinks(k.dir)
+	name, nameErr := filepath.EvalSymlinks(name)
+	return dirErr == nil && nameErr == nil && isWithin(name, dir)
 }
 
 // Kind returns the set-up of the kind backend, with its files where they are now.

@@ -7,13 +7,14 @@ import (
 	"strings"
 
 	"al.essio.dev/pkg/shellescape"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/switchback-k8s/switchback/internal/scenario"
 	"github.com/switchback-k8s/switchback/reports"
 )
 
 // Powers lists, a line each, all by which a run can reach beyond its cluster: commands, tools that read
-// charts and kustomizations, flags that can name the host's files, and real containers.
+// charts and kustomizations, flags that can name the host's files, webhooks by URL, and real containers.
 func Powers(s *scenario.Scenario, backend string, kind reports.KindSetup) []string {
 	var lines []string
 	add := func(where, format string, args ...any) {
@@ -43,6 +44,11 @@ func Powers(s *scenario.Scenario, backend string, kind reports.KindSetup) []stri
 				addFlags(where, move.Settings)
 			}
 		}
+		for _, object := range step.Objects() {
+			for _, url := range webhookURLs(object.Object) {
+				add(where, "the apiserver calls %s", url)
+			}
+		}
 		r := step.Release
 		if r == nil {
 			continue
@@ -58,6 +64,21 @@ func Powers(s *scenario.Scenario, backend string, kind reports.KindSetup) []stri
 		}
 	}
 	return lines
+}
+
+func webhookURLs(value any) (urls []string) {
+	items, _ := value.([]any)
+	if fields, ok := value.(map[string]any); ok {
+		if url, found, _ := unstructured.NestedString(fields, "clientConfig", "url"); found {
+			urls = append(urls, url)
+		}
+		items = slices.Collect(maps.Values(fields))
+	}
+	for _, item := range items {
+		urls = append(urls, webhookURLs(item)...)
+	}
+	slices.Sort(urls)
+	return urls
 }
 
 func assignments(prefix string, values map[string]string) string {

@@ -2,12 +2,15 @@
 package recipe
 
 import (
+	"cmp"
 	"crypto/pbkdf2"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"io/fs"
 	"maps"
+	"os"
+	"path/filepath"
 	"regexp"
 	"sync"
 
@@ -33,6 +36,12 @@ func Of(p *plan.Plan, kind reports.KindSetup) (*reports.Recipe, error) {
 			put(&r.Params, name, value)
 		}
 	}
+	// A flag that repeats a default path is no override, but it makes the path relative to the working directory.
+	for name, value := range p.Scenario.Params {
+		if written, ok := value.(string); ok && r.Moved[written] != "" && !filepath.IsAbs(written) && r.WithheldParams[name] == "" {
+			put(&r.Params, name, cmp.Or(r.Params[name], written))
+		}
+	}
 	for _, resolved := range p.Resolved {
 		if resolved.Dir != "" {
 			r.Builds = append(r.Builds, resolved.Version)
@@ -41,6 +50,22 @@ func Of(p *plan.Plan, kind reports.KindSetup) (*reports.Recipe, error) {
 		}
 	}
 	return r, nil
+}
+
+// Withhold takes out of a recipe the files and params that turn out to hold the value of a Secret.
+func Withhold(r *reports.Recipe, known *secrets.Hider) {
+	for i, input := range r.Inputs {
+		if known.Holds(input.Text) {
+			sum := sha256.Sum256([]byte(input.Text))
+			r.Inputs[i] = (&file{sum: sum[:], executable: input.Executable, withheld: maySecret}).input(input.Path)
+		}
+	}
+	for name, value := range r.Params {
+		if known.Holds(value) {
+			put(&r.WithheldParams, name, paramDigest(name, value))
+			delete(r.Params, name)
+		}
+	}
 }
 
 func put(into *map[string]string, key, value string) {
@@ -54,7 +79,10 @@ var smallValue = regexp.MustCompile(`^(true|false|null|\d{1,3}|\[[\d, ]*\])$`)
 
 // isHarmless knows the values that are no secret, wherever they go.
 func isHarmless(value string) bool {
-	_, err := version.ParseSpec(value)
+	spec, err := version.ParseSpec(value)
+	if spec.Folder != "" {
+		_, err = os.Stat(spec.Folder) // Base64 may begin with a slash too.
+	}
 	return err == nil || smallValue.MatchString(value)
 }
 

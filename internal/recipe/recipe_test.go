@@ -14,6 +14,7 @@ import (
 	"github.com/switchback-k8s/switchback/internal/catalog"
 	"github.com/switchback-k8s/switchback/internal/plan"
 	"github.com/switchback-k8s/switchback/internal/scenario"
+	"github.com/switchback-k8s/switchback/internal/secrets"
 	"github.com/switchback-k8s/switchback/reports"
 )
 
@@ -85,8 +86,8 @@ func TestNoSecretIsStoredAndNothingElseIsWithheld(t *testing.T) {
 			want:  "base/a.yaml base/kustomization.yaml overlay/kustomization.yaml s.yaml",
 		},
 		"what a command names": {
-			steps: "- exec: {command: [sh, -c, './run --in=login a.yaml . ..']}",
-			files: map[string]string{"s/run": "#!/bin/sh", "s/login": "hunter2", "s/a.yaml": configMap, "s/unnamed": "hunter2"},
+			steps: "- exec: {command: [sh, -c, './run --in=login a.yaml . ..; kubectl config view']}",
+			files: map[string]string{"s/run": "#!/bin/sh", "s/login": "hunter2", "s/a.yaml": configMap, "s/config/unnamed": "hunter2"},
 			want:  "a.yaml login! run s.yaml",
 		},
 	} {
@@ -139,6 +140,29 @@ func TestAKitLoadsTheSameScenarioElsewhere(t *testing.T) {
 	}
 }
 
+func TestWhatTurnsOutToHoldASecretIsWithheldAfterAll(t *testing.T) {
+	r := &reports.Recipe{
+		Params: map[string]string{"word": "hunter2", "user": "admin"},
+		Inputs: []reports.Input{{Path: "a.sh", Text: "login admin hunter2"}, {Path: "b.sh", Text: "login admin"}},
+	}
+	var known secrets.Hider
+	known.LearnValue("hunter2")
+	known.LearnValue("admin")
+	Withhold(r, &known)
+	if stored := string(must(json.Marshal(r))); strings.Contains(stored, "hunter2") || strings.Count(stored, "admin") != 2 {
+		t.Errorf("the recipe is %s", stored)
+	}
+}
+
+func TestAKitReadsNoFileOfTheReadersMachine(t *testing.T) {
+	own := filepath.Join(t.TempDir(), "own.yaml")
+	write(t, map[string]string{own: configMap})
+	r := &reports.Recipe{Scenario: "s.yaml", Inputs: []reports.Input{{Path: "s.yaml", Text: header + fmt.Sprintf("- apply: {files: [%q]}", own)}}}
+	if _, err := must(Unpack(r, t.TempDir())).Load("", scenario.Options{}); err == nil || !strings.Contains(err.Error(), "none of its inputs") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestEveryShippedScenarioUnpacksWhole(t *testing.T) {
 	for _, sc := range must(catalog.List(scenario.Options{})) {
 		kit := must(Unpack(record(sc, reports.KindSetup{}), t.TempDir()))
@@ -150,16 +174,16 @@ func TestEveryShippedScenarioUnpacksWhole(t *testing.T) {
 
 func TestPowers(t *testing.T) {
 	t.Chdir(t.TempDir())
-	write(t, map[string]string{"a.yaml": configMap, "chart/Chart.yaml": "", "s.yaml": header + `
-- apply: {files: [a.yaml]}
+	write(t, map[string]string{"chart/Chart.yaml": "", "s.yaml": header + `
+- apply: {objects: [{apiVersion: a/v1, kind: Hook, metadata: {name: a}, webhooks: [{clientConfig: {url: "https://hook.test"}}]}]}
 - exec: {command: [sh, -c, 'echo "a b"']}
 - upgrade: {extraArgs: {apiserver: {audit-log-path: /x}}}
 - release:
     {name: a, version: v1, helm: {chart: chart}, versionProbe: {command: [probe]}, controller: {command: [run], args: [-v], env: {A: b}}}
 `})
 	want := []string{
-		`step 3: sh -c 'echo "a b"'`, "step 4: apiserver gets --audit-log-path=/x",
-		"step 5: run -v", "step 5: probe", "step 5: its controller gets A=b", "step 5: helm upgrade --install a chart",
+		"step 2: the apiserver calls https://hook.test", `step 3: sh -c 'echo "a b"'`, "step 4: apiserver gets --audit-log-path=/x",
+		"step 5: probe", "step 5: run -v", "step 5: its controller gets A=b", "step 5: helm upgrade --install a chart",
 	}
 	if diff := cmp.Diff(want, Powers(must(scenario.Load("s.yaml", scenario.Options{}))[0], "local", reports.KindSetup{})); diff != "" {
 		t.Error(diff)

@@ -13,6 +13,7 @@ const (
 	goesBackMark    = "†"
 	outsideSkewMark = "‡"
 	flakyMark       = "(flaky)"
+	absentMark      = "–"
 )
 
 // marks explains what a cell can hold beside its status.
@@ -20,6 +21,7 @@ var marks = []fact{
 	{goesBackMark, "within the version skew policy, but upstream supports no path that goes back"},
 	{outsideSkewMark, "outside the version skew policy"},
 	{flakyMark, flakyMeaning},
+	{absentMark, "not in this matrix"},
 }
 
 // grid lays a matrix out with a row for each scenario, variant and backend, and a column for each pair of versions.
@@ -62,6 +64,8 @@ func layOut[T any](g grid, name func(string) T, show func(reports.Cell) T) (head
 func cellText(c reports.Cell) string {
 	text := string(cellStatus(c))
 	switch {
+	case c.Scenario == "":
+		return absentMark
 	case !c.Ran():
 		return text
 	case !c.WithinSkew:

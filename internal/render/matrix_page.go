@@ -91,6 +91,10 @@ func overview(m *reports.Matrix, families []family) []overviewRow {
 		row := overviewRow{Name: Line(name(group[0]))}
 		for _, f := range families {
 			cells := where(group, func(c reports.Cell) bool { return familyName(c) == familyName(f.cells[0]) })
+			if len(cells) == 0 {
+				row.Worst = append(row.Worst, runView{})
+				continue
+			}
 			run := newRunView(worst(cells))
 			run.Flaky = slices.ContainsFunc(cells, func(c reports.Cell) bool { return c.Flaky })
 			row.Worst = append(row.Worst, run)

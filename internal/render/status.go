@@ -24,7 +24,7 @@ var looks = map[status]struct{ sign, colour, meaning string }{
 	status(reports.Fail):         {"✕", "#c2202d", "at least one error"},
 }
 
-const flakyMeaning = "it has given different answers on the same versions and inputs"
+const flakyMeaning = "it has given different answers on the same binaries and inputs"
 
 // statusOf trusts a verdict short of a failure only if its run was conclusive.
 func statusOf(verdict reports.Verdict, conclusive bool) status {
@@ -45,11 +45,7 @@ func (s status) Sign() string    { return looks[s].sign }
 func (s status) Meaning() string { return looks[s].meaning }
 func (s status) Class() string   { return strings.ReplaceAll(string(s), " ", "-") }
 
-// worst is a cell that did not run if there are none.
 func worst(cells []reports.Cell) reports.Cell {
-	if len(cells) == 0 {
-		return reports.Cell{}
-	}
 	return slices.MaxFunc(cells, func(a, b reports.Cell) int {
 		return slices.Index(statuses, cellStatus(a)) - slices.Index(statuses, cellStatus(b))
 	})

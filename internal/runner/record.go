@@ -43,11 +43,6 @@ func newRecord(p *plan.Plan, options Options) *evidence.Run {
 	if record.Recipe, err = Recipe(p, options); err != nil {
 		record.Notes = append(record.Notes, "reproduce cannot repeat this run: "+err.Error())
 	}
-	record.Command = cmp.Or(options.Command, command(s, options, record.Recipe))
-	// A route makes up its scenarios, so the file does not describe them.
-	if options.Twin != nil {
-		record.Recipe = nil
-	}
 	for _, step := range p.Steps {
 		record.Steps = append(record.Steps, &evidence.Step{
 			Step: reports.Step{Number: step.Number, ID: step.ID, Title: step.Title, Outcome: reports.NotRun, Skew: step.Skew},
@@ -75,7 +70,7 @@ func command(s *scenario.Scenario, options Options, recipe *reports.Recipe) stri
 	}
 	for _, param := range slices.Sorted(maps.Keys(s.Origin.Overrides)) {
 		switch value := s.Origin.Overrides[param]; {
-		case isWithheld(recipe, param):
+		case isWithheld(recipe, param, value):
 			flag("set", param+"="+secrets.Mask)
 		case param == "from" || param == "to":
 			flag(param, value)
@@ -85,6 +80,12 @@ func command(s *scenario.Scenario, options Options, recipe *reports.Recipe) stri
 	}
 	flag("variant", s.Origin.Variant)
 	flag("backend", options.Backend.Traits().Name)
+	flag("engine", options.Engine)
+	flag("node-image", options.Kind.NodeImage)
+	flag("kind-config", options.Kind.Config)
+	for _, image := range options.Kind.Images {
+		flag("load-image", image)
+	}
 	flag("until", options.Until)
 	if options.FailOn == reports.Warning {
 		flag("fail-on", string(options.FailOn))
@@ -92,7 +93,7 @@ func command(s *scenario.Scenario, options Options, recipe *reports.Recipe) stri
 	if options.Replayer != nil {
 		words = append(words, "--rollback-check")
 	}
-	return shellescape.QuoteCommand(append(words, options.Flags...))
+	return shellescape.QuoteCommand(words)
 }
 
 // makeFolder gives the run its id, and a folder that no other run has.

@@ -30,10 +30,9 @@ type Options struct {
 	FailOn reports.Severity
 	// Until is the id or number of the last step to take.
 	Until string
-	// Kind is what the user added to the kind backend.
-	Kind reports.KindSetup
-	// Flags are further arguments of the command that repeats the run.
-	Flags []string
+	// Engine and Kind are how the user set up the kind backend, for the record.
+	Engine string
+	Kind   reports.KindSetup
 	// Command, if set, is that whole command, for a scenario that the user's files do not hold.
 	Command string
 	// InMatrix leaves JUnit to the matrix, so that CI sees no case twice.

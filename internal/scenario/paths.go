@@ -51,22 +51,3 @@ func (l *loader) forCommand(name *yamlfile.Node) string {
 	}
 	return name.Text
 }
-
-// Commands returns the command lines that a step runs on the host or in a node.
-func (s Step) Commands() [][]string {
-	var commands [][]string
-	add := func(command []string, args ...string) {
-		if len(command) > 0 {
-			commands = append(commands, append(command[:len(command):len(command)], args...))
-		}
-	}
-	if s.Exec != nil {
-		add(s.Exec.Command)
-	}
-	if r := s.Release; r != nil {
-		add(r.Command)
-		add(r.Controller.Value.Command, r.Controller.Value.Args...)
-		add(r.VersionProbe.Value.Command)
-	}
-	return commands
-}

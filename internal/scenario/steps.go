@@ -69,6 +69,32 @@ func (s Step) Verb() string {
 	return ""
 }
 
+// Commands returns the command lines that a step runs on the host or in a node.
+func (s Step) Commands() [][]string {
+	var commands [][]string
+	if s.Exec != nil {
+		commands = append(commands, s.Exec.Command)
+	}
+	if r := s.Release; r != nil {
+		commands = append(commands, r.Command, r.VersionProbe.Value.Command)
+		if controller := r.Controller.Value; controller.Command != nil {
+			commands = append(commands, slices.Concat(controller.Command, controller.Args))
+		}
+	}
+	return slices.DeleteFunc(commands, func(command []string) bool { return len(command) == 0 })
+}
+
+// Objects returns the manifests that a step applies or releases, as far as they are known without a tool.
+func (s Step) Objects() []*unstructured.Unstructured {
+	switch {
+	case s.Apply != nil:
+		return s.Apply.Objects
+	case s.Release != nil:
+		return s.Release.Objects
+	}
+	return nil
+}
+
 // Verbs lists the fields of Step that are verbs: its pointers.
 func Verbs() []yamlfile.Field {
 	return slices.DeleteFunc(yamlfile.Fields(reflect.TypeFor[Step]()), func(field yamlfile.Field) bool {

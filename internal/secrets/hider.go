@@ -19,8 +19,9 @@ const Mask = "(hidden)"
 // shortest is the length below which a value would match too much that is no secret.
 const shortest = 4
 
-// selfEvident finds what is secret by its form: a key in PEM, the same in base64 as kubeconfigs have it, and a web token.
-var selfEvident = regexp.MustCompile(`(?s:-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*PRIVATE KEY-----|$))|LS0tLS1CRUdJTi[\w+/]+=*|` + webToken)
+// selfEvident finds what is secret by its form: a key in PEM or the tail of one, the same in base64 as kubeconfigs have it, and a web token.
+var selfEvident = regexp.MustCompile(`(?s:-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*PRIVATE KEY-----|$))|` +
+	`(?:[\w+/]+=*\s+)+-----END [A-Z ]*PRIVATE KEY-----|LS0tLS1CRUdJTi[\w+/]+=*|` + webToken)
 
 // Hider takes the values that it has learnt out of texts. The zero value hides only keys and tokens.
 // It is not safe for concurrent use.
@@ -72,6 +73,17 @@ func (h *Hider) LearnValue(value string) {
 	for _, form := range []string{bare, quoted[1 : len(quoted)-1], base64.StdEncoding.EncodeToString([]byte(value))} {
 		h.forms[form] = true
 	}
+}
+
+// Holds reports whether a text has one of the values that are too long to be there by chance, as "admin" would be.
+func (h *Hider) Holds(text string) bool {
+	const unmistakable = 7
+	for form := range h.forms {
+		if len(form) >= unmistakable && strings.Contains(text, form) {
+			return true
+		}
+	}
+	return false
 }
 
 // Hide returns a text with Mask in place of each secret.

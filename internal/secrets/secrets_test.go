@@ -21,6 +21,14 @@ func TestSuspected(t *testing.T) {
 		"chart: https://me:hunter2@charts.test/a.tgz":                    true,
 		"secretGenerator:\n- name: a":                                    true,
 		"assert: {absent: [{kind: Secret, metadata: {name: a}}]}":        false,
+		"kubectl create -n a secret generic db --from-file=k":            true,
+		"curl -u admin:hunter2 localhost":                                true,
+		"SECRET_KEY_BASE=abc ./run":                                      true,
+		"- value: hunter2\n  name: DB_PASSWORD":                          true,
+		"existingSecret: db-creds":                                       false,
+		"cert-manager.io/inject-ca-from-secret: ns/ca":                   false,
+		"description: Bearer token to send":                              false,
+		"TOKEN=$(kubectl create token default)":                          false,
 		"automountServiceAccountToken: false":                            false,
 		"volumes: [{secret: {secretName: a}}]":                           false,
 		"secret:\n  secretName: a":                                       false,
@@ -48,12 +56,13 @@ func TestHide(t *testing.T) {
 		hider.Learn(&unstructured.Unstructured{Object: fields})
 	}
 	for text, want := range map[string]string{
-		"a: aHVudGVyMgo=, or hunter2":                   "a: (hidden), or (hidden)",
-		`"say \"hunter2\" twice"`:                       `"(hidden)"`,
-		"true abc public default opaque":                "true abc public default (hidden)",
-		"key-data: LS0tLS1CRUdJTiBFQw==\nnext":          "key-data: (hidden)\nnext",
-		"got eyJhbGciOiJSUzI1.eyJhdWQiOlsi.c2ln, fine":  "got (hidden), fine",
-		"a\n-----BEGIN EC PRIVATE KEY-----\nMHcCAQEE\n": "a\n(hidden)",
+		"a: aHVudGVyMgo=, or hunter2":                                         "a: (hidden), or (hidden)",
+		`"say \"hunter2\" twice"`:                                             `"(hidden)"`,
+		"true abc public default opaque":                                      "true abc public default (hidden)",
+		"key-data: LS0tLS1CRUdJTiBFQw==\nnext":                                "key-data: (hidden)\nnext",
+		"MHcCAQEEIMHcCAQEEIMHcCAQEEI\nab==\n-----END EC PRIVATE KEY-----\nok": "(hidden)\nok",
+		"got eyJhbGciOiJSUzI1.eyJhdWQiOlsi.c2ln, fine":                        "got (hidden), fine",
+		"a\n-----BEGIN EC PRIVATE KEY-----\nMHcCAQEE\n":                       "a\n(hidden)",
 	} {
 		if got := hider.Hide(text); got != want {
 			t.Errorf("Hide(%q) is %q, want %q", text, got, want)

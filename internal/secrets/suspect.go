@@ -19,13 +19,17 @@ var (
 	// secretContent is a Secret's own data, or that of a patch to one.
 	secretContent = regexp.MustCompile(`\b(?:data|merge)["']?\s*:`)
 	signs         = []*regexp.Regexp{
-		regexp.MustCompile(`\bstringData\b|\bsecretGenerator\b|PRIVATE KEY|key-data|\bBearer \S|` + webToken),
-		regexp.MustCompile(`\b(?:create|patch)\W+secrets?\b`),
+		regexp.MustCompile(`\bstringData\b|\bsecretGenerator\b|PRIVATE KEY|key-data|\bBearer [\w.~+/-]{16}|` + webToken),
+		regexp.MustCompile(`\bpatch\W+secrets?\b|\bsecret\W+(?:generic|tls|docker-registry)\b|--from-literal|(?:-u|--user)\W+\w+:\S`),
+		regexp.MustCompile(`\b[A-Z_]*(?:SECRET|PASS|TOKEN)[A-Z_]*=[^\s$"']`),
 		regexp.MustCompile(`(?i)--[\w-]*` + credential + `[\s,"']+[^\s,"'-]`),
-		regexp.MustCompile(`(?i)\bname` + assigned + `\w*` + credential + `\w*["']?,?\s+["']?value["']?\s*:`),
+		regexp.MustCompile(`(?i)\bname` + assigned + `\w*(?:` + credential + `|_pass\b)\w*["']?,?\s+["']?value["']?\s*:`),
+		regexp.MustCompile(`(?i)\bvalue["']?\s*:.*\s+["']?name` + assigned + `\w*` + credential),
 		regexp.MustCompile(`://[^/\s:]+:[^/\s@]+@`),
 	}
-	namedValue = regexp.MustCompile(`(?i)` + credential + assigned + `([^\s"'{\[#,}\]]+)`)
+	namedValue = regexp.MustCompile(`(?i)([\w-]*` + credential + `)` + assigned + `([^\s"'{\[#,}\]]+)`)
+	// reference is a key whose value is the name of a Secret.
+	reference = regexp.MustCompile(`(?i)(?:existing\w*|pull|from|tls)[-_]?secret$`)
 )
 
 // Suspected reports whether a file or a command may hold a key, a token or a Secret's value. It errs towards yes.
@@ -33,7 +37,10 @@ var (
 func Suspected(text string) bool {
 	return secretKind.MatchString(text) && secretContent.MatchString(text) ||
 		slices.ContainsFunc(signs, func(sign *regexp.Regexp) bool { return sign.MatchString(text) }) ||
-		slices.ContainsFunc(namedValue.FindAllStringSubmatch(text, -1), func(found []string) bool { return !isKeyword(found[1]) })
+		slices.ContainsFunc(namedValue.FindAllStringSubmatch(text, -1), func(found []string) bool {
+			key, value := found[1], found[2]
+			return !isKeyword(value) && !strings.HasPrefix(value, "$(") && !reference.MatchString(key)
+		})
 }
 
 func isKeyword(value string) bool {
