@@ -82,7 +82,10 @@ func (g *goModules) fetch(ctx context.Context, j job) error {
 		return err
 	}
 	_, main := goPackage(j.program)
-	args := []string{"build", "-trimpath", "-buildvcs=false", "-o", filepath.Join(j.out, j.name), "-ldflags", linkerFlags(j, module.Origin.Hash)}
+	args := []string{
+		"build", "-trimpath", "-buildvcs=false", "-o", filepath.Join(j.out, j.name), "-ldflags", linkerFlags(j, module.Origin.Hash),
+		"-gcflags", "all=-dwarf=false", // The linker drops it anyway.
+	}
 	if j.project == kubernetes {
 		args = append(args, "-tags", "selinux,notest,grpcnotrace") // As in its hack/lib/golang.sh.
 	}

@@ -1,0 +1,23 @@
+// Lists what makes the page hard to read: text below WCAG's contrast of 4.5 or below 12 px, sideways scrolling, and dead anchors.
+(() => {
+  const channels = (colour) => colour.match(/[\d.]+/g).map(Number);
+  const linear = (channel) => (channel <= 10 ? channel / 3294 : ((channel / 255 + 0.055) / 1.055) ** 2.4);
+  const luminance = (colour) => [0.2126, 0.7152, 0.0722].reduce((sum, weight, i) => sum + weight * linear(channels(colour)[i]), 0.05);
+  const background = (element) => {
+    const colour = getComputedStyle(element).backgroundColor;
+    return channels(colour)[3] === 0 ? background(element.parentElement) : colour;
+  };
+  const problems = new Set();
+  for (const element of document.body.querySelectorAll("*")) {
+    if (!element.checkVisibility() || ![...element.childNodes].some((node) => node.nodeType === Node.TEXT_NODE && node.data.trim())) continue;
+    const style = getComputedStyle(element);
+    const ratio = luminance(style.color) / luminance(background(element));
+    if (Math.max(ratio, 1 / ratio) < 4.5) problems.add(`${style.color} on ${background(element)} is too faint`);
+    if (parseFloat(style.fontSize) < 12) problems.add(`${style.fontSize} is too small`);
+  }
+  if (document.documentElement.scrollWidth > innerWidth) problems.add("the page scrolls sideways");
+  for (const link of document.querySelectorAll("a[href^='#']")) {
+    if (!document.getElementById(link.hash.slice(1))) problems.add(`${link.hash} leads nowhere`);
+  }
+  return [...problems];
+})();
