@@ -212,10 +212,10 @@ func (r *reproduction) repeat(ctx context.Context) error {
 	repeat := compare.Runs(r.original, results[0])
 	repeat.Circumstances = append(repeat.Circumstances, r.kit.Differences...)
 	err = errors.Join(err, r.printf(""), render.Repeat(r.out, repeat, r.style))
-	switch {
-	case repeat.Recurred == reports.No:
+	switch repeat.Recurred {
+	case reports.No:
 		return &exitError{statusUnexpected, err}
-	case repeat.Recurred == reports.Unknown:
+	case reports.Unknown:
 		return &exitError{statusInconclusive, err}
 	}
 	return err

@@ -77,7 +77,7 @@ func TestNamesAndMessagesStayTextInEveryFile(t *testing.T) {
 			return err
 		}
 		content, err := os.ReadFile(filepath.Join(dir, name))
-		text := ""
+		var text string
 		switch filepath.Ext(name) {
 		case ".md":
 			var converted strings.Builder
