@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <testsuites>
-  <testsuite name="matrix" tests="40" failures="0" errors="0" skipped="0" time="0" timestamp="2026-12-25T10:04:27Z">
+  <testsuite name="matrix" tests="45" failures="0" errors="3" skipped="0" time="0" timestamp="2026-12-25T10:04:27Z">
     <properties></properties>
     <testcase name="matrix: downgrade 1.29 to 1.30 [local]" classname="matrix">
       <system-out>verdict: warn</system-out>
@@ -121,6 +121,24 @@
     </testcase>
     <testcase name="matrix: upgrade 1.36 to 1.37 [local]" classname="matrix">
       <system-out>verdict: pass</system-out>
+    </testcase>
+    <testcase name="matrix: downgrade 1.33 to 1.34 [kind]" classname="matrix">
+      <system-out>verdict: fail</system-out>
+    </testcase>
+    <testcase name="matrix: gc-migration 1.33 to 1.34 [kind]" classname="matrix">
+      <system-out>verdict: pass</system-out>
+    </testcase>
+    <testcase name="matrix: ha-partial-rollback/two-new-leader 1.33 to 1.34 [kind]" classname="matrix">
+      <error message="not run">not run</error>
+      <system-out>verdict: inconclusive</system-out>
+    </testcase>
+    <testcase name="matrix: node-group-replacement 1.33 to 1.34 [kind]" classname="matrix">
+      <error message="not run">not run</error>
+      <system-out>verdict: inconclusive</system-out>
+    </testcase>
+    <testcase name="matrix: upgrade 1.33 to 1.34 [kind]" classname="matrix">
+      <error message="not run">not run</error>
+      <system-out>verdict: inconclusive</system-out>
     </testcase>
   </testsuite>
   <testsuite name="downgrade 1.29 to 1.30 to 1.29 [local]" tests="25" failures="0" errors="0" skipped="0" time="68.653" timestamp="2026-12-25T10:34:08Z">
@@ -3483,6 +3501,177 @@
     </testcase>
     <testcase name="upgrade 1.36 to 1.37 [local]: traffic/outage" classname="upgrade">
       <system-out>examined 86 requests</system-out>
+    </testcase>
+  </testsuite>
+  <testsuite name="downgrade 1.33 to 1.34 to 1.33 [kind]" tests="25" failures="2" errors="0" skipped="1" time="469.880" timestamp="2026-12-25T10:55:41Z">
+    <properties>
+      <property name="versions" value="1.33.4 1.34.3 1.33.4"></property>
+      <property name="verdict" value="fail"></property>
+      <property name="upstreamSupported" value="false"></property>
+      <property name="simulated" value="zones"></property>
+      <property name="command" value="switchback run downgrade --from 1.33 --to 1.34 --backend kind"></property>
+    </properties>
+    <testcase name="downgrade 1.33 to 1.34 to 1.33 [kind]: runs as expected" classname="downgrade" time="469.880">
+      <failure message="health/step in step 7 is not expected">health/step in step 7 is not expected</failure>
+      <system-out>verdict: fail</system-out>
+    </testcase>
+    <testcase name="downgrade 1.33 to 1.34 to 1.33 [kind]: health/start" classname="downgrade">
+      <system-out>examined 7 steps</system-out>
+    </testcase>
+    <testcase name="downgrade 1.33 to 1.34 to 1.33 [kind]: health/version" classname="downgrade">
+      <system-out>examined 49 processes</system-out>
+    </testcase>
+    <testcase name="downgrade 1.33 to 1.34 to 1.33 [kind]: health/canary" classname="downgrade">
+      <system-out>examined 6 canaries</system-out>
+    </testcase>
+    <testcase name="downgrade 1.33 to 1.34 to 1.33 [kind]: health/step" classname="downgrade">
+      <failure message="error at step 7: kubeadm upgrade node phase kubelet-config on member 1 failed">error at step 7: kubeadm upgrade node phase kubelet-config on member 1 failed&#xA;unable to fetch the kubeadm-config ConfigMap: failed to get node registration: node control-plane-1 doesn&#39;t have kubeadm.alpha.kubernetes.io/cri-socket annotation&#xA;remedy: Act on the words quoted. If the refusal is the point of the step, say so with expectRefusal.</failure>
+      <system-out>examined 7 steps</system-out>
+    </testcase>
+    <testcase name="downgrade 1.33 to 1.34 to 1.33 [kind]: storage/undecodable" classname="downgrade">
+      <system-out>examined 5038 reads of stored objects</system-out>
+    </testcase>
+    <testcase name="downgrade 1.33 to 1.34 to 1.33 [kind]: storage/unserved" classname="downgrade">
+      <system-out>examined 5038 stored objects</system-out>
+    </testcase>
+    <testcase name="downgrade 1.33 to 1.34 to 1.33 [kind]: storage/no-namespace" classname="downgrade">
+      <system-out>examined 1447 namespaced objects</system-out>
+    </testcase>
+    <testcase name="downgrade 1.33 to 1.34 to 1.33 [kind]: storage/crd-versions" classname="downgrade">
+      <system-out>examined 32 custom objects</system-out>
+    </testcase>
+    <testcase name="downgrade 1.33 to 1.34 to 1.33 [kind]: storage/stale" classname="downgrade">
+      <system-out>examined 5038 stored objects&#xA;note at step 4: ipaddresses.networking.k8s.io are still stored as v1beta1; writes now use v1&#xA;IPAddress 10.96.0.1&#xA;IPAddress 10.96.0.10&#xA;IPAddress 10.96.142.19&#xA;IPAddress 10.96.202.107&#xA;IPAddress 10.96.74.79&#xA;IPAddress 10.96.92.77&#xA;IPAddress 2001:db8:76ee:8eda:f2df:b744:6eb0:1&#xA;remedy: Rewrite them (migrateStorage) once you no longer need to go back, and before a release drops their encoding.</system-out>
+    </testcase>
+    <testcase name="downgrade 1.33 to 1.34 to 1.33 [kind]: storage/disagreement" classname="downgrade">
+      <system-out>examined 0 resources served by several members</system-out>
+    </testcase>
+    <testcase name="downgrade 1.33 to 1.34 to 1.33 [kind]: orphans/residue" classname="downgrade">
+      <skipped message="blocked by an error finding: step 7: the path did not reach its end, so no twin was built">blocked by an error finding: step 7: the path did not reach its end, so no twin was built</skipped>
+      <system-out>examined 0 objects compared with the twin</system-out>
+    </testcase>
+    <testcase name="downgrade 1.33 to 1.34 to 1.33 [kind]: orphans/owner" classname="downgrade">
+      <system-out>examined 291 owner references</system-out>
+    </testcase>
+    <testcase name="downgrade 1.33 to 1.34 to 1.33 [kind]: orphans/finalizer" classname="downgrade">
+      <system-out>examined 1093 stored objects</system-out>
+    </testcase>
+    <testcase name="downgrade 1.33 to 1.34 to 1.33 [kind]: orphans/reference" classname="downgrade">
+      <system-out>examined 197 references</system-out>
+    </testcase>
+    <testcase name="downgrade 1.33 to 1.34 to 1.33 [kind]: orphans/node" classname="downgrade">
+      <system-out>examined 37 objects tied to a node</system-out>
+    </testcase>
+    <testcase name="downgrade 1.33 to 1.34 to 1.33 [kind]: objects/deleted" classname="downgrade">
+      <system-out>examined 865 wanted objects</system-out>
+    </testcase>
+    <testcase name="downgrade 1.33 to 1.34 to 1.33 [kind]: objects/field-lost" classname="downgrade">
+      <system-out>examined 17762 applied fields</system-out>
+    </testcase>
+    <testcase name="downgrade 1.33 to 1.34 to 1.33 [kind]: objects/unwritable" classname="downgrade">
+      <system-out>examined 361 updates</system-out>
+    </testcase>
+    <testcase name="downgrade 1.33 to 1.34 to 1.33 [kind]: objects/restarted" classname="downgrade">
+      <system-out>examined 76 pods</system-out>
+    </testcase>
+    <testcase name="downgrade 1.33 to 1.34 to 1.33 [kind]: objects/flapping" classname="downgrade">
+      <system-out>examined 1444 writes to etcd</system-out>
+    </testcase>
+    <testcase name="downgrade 1.33 to 1.34 to 1.33 [kind]: nodes/drain-blocked" classname="downgrade">
+      <system-out>examined 7 steps</system-out>
+    </testcase>
+    <testcase name="downgrade 1.33 to 1.34 to 1.33 [kind]: nodes/stranded" classname="downgrade">
+      <system-out>examined 50 pods</system-out>
+    </testcase>
+    <testcase name="downgrade 1.33 to 1.34 to 1.33 [kind]: traffic/lost-write" classname="downgrade">
+      <system-out>examined 880 acknowledged writes</system-out>
+    </testcase>
+    <testcase name="downgrade 1.33 to 1.34 to 1.33 [kind]: traffic/outage" classname="downgrade">
+      <system-out>examined 2341 requests</system-out>
+    </testcase>
+  </testsuite>
+  <testsuite name="gc-migration 1.33 to 1.34 [kind]" tests="25" failures="0" errors="0" skipped="0" time="471.324" timestamp="2026-12-25T10:55:41Z">
+    <properties>
+      <property name="versions" value="1.33.4 1.34.3"></property>
+      <property name="verdict" value="pass"></property>
+      <property name="upstreamSupported" value="true"></property>
+      <property name="simulated" value="zones"></property>
+      <property name="command" value="switchback run gc-migration --from 1.33 --to 1.34 --backend kind"></property>
+    </properties>
+    <testcase name="gc-migration 1.33 to 1.34 [kind]: runs as expected" classname="gc-migration" time="471.324">
+      <system-out>verdict: pass</system-out>
+    </testcase>
+    <testcase name="gc-migration 1.33 to 1.34 [kind]: health/start" classname="gc-migration">
+      <system-out>examined 5 steps</system-out>
+    </testcase>
+    <testcase name="gc-migration 1.33 to 1.34 [kind]: health/version" classname="gc-migration">
+      <system-out>examined 35 processes</system-out>
+    </testcase>
+    <testcase name="gc-migration 1.33 to 1.34 [kind]: health/canary" classname="gc-migration">
+      <system-out>examined 3 canaries</system-out>
+    </testcase>
+    <testcase name="gc-migration 1.33 to 1.34 [kind]: health/step" classname="gc-migration">
+      <system-out>examined 5 steps</system-out>
+    </testcase>
+    <testcase name="gc-migration 1.33 to 1.34 [kind]: storage/undecodable" classname="gc-migration">
+      <system-out>examined 2189 reads of stored objects</system-out>
+    </testcase>
+    <testcase name="gc-migration 1.33 to 1.34 [kind]: storage/unserved" classname="gc-migration">
+      <system-out>examined 2189 stored objects</system-out>
+    </testcase>
+    <testcase name="gc-migration 1.33 to 1.34 [kind]: storage/no-namespace" classname="gc-migration">
+      <system-out>examined 539 namespaced objects</system-out>
+    </testcase>
+    <testcase name="gc-migration 1.33 to 1.34 [kind]: storage/crd-versions" classname="gc-migration">
+      <system-out>examined 0 custom objects</system-out>
+    </testcase>
+    <testcase name="gc-migration 1.33 to 1.34 [kind]: storage/stale" classname="gc-migration">
+      <system-out>examined 2189 stored objects&#xA;note at step 4: ipaddresses.networking.k8s.io are still stored as v1beta1; writes now use v1&#xA;IPAddress 10.96.0.1&#xA;IPAddress 10.96.0.10&#xA;IPAddress 10.96.34.133&#xA;IPAddress 10.96.7.104&#xA;remedy: Rewrite them (migrateStorage) once you no longer need to go back, and before a release drops their encoding.</system-out>
+    </testcase>
+    <testcase name="gc-migration 1.33 to 1.34 [kind]: storage/disagreement" classname="gc-migration">
+      <system-out>examined 0 resources served by several members</system-out>
+    </testcase>
+    <testcase name="gc-migration 1.33 to 1.34 [kind]: orphans/residue" classname="gc-migration">
+      <system-out>examined 269 objects compared with the twin</system-out>
+    </testcase>
+    <testcase name="gc-migration 1.33 to 1.34 [kind]: orphans/owner" classname="gc-migration">
+      <system-out>examined 106 owner references</system-out>
+    </testcase>
+    <testcase name="gc-migration 1.33 to 1.34 [kind]: orphans/finalizer" classname="gc-migration">
+      <system-out>examined 543 stored objects</system-out>
+    </testcase>
+    <testcase name="gc-migration 1.33 to 1.34 [kind]: orphans/reference" classname="gc-migration">
+      <system-out>examined 131 references</system-out>
+    </testcase>
+    <testcase name="gc-migration 1.33 to 1.34 [kind]: orphans/node" classname="gc-migration">
+      <system-out>examined 16 objects tied to a node</system-out>
+    </testcase>
+    <testcase name="gc-migration 1.33 to 1.34 [kind]: objects/deleted" classname="gc-migration">
+      <system-out>examined 14 wanted objects</system-out>
+    </testcase>
+    <testcase name="gc-migration 1.33 to 1.34 [kind]: objects/field-lost" classname="gc-migration">
+      <system-out>examined 48 applied fields</system-out>
+    </testcase>
+    <testcase name="gc-migration 1.33 to 1.34 [kind]: objects/unwritable" classname="gc-migration">
+      <system-out>examined 3 updates</system-out>
+    </testcase>
+    <testcase name="gc-migration 1.33 to 1.34 [kind]: objects/restarted" classname="gc-migration">
+      <system-out>examined 19 pods</system-out>
+    </testcase>
+    <testcase name="gc-migration 1.33 to 1.34 [kind]: objects/flapping" classname="gc-migration">
+      <system-out>examined 358 writes to etcd</system-out>
+    </testcase>
+    <testcase name="gc-migration 1.33 to 1.34 [kind]: nodes/drain-blocked" classname="gc-migration">
+      <system-out>examined 5 steps</system-out>
+    </testcase>
+    <testcase name="gc-migration 1.33 to 1.34 [kind]: nodes/stranded" classname="gc-migration">
+      <system-out>examined 14 pods</system-out>
+    </testcase>
+    <testcase name="gc-migration 1.33 to 1.34 [kind]: traffic/lost-write" classname="gc-migration">
+      <system-out>examined 938 acknowledged writes</system-out>
+    </testcase>
+    <testcase name="gc-migration 1.33 to 1.34 [kind]: traffic/outage" classname="gc-migration">
+      <system-out>examined 2419 requests</system-out>
     </testcase>
   </testsuite>
 </testsuites>
