@@ -57,6 +57,20 @@ type EtcdOperator interface {
 	RestoreEtcd(ctx context.Context, name string, instances []Instance) error
 }
 
+// Copy is a Cluster that was made from a Seed.
+type Copy interface {
+	// Omissions lists what the copy does without, because it lies outside the data.
+	Omissions() []Omission
+}
+
+// Omission is something of the original's that does not work in a copy.
+type Omission struct {
+	// What is such as "APIService v1beta1.metrics.k8s.io", and Why says what the copy does instead.
+	What, Why string
+	// Group is an API group that the copy no longer serves as a result.
+	Group string
+}
+
 // Replayer is a Backend that can start an apiserver alone, on data from elsewhere.
 type Replayer interface {
 	// Replay starts etcd with the given keys and values, and one apiserver on it. Errors are as for Create.

@@ -34,6 +34,8 @@ type Traits struct {
 	Simulated []string
 	// MovesEtcd is whether Spec.Etcd is honoured and its clusters are EtcdOperators.
 	MovesEtcd bool
+	// Copies is whether Spec.Seed is honoured, and the clusters made from one are Copies.
+	Copies bool
 }
 
 // Cluster is one running cluster. Methods that change it must not be called concurrently;
@@ -71,6 +73,8 @@ type Access struct {
 	EtcdEndpoints []string
 	// EtcdTLS authenticates to etcd.
 	EtcdTLS *tls.Config
+	// EtcdPrefix is the apiservers' --etcd-prefix. Empty means /registry.
+	EtcdPrefix string
 }
 
 // Process is what one running component says of itself.

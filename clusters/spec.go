@@ -22,6 +22,8 @@ type Spec struct {
 	Etcd Release
 	// Later and LaterEtcd list the releases that the path goes on to, so that they can be made ready.
 	Later, LaterEtcd []Release
+	// Seed, if set, makes the cluster a copy of another.
+	Seed *Seed
 
 	// Binaries supplies the programs.
 	Binaries Binaries
@@ -37,6 +39,14 @@ type Spec struct {
 	DrainDeadline time.Duration
 	// Report is told what the backend is doing. It may be nil, and is called concurrently.
 	Report func(Event)
+}
+
+// Seed is what a copy takes over from its original. A backend must keep a copy from reaching anything that the data names.
+type Seed struct {
+	// Data holds etcd's keys and values. It is secret.
+	Data map[string][]byte
+	// Prefix and ServiceRange are the original's --etcd-prefix and --service-cluster-ip-range. Empty means the backend's own.
+	Prefix, ServiceRange string
 }
 
 // Event is news from a backend. Only some of its fields are set.

@@ -54,7 +54,9 @@ type Result struct {
 	Rollback Rollback  `json:"rollback"`
 	Steps    []Step    `json:"steps"`
 	Findings []Finding `json:"findings"`
-	Checks   []Check   `json:"checks"`
+	// Preexisting is what was wrong with a snapshot before the first step. It counts for neither the verdict nor the expectations.
+	Preexisting []Finding `json:"preexisting,omitempty"`
+	Checks      []Check   `json:"checks"`
 	// Storage says in which versions each resource was stored after each step.
 	Storage []StorageRow `json:"storage,omitempty"`
 	// Coverage says how many of the served resources held an object.
@@ -87,6 +89,8 @@ type Run struct {
 	// Switchback is the version that made the run, and Platform is such as linux/amd64.
 	Switchback string `json:"switchback,omitempty"`
 	Platform   string `json:"platform,omitempty"`
+	// Snapshot is set if the cluster was a copy of a real one.
+	Snapshot *Snapshot `json:"snapshot,omitempty"`
 	// Recipe is missing from a run that no scenario file describes, such as a hop of a route.
 	Recipe *Recipe `json:"recipe,omitempty"`
 
@@ -242,6 +246,17 @@ type Rollback struct {
 	Objects []Object `json:"objects"`
 	// Reason explains a no or an unknown that has no objects.
 	Reason string `json:"reason,omitempty"`
+	// Trials holds the answer after each step at which the way back was tried.
+	Trials []WayBack `json:"trials,omitempty"`
+}
+
+// WayBack is whether an earlier version could read and serve the data as one step left it.
+type WayBack struct {
+	Step     int         `json:"step"`
+	To       string      `json:"to"`
+	Possible Possibility `json:"possible"`
+	// Objects are those that it could not.
+	Objects []Object `json:"objects,omitempty"`
 }
 
 // StorageRow counts one resource's objects by step and stored version.

@@ -51,6 +51,11 @@ func (c *cluster) startControlPlane(ctx context.Context, instances []clusters.In
 	if err := c.startAll(ctx, apiservers[1:]); err != nil {
 		return err
 	}
+	if c.spec.Seed != nil {
+		if err := c.detach(ctx); err != nil {
+			return err
+		}
+	}
 	// The leader goes first too, and so finds the lease free.
 	leaderFirst := slices.SortedStableFunc(slices.Values(instances), func(a, b clusters.Instance) int { return c.rank(a) - c.rank(b) })
 	return c.startElected(ctx, leaderFirst)

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	clientv3 "go.etcd.io/etcd/client/v3"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/kubernetes"
 
 	"github.com/switchback-k8s/switchback/clusters"
@@ -40,6 +41,10 @@ type cluster struct {
 
 	hosted            hostedServices
 	simulatedWebhooks chan string
+
+	// omissions and bindsVolumes describe a copy.
+	omissions    []clusters.Omission
+	bindsVolumes bool
 
 	leader    int
 	auditRead map[int]int64
@@ -94,6 +99,9 @@ func (c *cluster) layOut(ctx context.Context) (err error) {
 	c.etcdProber = &http.Client{Transport: &http.Transport{TLSClientConfig: c.keys.etcdTLS.Clone()}}
 
 	c.access = clusters.Access{Kubeconfig: c.dir.Join("kubeconfig"), EtcdTLS: c.keys.etcdTLS}
+	if c.spec.Seed != nil {
+		c.access.EtcdPrefix = c.spec.Seed.Prefix
+	}
 	for _, member := range c.members() {
 		c.access.Members = append(c.access.Members, c.keys.config(adminPair, c.addresses.url(at(clusters.APIServer, member))))
 		c.access.EtcdEndpoints = append(c.access.EtcdEndpoints, c.addresses.url(at(clusters.Etcd, member)))
@@ -136,13 +144,23 @@ func (c *cluster) balance(ctx context.Context) error {
 
 // boot starts all of Kubernetes on a running etcd.
 func (c *cluster) boot(ctx context.Context) (err error) {
+	if c.spec.Seed != nil {
+		c.spec.Report(clusters.Event{Doing: "copying the data"})
+		if err := c.load(ctx, c.spec.Seed.Data); err != nil {
+			return err
+		}
+	}
 	if err := c.startControlPlane(ctx, c.everyFirst(controlPlane...)); err != nil {
 		return err
 	}
-	if err := simulator.Install(ctx, c.admin); err != nil {
+	if err := simulator.Install(ctx, c.admin, c.spec.Seed != nil); err != nil {
 		return err
 	}
-	if c.nodes, err = simulator.Start(c.keys.config(kubeletsPair, c.access.API.Host)); err != nil {
+	inherited, err := c.admin.CoreV1().Nodes().List(ctx, metav1.ListOptions{})
+	if err != nil {
+		return fmt.Errorf("list the nodes: %w", err)
+	}
+	if c.nodes, err = simulator.Start(c.keys.config(kubeletsPair, c.access.API.Host), inherited.Items); err != nil {
 		return err
 	}
 	for _, group := range c.spec.NodeGroups {

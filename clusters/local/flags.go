@@ -28,6 +28,9 @@ func (c *cluster) arguments(instance clusters.Instance) ([]string, error) {
 	default:
 		set, err = c.electedFlags(instance)
 	}
+	if err == nil && c.spec.Seed != nil {
+		err = c.seal(instance, set)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -105,7 +108,7 @@ func (c *cluster) apiserverFlags(instance clusters.Instance) (flags, error) {
 	}
 	files := map[string][]byte{
 		"audit-policy-file":           c.spec.AuditPolicy,
-		"egress-selector-config-file": c.egress.Config(),
+		"egress-selector-config-file": c.egress.Config(c.spec.Seed != nil),
 		"encryption-provider-config":  instance.Settings.EncryptionConfig,
 	}
 	for flag, content := range files {

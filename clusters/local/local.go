@@ -13,7 +13,7 @@ import (
 	"github.com/switchback-k8s/switchback/internal/version"
 )
 
-// Backend makes local clusters. They are also Supervisors, Electors, ServiceHosts and EtcdOperators.
+// Backend makes local clusters. They are also Supervisors, Electors, ServiceHosts, Copies and EtcdOperators.
 type Backend struct{}
 
 // New returns the backend.
@@ -21,7 +21,7 @@ func New() *Backend { return &Backend{} }
 
 // Traits describes the backend.
 func (*Backend) Traits() clusters.Traits {
-	return clusters.Traits{Name: "local", Simulated: []string{"kubelets", "pods", "volumes"}, MovesEtcd: true}
+	return clusters.Traits{Name: "local", Simulated: []string{"kubelets", "pods", "volumes"}, MovesEtcd: true, Copies: true}
 }
 
 // Prepare fetches the binaries of every release on the path.
@@ -53,7 +53,7 @@ func (*Backend) Create(ctx context.Context, spec clusters.Spec) (clusters.Cluste
 	return create(ctx, spec, func(c *cluster) error { return c.boot(ctx) })
 }
 
-// Replay starts one apiserver on the given data.
+// Replay starts one apiserver on the given data. With a Seed it is kept apart as a copy is, but the Seed's own data is not used.
 func (*Backend) Replay(ctx context.Context, spec clusters.Spec, data map[string][]byte) (clusters.Cluster, error) {
 	spec.ControlPlanes = 1
 	return create(ctx, spec, func(c *cluster) error {

@@ -57,6 +57,7 @@ func (c *cluster) route(ctx context.Context, target string) (string, error) {
 	switch {
 	case address != "":
 		return address, nil
+	case c.spec.Seed != nil:
 	case c.deserted(ctx, service):
 		return "", fmt.Errorf("connection refused: Service %s has no pods", name)
 	case !c.aggregates(ctx, name):

@@ -10,8 +10,6 @@ import (
 	"os/exec"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/switchback-k8s/switchback/clusters"
 	"github.com/switchback-k8s/switchback/internal/census"
 	"github.com/switchback-k8s/switchback/internal/process"
@@ -91,22 +89,6 @@ func (c *cluster) restoreMember(ctx context.Context, etcdutl, name string, membe
 			return context.Cause(ctx)
 		}
 		return &clusters.Refusal{By: "etcdutl snapshot restore", Words: process.LastLines(string(output), tailLines)}
-	}
-	return nil
-}
-
-// load fills a new etcd.
-func (c *cluster) load(ctx context.Context, data map[string][]byte) error {
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(32)
-	for key, value := range data {
-		group.Go(func() error {
-			_, err := c.etcd.Put(ctx, key, string(value))
-			return err
-		})
-	}
-	if err := group.Wait(); err != nil {
-		return fmt.Errorf("copy the data: %w", err)
 	}
 	return nil
 }

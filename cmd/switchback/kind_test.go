@@ -6,10 +6,14 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/switchback-k8s/switchback/clusters"
+	"github.com/switchback-k8s/switchback/clusters/kind"
 	"github.com/switchback-k8s/switchback/internal/binaries"
+	"github.com/switchback-k8s/switchback/internal/etcdtest"
 )
 
 // TestKindUpgrade is what CI runs with a container engine.
@@ -39,4 +43,18 @@ func runOnKind(t *testing.T, dir string) {
 			}
 		}
 	})
+}
+
+func TestKindRehearsal(t *testing.T) {
+	release := clusters.Release{Version: "1.33.4"}
+	spec := clusters.Spec{
+		Release: release, ControlPlanes: 1, NodeGroups: []clusters.NodeGroup{{Name: "workers", Count: 1, Release: release}},
+		Binaries: etcdtest.Binaries(t), LogDir: t.TempDir(), StartDeadline: 3 * time.Minute,
+	}
+	backend := kind.New(kind.Options{})
+	etcdtest.Check(t, backend.Prepare(t.Context(), spec))
+	cluster, err := backend.Create(t.Context(), spec)
+	o := originalOf(t, cluster, err)
+	o.kubectl("apply -f testdata/rehearsal/shop.yaml", "-n shop wait --for=create pod/db-0")
+	o.runScripts("testdata/kind-rehearsal")
 }

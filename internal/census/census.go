@@ -10,10 +10,9 @@ import (
 	"github.com/switchback-k8s/switchback/internal/evidence"
 )
 
-const pageSize = 1000
-
-// Census is all of etcd at one revision.
+// Census is all of a cluster's etcd at one revision.
 type Census struct {
+	Prefix   Prefix
 	Revision int64
 	// Objects are in order of key. Those that are encrypted or undecodable still need Identify.
 	Objects []*evidence.Object
@@ -21,35 +20,28 @@ type Census struct {
 	Values map[string][]byte
 }
 
-// Read takes a census, in pages.
-func Read(ctx context.Context, etcd clientv3.KV) (*Census, error) {
-	census := &Census{Values: map[string][]byte{}}
-	for from := root; ; {
-		page, err := etcd.Get(ctx, from,
-			clientv3.WithRange(clientv3.GetPrefixRangeEnd(root)), clientv3.WithLimit(pageSize), clientv3.WithRev(census.Revision))
-		if err != nil {
-			return nil, fmt.Errorf("read etcd: %w", err)
-		}
-		if census.Revision == 0 {
-			census.Revision = page.Header.Revision
-		}
-		for _, pair := range page.Kvs {
+// Read takes a census.
+func Read(ctx context.Context, etcd clientv3.KV, prefix Prefix) (census *Census, err error) {
+	census = &Census{Prefix: prefix, Values: map[string][]byte{}}
+	census.Revision, err = Pages(ctx, etcd, prefix.Root(), func(page []*mvccpb.KeyValue) error {
+		for _, pair := range page {
 			key := string(pair.Key)
 			census.Values[key] = pair.Value
-			if counted(key) {
+			if _, counted := prefix.counted(key); counted {
 				census.Objects = append(census.Objects, objectOf(pair))
 			}
-			from = key + "\x00"
 		}
-		if !page.More {
-			return census, nil
-		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
+	return census, nil
 }
 
 // Revision returns a revision that includes every write acknowledged so far.
 func Revision(ctx context.Context, etcd clientv3.KV) (int64, error) {
-	answer, err := etcd.Get(ctx, root, clientv3.WithCountOnly())
+	answer, err := etcd.Get(ctx, DefaultPrefix, clientv3.WithCountOnly())
 	if err != nil {
 		return 0, fmt.Errorf("ask etcd for its revision: %w", err)
 	}
@@ -58,7 +50,7 @@ func Revision(ctx context.Context, etcd clientv3.KV) (int64, error) {
 
 // HoldsConfigMap reports whether the census found a ConfigMap, even one of Switchback's own.
 func (c *Census) HoldsConfigMap(namespace, name string) bool {
-	_, found := c.Values[root+"configmaps/"+namespace+"/"+name]
+	_, found := c.Values[c.Prefix.Root()+"configmaps/"+namespace+"/"+name]
 	return found
 }
 
@@ -70,7 +62,7 @@ func objectOf(pair *mvccpb.KeyValue) *evidence.Object {
 
 // Clone returns a census whose objects can be completed without changing these.
 func (c *Census) Clone() *Census {
-	clone := &Census{Revision: c.Revision, Values: c.Values}
+	clone := &Census{Prefix: c.Prefix, Revision: c.Revision, Values: c.Values}
 	for _, object := range c.Objects {
 		clone.Objects = append(clone.Objects, new(*object))
 	}

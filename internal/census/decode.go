@@ -2,13 +2,11 @@ package census
 
 import (
 	"bytes"
-	"errors"
-	"fmt"
 	"strings"
 
-	"google.golang.org/protobuf/encoding/protowire"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	cbor "k8s.io/apimachinery/pkg/runtime/serializer/cbor/direct"
 	"k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/client-go/kubernetes/scheme"
@@ -16,57 +14,26 @@ import (
 	"github.com/switchback-k8s/switchback/internal/evidence"
 )
 
-var (
-	protobufMagic  = []byte("k8s\x00")
-	cborMagic      = []byte{0xd9, 0xd9, 0xf7}
-	encryptedMagic = []byte("k8s:enc:")
-)
-
-// describe tells what a value is from its bytes alone. It needs no schema, so it works for any release's types.
-// An encrypted or unknown value gets no identity.
+// describe tells what a value is from its bytes alone, and keeps nothing of them. An encrypted or unknown value gets no identity.
 func describe(value []byte) evidence.Object {
-	if rest, ok := bytes.CutPrefix(value, encryptedMagic); ok {
-		// What follows is provider:version:key name:ciphertext.
-		if parts := bytes.SplitN(rest, []byte(":"), 4); len(parts) == 4 {
-			return evidence.Object{Encoding: evidence.Encrypted, Encryption: strings.ToValidUTF8(fmt.Sprintf("%s:%s", parts[0], parts[2]), "?")}
-		}
+	var head Head
+	head.Read(value)
+	texts := []*string{&head.APIVersion, &head.Kind, &head.Namespace, &head.Name, &head.UID, &head.GenerateName}
+	for i := range head.Finalizers {
+		texts = append(texts, &head.Finalizers[i])
 	}
-	head, encoding, err := header(value)
-	if err != nil || head.Kind == "" {
-		return evidence.Object{Encoding: evidence.Unrecognised}
+	for i := range head.Owners {
+		owner := &head.Owners[i]
+		texts = append(texts, &owner.APIVersion, &owner.Kind, &owner.Name, &owner.UID)
 	}
-	gvk := head.GroupVersionKind()
+	for _, text := range texts {
+		*text = strings.Clone(*text)
+	}
+	gvk := schema.FromAPIVersionAndKind(head.APIVersion, head.Kind)
 	return evidence.Object{
 		ID:      evidence.ID{Group: gvk.Group, Kind: gvk.Kind, Namespace: head.Namespace, Name: head.Name},
-		Version: gvk.Version, Encoding: encoding, Meta: MetaOf(head),
+		Version: gvk.Version, Encoding: head.Encoding, Encryption: head.Encryption, Meta: head.Meta,
 	}
-}
-
-func header(value []byte) (*metav1.PartialObjectMetadata, string, error) {
-	head := &metav1.PartialObjectMetadata{}
-	switch {
-	case bytes.HasPrefix(value, protobufMagic):
-		var envelope runtime.Unknown
-		if err := envelope.Unmarshal(value[len(protobufMagic):]); err != nil {
-			return nil, "", err
-		}
-		head.APIVersion, head.Kind = envelope.APIVersion, envelope.Kind
-		// Every stored type has its ObjectMeta as field 1, which is written first.
-		number, wireType, tagLength := protowire.ConsumeTag(envelope.Raw)
-		if number != 1 || wireType != protowire.BytesType {
-			return nil, "", errors.New("no metadata")
-		}
-		metadata, length := protowire.ConsumeBytes(envelope.Raw[tagLength:])
-		if length < 0 {
-			return nil, "", protowire.ParseError(length)
-		}
-		return head, "protobuf", head.ObjectMeta.Unmarshal(metadata)
-	case bytes.HasPrefix(value, cborMagic):
-		content := Content(value)
-		known := map[string]any{"apiVersion": content["apiVersion"], "kind": content["kind"], "metadata": content["metadata"]}
-		return head, "cbor", runtime.DefaultUnstructuredConverter.FromUnstructured(known, head)
-	}
-	return head, "json", json.Unmarshal(value, head)
 }
 
 // Content decodes a whole value. It returns nil for one that is encrypted, or is the protobuf of a type that

@@ -24,9 +24,10 @@ const (
 
 // Journal follows every write to etcd. Unlike a watch through an apiserver, it lasts through upgrades.
 type Journal struct {
-	salt evidence.Salt
-	stop context.CancelFunc
-	done chan struct{}
+	prefix Prefix
+	salt   evidence.Salt
+	stop   context.CancelFunc
+	done   chan struct{}
 
 	mu        sync.Mutex
 	revision  int64
@@ -42,9 +43,9 @@ type revised struct {
 }
 
 // Follow starts a journal of the writes after a revision.
-func Follow(etcd clientv3.Watcher, revision int64, salt evidence.Salt) *Journal {
+func Follow(etcd clientv3.Watcher, prefix Prefix, revision int64, salt evidence.Salt) *Journal {
 	ctx, stop := context.WithCancel(context.Background())
-	j := &Journal{salt: salt, stop: stop, done: make(chan struct{}), revision: revision, perKey: map[string]int{}, lastWrite: time.Now()}
+	j := &Journal{prefix: prefix, salt: salt, stop: stop, done: make(chan struct{}), revision: revision, perKey: map[string]int{}, lastWrite: time.Now()}
 	go func() {
 		defer close(j.done)
 		for ctx.Err() == nil {
@@ -79,7 +80,7 @@ func (j *Journal) record(batch clientv3.WatchResponse) {
 	for _, event := range batch.Events {
 		key := string(event.Kv.Key)
 		j.revision = event.Kv.ModRevision
-		if !under(key, "") || !counted(key) || under(key, "leases/", "events/") {
+		if path, counted := j.prefix.counted(key); !counted || path.Folder == "leases" || path.Folder == "events" {
 			continue
 		}
 		j.perKey[key]++

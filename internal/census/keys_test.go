@@ -25,8 +25,8 @@ func TestIdentify(t *testing.T) {
 		"toys.test/services/shop/web": {Group: "toys.test", Kind: "Service", Namespace: "shop", Name: "web"},
 		"podtemplates/shop/web":       {Kind: "podtemplates", Name: "shop/web"},
 	} {
-		object := &evidence.Object{Key: root + path}
-		if Identify(object, served); object.ID != want {
+		object := &evidence.Object{Key: "/other/" + path}
+		if Prefix("/other").Identify(object, served); object.ID != want {
 			t.Errorf("%s is %#v, want %#v", path, object.ID, want)
 		}
 	}
@@ -38,8 +38,21 @@ func TestBookkeepingAndProbesAreNotCounted(t *testing.T) {
 		"configmaps/switchback-probes/write-0-1": false, "namespaces/switchback-probes-abc": false,
 		"limitranges/shop/a": true, "leases/kube-system/a": true, "configmaps/switchback/a": true,
 	} {
-		if counted(root+path) != want {
+		if _, counted := Prefix("").counted("/registry/" + path); counted != want {
 			t.Errorf("%s is counted: %t", path, !want)
+		}
+	}
+}
+
+func TestAKeyAloneNamesItsObject(t *testing.T) {
+	for path, want := range map[string]string{
+		"pods/shop/web": "pods shop web", "minions/n1.example.com": "nodes  n1.example.com", "services/specs/shop/web": "services shop web",
+		"toys.test/cars/shop/red": "cars.toys.test shop red", "toys.test/cars/red": "cars.toys.test  red",
+		"health": "health  ", "services/": "services  ", "a.b/c": "a.b  c", "": "  ",
+	} {
+		split := Split(path)
+		if got := Resource(split.Folder, "") + " " + split.Namespace + " " + split.Name; got != want {
+			t.Errorf("%q is %q, want %q", path, got, want)
 		}
 	}
 }

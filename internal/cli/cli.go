@@ -5,6 +5,7 @@ import (
 	"bufio"
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -92,6 +93,7 @@ which step there is no way back.`,
 	root.SetFlagErrorFunc(suggestFlag)
 	root.AddCommand(
 		a.runCommand(), a.matrixCommand(), a.reproduceCommand(), a.bisectCommand(), a.routeCommand(), a.stopCommand(),
+		a.inspectCommand(), a.rehearseCommand(),
 		a.listCommand(), a.validateCommand(), a.planCommand(), a.explainCommand(), a.judgeCommand(),
 		a.fetchCommand(), a.doctorCommand(), a.cleanCommand(), demo.Command(),
 	)
@@ -117,6 +119,13 @@ func (a *app) ask(ctx context.Context, question string) string {
 // printf writes one escaped line of an answer.
 func (a *app) printf(format string, args ...any) error {
 	return a.printText(render.Line(fmt.Sprintf(format, args...)))
+}
+
+func (a *app) printJSON(value any) error {
+	encoder := json.NewEncoder(a.out)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
 }
 
 // printText writes the lines of an answer, escaped.

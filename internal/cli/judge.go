@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"encoding/json"
-
 	"github.com/spf13/cobra"
 
 	"github.com/switchback-k8s/switchback/internal/judge"
@@ -29,10 +27,7 @@ summary as run, exits with the same status, and changes no file.`,
 			return usage(err)
 		}
 		if *asJSON {
-			encoder := json.NewEncoder(a.out)
-			encoder.SetIndent("", "  ")
-			encoder.SetEscapeHTML(false)
-			err = encoder.Encode(result)
+			err = a.printJSON(result)
 		} else {
 			err = render.Summary(a.out, result, shortPath(args[0]), a.style)
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/switchback-k8s/switchback/internal/plan"
 	"github.com/switchback-k8s/switchback/internal/render"
 	"github.com/switchback-k8s/switchback/internal/runner"
+	"github.com/switchback-k8s/switchback/internal/snapshot"
 	"github.com/switchback-k8s/switchback/internal/suggest"
 	"github.com/switchback-k8s/switchback/reports"
 )
@@ -69,7 +70,7 @@ func action(work func(command *cobra.Command, args []string) error) func(*cobra.
 			return err
 		}
 		_, misuse := errors.AsType[*runner.UsageError](err)
-		if _, mistaken := errors.AsType[plan.Mistakes](err); misuse || mistaken {
+		if _, mistaken := errors.AsType[plan.Mistakes](err); misuse || mistaken || snapshot.IsInputError(err) {
 			return usage(err)
 		}
 		return &exitError{statusInconclusive, err}

@@ -41,14 +41,14 @@ func Open(route Route) (*Gate, error) {
 	return g, nil
 }
 
-// Config is the apiserver's --egress-selector-config-file. Webhooks given by URL are still dialled directly.
-func (g *Gate) Config() []byte {
-	return fmt.Appendf(nil, `apiVersion: apiserver.k8s.io/v1beta1
-kind: EgressSelectorConfiguration
-egressSelections:
-- name: cluster
-  connection: {proxyProtocol: HTTPConnect, transport: {uds: {udsName: %q}}}
-`, g.socket)
+// Config is the apiserver's --egress-selector-config-file. Unless it is sealed, webhooks given by URL are dialled directly.
+func (g *Gate) Config(sealed bool) []byte {
+	config := []byte("apiVersion: apiserver.k8s.io/v1beta1\nkind: EgressSelectorConfiguration\negressSelections:\n")
+	const selection = "- {name: %s, connection: {proxyProtocol: HTTPConnect, transport: {uds: {udsName: %q}}}}\n"
+	if sealed {
+		config = fmt.Appendf(config, selection, "controlplane", g.socket)
+	}
+	return fmt.Appendf(config, selection, "cluster", g.socket)
 }
 
 // Close stops the gate.

@@ -141,6 +141,18 @@ type Definition struct {
 	Served bool `json:"served"`
 }
 
+// Complaint says what is wrong with an object that is stored in a version, or nothing.
+func (d *Definition) Complaint(name, version string) string {
+	lacking := "spec.versions"
+	if slices.Contains(d.Versions, version) {
+		lacking = "status.storedVersions"
+		if slices.Contains(d.StoredVersions, version) {
+			return ""
+		}
+	}
+	return fmt.Sprintf("%s has objects stored as %s, which its %s lacks", name, version, lacking)
+}
+
 // Server is what one apiserver offers, and what it could not read.
 type Server struct {
 	Member    int        `json:"member"`

@@ -29,6 +29,7 @@ func Run(run *evidence.Run) *reports.Result {
 	}
 	var untried int
 	result.Rollback, untried = rollback(run)
+	result.Rollback.Trials = trials(run)
 
 	all := rules.All()
 	outcomes := make([]rules.Outcome, len(all))
@@ -36,6 +37,11 @@ func Run(run *evidence.Run) *reports.Result {
 	for i, rule := range all {
 		outcomes[i] = safely(rule, run)
 		for _, finding := range outcomes[i].Findings {
+			// Step 1 only starts the copy. What it shows excuses no gap either, or a path that was never judged could pass.
+			if run.Snapshot != nil && finding.Step == 1 {
+				result.Preexisting = append(result.Preexisting, finding)
+				continue
+			}
 			result.Findings = append(result.Findings, finding)
 			// A refusal ends the path, whichever rule reports it.
 			if finding.Severity == reports.Error && (rule.Blocks || refused(run, finding.Step)) {

@@ -41,6 +41,23 @@ func rollback(run *evidence.Run) (answer reports.Rollback, untried int) {
 	return answer, 0
 }
 
+// trials goes on where rollback stops at the first no.
+func trials(run *evidence.Run) (all []reports.WayBack) {
+	for _, step := range run.Steps {
+		if step.Trial == nil {
+			continue
+		}
+		trial := reports.WayBack{Step: step.Number, To: step.Trial.Version, Possible: reports.Yes, Objects: lostTo(run, step)}
+		if len(trial.Objects) > 0 || step.Trial.Failure != nil {
+			trial.Possible = reports.No
+		} else if step.Trial.Gap != "" || undiscovered(step) != "" {
+			trial.Possible = reports.Unknown
+		}
+		all = append(all, trial)
+	}
+	return all
+}
+
 // undiscovered names a group of stored objects for which the earlier apiserver did not say what it serves.
 func undiscovered(step *evidence.Step) string {
 	server := step.Trial.Server

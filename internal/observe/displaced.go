@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 
+	"github.com/switchback-k8s/switchback/internal/census"
 	"github.com/switchback-k8s/switchback/internal/evidence"
 	"github.com/switchback-k8s/switchback/internal/kube"
 	"github.com/switchback-k8s/switchback/internal/placement"
@@ -148,7 +149,7 @@ func nodeOf(id evidence.ID, body *unstructured.Unstructured) string {
 	case id.Is("storage.k8s.io", "CSINode"), id.Is("coordination.k8s.io", "Lease") && id.Namespace == corev1.NamespaceNodeLease:
 		return id.Name
 	case id.Is("storage.k8s.io", "VolumeAttachment"), id.Is("resource.k8s.io", "ResourceSlice"):
-		return field[string](body.Object, "spec", "nodeName")
+		return census.Field[string](body.Object, "spec", "nodeName")
 	case id.Is("", "PersistentVolume"):
 		affinity := typed[corev1.PersistentVolume](body).Spec.NodeAffinity
 		if affinity == nil || affinity.Required == nil || len(affinity.Required.NodeSelectorTerms) != 1 {

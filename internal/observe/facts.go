@@ -2,7 +2,6 @@ package observe
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -19,7 +18,7 @@ import (
 func factsOf(id evidence.ID, body *unstructured.Unstructured, salt evidence.Salt) evidence.Facts {
 	facts := census.PlacementOf(id, body)
 	facts.Node = cmp.Or(facts.Node, nodeOf(id, body))
-	if template := field[map[string]any](body.Object, "spec", "template"); template != nil {
+	if template := census.Field[map[string]any](body.Object, "spec", "template"); template != nil {
 		facts.PodTemplate = salt.Digest(template)
 	} else if body.GetGeneration() > 0 {
 		facts.Spec = salt.Digest(body.Object["spec"])
@@ -34,7 +33,7 @@ func factsOf(id evidence.ID, body *unstructured.Unstructured, salt evidence.Salt
 			facts.References = podReferences(pod)
 		}
 	case id.Is("", "Namespace"):
-		facts.Blocked = conditions(body.Object, func(kind string) bool { return strings.HasPrefix(kind, "Namespace") })
+		facts.Blocked = census.Conditions(body.Object, func(kind string) bool { return strings.HasPrefix(kind, "Namespace") })
 	case id.Is("", "Secret"), id.Is("", "ConfigMap"):
 		facts.Manifest = helmManifest(body)
 	case id.Is(rbacv1.GroupName, "Role"), id.Is(rbacv1.GroupName, "ClusterRole"):
@@ -42,7 +41,7 @@ func factsOf(id evidence.ID, body *unstructured.Unstructured, salt evidence.Salt
 	case id.Is(rbacv1.GroupName, "RoleBinding"), id.Is(rbacv1.GroupName, "ClusterRoleBinding"):
 		facts.Grants, facts.References = bindingFacts(typed[rbacv1.RoleBinding](body))
 	case isDefinition(id):
-		facts.Defines = definitionOf(body.Object)
+		facts.Defines = census.DefinitionOf(body.Object)
 		facts.References = serviceAt(body.Object, "spec", "conversion", "webhook", "clientConfig", "service")
 	case id.Is("apiregistration.k8s.io", "APIService"):
 		facts.References = serviceAt(body.Object, "spec", "service")
@@ -52,14 +51,6 @@ func factsOf(id evidence.ID, body *unstructured.Unstructured, salt evidence.Salt
 	return facts
 }
 
-// field returns the zero value for a field that is missing or has another type.
-func field[Value any](content any, path ...string) Value {
-	fields, _ := content.(map[string]any)
-	found, _, _ := unstructured.NestedFieldNoCopy(fields, path...)
-	value, _ := found.(Value)
-	return value
-}
-
 // typed converts an object of a stable API, which cannot fail.
 func typed[Object any](body *unstructured.Unstructured) *Object {
 	object := new(Object)
@@ -67,33 +58,8 @@ func typed[Object any](body *unstructured.Unstructured) *Object {
 	return object
 }
 
-// conditions joins the messages of the chosen conditions that are true.
-func conditions(content map[string]any, chosen func(kind string) bool) string {
-	var messages []string
-	for _, condition := range field[[]any](content, "status", "conditions") {
-		if field[string](condition, "status") == "True" && chosen(field[string](condition, "type")) {
-			messages = append(messages, field[string](condition, "message"))
-		}
-	}
-	return strings.Join(messages, "; ")
-}
-
 func isDefinition(id evidence.ID) bool {
 	return id.Is("apiextensions.k8s.io", "CustomResourceDefinition")
-}
-
-// definitionOf reads a CRD in v1, or in the v1beta1 that it is stored in.
-func definitionOf(content map[string]any) *evidence.Definition {
-	d := &evidence.Definition{Group: field[string](content, "spec", "group"), Kind: field[string](content, "spec", "names", "kind")}
-	established := conditions(content, func(kind string) bool { return kind == "Established" }) != ""
-	for _, version := range field[[]any](content, "spec", "versions") {
-		d.Versions = append(d.Versions, field[string](version, "name"))
-		d.Served = d.Served || established && field[bool](version, "served")
-	}
-	for _, version := range field[[]any](content, "status", "storedVersions") {
-		d.StoredVersions = append(d.StoredVersions, fmt.Sprint(version))
-	}
-	return d
 }
 
 // permissions spells a role's rules one verb and one thing at a time, so that regrouping them changes nothing.

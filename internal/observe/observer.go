@@ -26,7 +26,10 @@ const readDeadline = time.Minute
 type Observer struct {
 	Routes kube.Routes
 	Etcd   *clientv3.Client
+	// Aside lists API groups that were taken out of the cluster, so that it is unknown what they would serve.
+	Aside []string
 
+	prefix census.Prefix
 	// encryption holds each member's encryption configuration, if it has one.
 	encryption map[int][]byte
 	deadlines  scenario.Deadlines
@@ -37,7 +40,9 @@ type Observer struct {
 	known map[string]*evidence.Object
 	// dueSince and restlessSince say, by UID, when the wait for an object began. Each object is waited for once.
 	dueSince, restlessSince map[string]time.Time
-	moves                   moves
+	// excused holds the UIDs of the pods and workloads that are no longer waited for.
+	excused map[string]bool
+	moves   moves
 	// early holds each member's reading from while it was alive but not ready.
 	early map[int]*evidence.Server
 }
@@ -53,7 +58,7 @@ func New(access clusters.Access, deadlines scenario.Deadlines, salt evidence.Sal
 		return nil, err
 	}
 	return &Observer{
-		Routes: routes, Etcd: etcd, encryption: map[int][]byte{}, deadlines: deadlines, salt: salt, moves: newMoves(),
+		Routes: routes, Etcd: etcd, prefix: census.Prefix(access.EtcdPrefix), encryption: map[int][]byte{}, deadlines: deadlines, salt: salt, moves: newMoves(),
 		known: map[string]*evidence.Object{}, dueSince: map[string]time.Time{}, restlessSince: map[string]time.Time{},
 	}, nil
 }
@@ -77,7 +82,7 @@ func (o *Observer) Begin(ctx context.Context) error {
 		return err
 	}
 	o.stopJournal()
-	o.journal = census.Follow(o.Etcd, revision, o.salt)
+	o.journal = census.Follow(o.Etcd, o.prefix, revision, o.salt)
 	return o.createNamespace(ctx, evidence.ProbeNamespace)
 }
 

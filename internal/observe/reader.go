@@ -41,7 +41,7 @@ func (o *Observer) discover(ctx context.Context, member int, found *census.Censu
 	var definitions []*evidence.Definition
 	for _, object := range found.Objects {
 		if isDefinition(object.ID) && object.Deleting.IsZero() {
-			definitions = append(definitions, definitionOf(census.Content(found.Values[object.Key])))
+			definitions = append(definitions, census.DefinitionOf(census.Content(found.Values[object.Key])))
 		}
 	}
 	err := kube.Await(ctx, patience, func(ctx context.Context) error {
@@ -66,6 +66,7 @@ func (o *Observer) discover(ctx context.Context, member int, found *census.Censu
 		return nil, err
 	}
 	r.server.Member, r.server.Unreadable = member, map[string]string{}
+	r.server.Undiscovered = slices.Concat(r.server.Undiscovered, o.Aside)
 	r.server.Resources = slices.Clone(r.server.Resources)
 	return r, markEncryption(r.server, o.encryption[member])
 }

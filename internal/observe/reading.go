@@ -41,7 +41,7 @@ func (r *Reading) Teach(hider *secrets.Hider) {
 func (o *Observer) Read(ctx context.Context, patience time.Duration) (*Reading, error) {
 	limited, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	found, err := census.Read(limited, o.Etcd)
+	found, err := census.Read(limited, o.Etcd, o.prefix)
 	if err != nil {
 		return nil, err
 	}
@@ -105,7 +105,7 @@ func (o *Observer) identify(objects []*evidence.Object, readers []*reader) {
 			object.ID, object.Version, object.Meta = known.ID, known.Version, known.Meta
 			object.Overdue = false
 		default:
-			census.Identify(object, resources)
+			o.prefix.Identify(object, resources)
 		}
 		if serving := view.Serving(object.Group, object.Kind); len(serving) > 0 {
 			object.Resource = serving[0].Name()
@@ -174,7 +174,7 @@ func (o *Observer) Shadow(ctx context.Context, action func() error) error {
 
 func (o *Observer) readEarly(ctx context.Context, member int, into map[int]*evidence.Server) {
 	const patience = 5 * time.Second
-	found, err := census.Read(ctx, o.Etcd)
+	found, err := census.Read(ctx, o.Etcd, o.prefix)
 	if err != nil {
 		return
 	}

@@ -15,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/yaml"
 
+	"github.com/switchback-k8s/switchback/internal/census"
 	"github.com/switchback-k8s/switchback/internal/evidence"
 	"github.com/switchback-k8s/switchback/reports"
 )
@@ -89,20 +90,20 @@ func bindingFacts(binding *rbacv1.RoleBinding) (subjects []string, references []
 
 // serviceAt reads a reference to a Service, if there is one.
 func serviceAt(content any, path ...string) []evidence.ID {
-	service := field[map[string]any](content, path...)
+	service := census.Field[map[string]any](content, path...)
 	if service == nil {
 		return nil
 	}
-	return []evidence.ID{{Kind: "Service", Namespace: field[string](service, "namespace"), Name: field[string](service, "name")}}
+	return []evidence.ID{{Kind: "Service", Namespace: census.Field[string](service, "namespace"), Name: census.Field[string](service, "name")}}
 }
 
 // admissionReferences lists the Services of a webhook configuration, or the policy of a binding.
 func admissionReferences(id evidence.ID, content map[string]any) []evidence.ID {
-	if policy := field[string](content, "spec", "policyName"); policy != "" {
+	if policy := census.Field[string](content, "spec", "policyName"); policy != "" {
 		return []evidence.ID{{Group: id.Group, Kind: strings.TrimSuffix(id.Kind, "Binding"), Name: policy}}
 	}
 	var references []evidence.ID
-	for _, webhook := range field[[]any](content, "webhooks") {
+	for _, webhook := range census.Field[[]any](content, "webhooks") {
 		references = append(references, serviceAt(webhook, "clientConfig", "service")...)
 	}
 	return slices.Compact(references)
@@ -115,7 +116,7 @@ func helmManifest(record *unstructured.Unstructured) []reports.Object {
 	if labels := record.GetLabels(); labels["owner"] != "helm" || labels["status"] != "deployed" {
 		return nil
 	}
-	var stored io.Reader = strings.NewReader(field[string](record.Object, "data", "release"))
+	var stored io.Reader = strings.NewReader(census.Field[string](record.Object, "data", "release"))
 	if record.GetKind() == "Secret" {
 		stored = base64.NewDecoder(base64.StdEncoding, stored)
 	}

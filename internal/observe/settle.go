@@ -32,8 +32,33 @@ func (o *Observer) Settle(ctx context.Context) error {
 	}
 }
 
+// restlessError describes, by UID, what was still moving at the deadline.
+type restlessError struct {
+	moving   map[string]string
+	deadline time.Duration
+}
+
+func (e restlessError) Error() string {
+	stuck := slices.Sorted(maps.Values(e.moving))
+	return fmt.Sprintf("after %s, %s", e.deadline, strings.Join(stuck[:min(len(stuck), 3)], "; "))
+}
+
+// SettleAsFarAsItCan is Settle for a cluster that has a past. What does not come to rest is described, and never waited for again.
+func (o *Observer) SettleAsFarAsItCan(ctx context.Context) ([]string, error) {
+	err := o.Settle(ctx)
+	stuck, ok := errors.AsType[restlessError](err)
+	if !ok {
+		return nil, err
+	}
+	o.excused = map[string]bool{}
+	for uid := range stuck.moving {
+		o.excused[uid] = true
+	}
+	return slices.Sorted(maps.Values(stuck.moving)), nil
+}
+
 func (o *Observer) rest(ctx context.Context) error {
-	var stuck []string
+	var moving map[string]string
 	err := kube.Await(ctx, o.deadlines.Settle+readDeadline, func(ctx context.Context) error {
 		if err := o.journal.Quiet(ctx, quietSpan); err != nil {
 			return err
@@ -44,8 +69,8 @@ func (o *Observer) rest(ctx context.Context) error {
 		if err := errors.Join(nodesErr, podsErr, workloadsErr); err != nil {
 			return fmt.Errorf("list workloads: %w", err)
 		}
-		moving := restless(nodes.Items, pods.Items, workloads)
-		stuck = slices.Sorted(maps.Values(moving))
+		moving = restless(nodes.Items, pods.Items, workloads)
+		maps.DeleteFunc(moving, func(uid, _ string) bool { return o.excused[uid] })
 		maps.DeleteFunc(o.restlessSince, func(uid string, _ time.Time) bool { return moving[uid] == "" })
 		waiting := o.awaitMoves(ctx, nodes.Items, pods.Items)
 		for uid, what := range moving {
@@ -55,8 +80,8 @@ func (o *Observer) rest(ctx context.Context) error {
 		}
 		return waiting
 	})
-	if err == nil && len(stuck) > 0 {
-		return fmt.Errorf("after %s, %s", o.deadlines.Settle, strings.Join(stuck[:min(len(stuck), 3)], "; "))
+	if err == nil && len(moving) > 0 {
+		return restlessError{moving, o.deadlines.Settle}
 	}
 	return err
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/switchback-k8s/switchback/clusters"
 	"github.com/switchback-k8s/switchback/internal/scenario"
+	"github.com/switchback-k8s/switchback/internal/seed"
 	"github.com/switchback-k8s/switchback/internal/skew"
 	"github.com/switchback-k8s/switchback/internal/version"
 	"github.com/switchback-k8s/switchback/internal/yamlfile"
@@ -20,6 +21,8 @@ type Inputs struct {
 	Resolve func(spec string) (clusters.Release, error)
 	// KeySeed is secret. Each encryption key is derived from it and the key's name.
 	KeySeed []byte
+	// Seed is the scenario's snapshot, if it has one.
+	Seed *seed.Seed
 	// Until is the id or number of the last step to take. Empty means all of them.
 	Until string
 }
@@ -30,7 +33,7 @@ type Mistakes = yamlfile.Mistakes
 // Build plans a scenario that package scenario has loaded. Its error is Mistakes, or wraps one from Resolve.
 func Build(s *scenario.Scenario, in Inputs) (*Plan, error) {
 	b := builder{scenario: s, in: in, snapshots: map[string]world{}}
-	p := &Plan{Scenario: s}
+	p := &Plan{Scenario: s, Seed: in.Seed}
 	first, err := b.start(&p.Spec)
 	if err != nil {
 		return nil, err
@@ -117,6 +120,10 @@ func (b *builder) start(spec *clusters.Spec) (Step, error) {
 	if err != nil {
 		return Step{}, err
 	}
+	var copied *clusters.Seed
+	if b.in.Seed != nil {
+		copied, b.settings.EncryptionConfig = &b.in.Seed.Seed, b.in.Seed.EncryptionConfig
+	}
 	b.adopt(cluster.Settings)
 	for member := 1; member <= cluster.ControlPlanes; member++ {
 		for _, component := range upgradeOrder {
@@ -137,6 +144,7 @@ func (b *builder) start(spec *clusters.Spec) (Step, error) {
 		ControlPlanes: cluster.ControlPlanes,
 		NodeGroups:    after.NodeGroups,
 		Etcd:          clusters.Release{Version: cluster.Etcd},
+		Seed:          copied,
 		StartDeadline: b.scenario.Deadlines.Start,
 		DrainDeadline: b.scenario.Deadlines.Drain,
 	}

@@ -5,11 +5,14 @@ package plan
 import (
 	"github.com/switchback-k8s/switchback/clusters"
 	"github.com/switchback-k8s/switchback/internal/scenario"
+	"github.com/switchback-k8s/switchback/internal/seed"
 )
 
 // Plan is a whole path. Plans, logs and reports share its step numbers.
 type Plan struct {
 	Scenario *scenario.Scenario
+	// Seed is the snapshot that the cluster starts from, if any.
+	Seed *seed.Seed
 	// Spec describes the first cluster and the later releases. Binaries, logs and reporting are the runner's to add.
 	Spec clusters.Spec
 	// Steps begins with the start of the cluster, as number 1; each step of the scenario is one more.

@@ -17,6 +17,9 @@ import (
 
 func startTitle(spec clusters.Spec) string {
 	text := "start " + spec.Release.Version + emulating(spec.Settings)
+	if spec.Seed != nil {
+		text += " on a copy of the snapshot"
+	}
 	if spec.ControlPlanes > 1 {
 		text += fmt.Sprintf(" with %d members", spec.ControlPlanes)
 	}
@@ -78,6 +81,8 @@ func title(step Step, overrides map[string]string) string {
 		return "hold for " + step.Hold.For.String()
 	case step.MigrateStorage != nil:
 		return "migrate storage" + optional(" of ", shorten(strings.Join(step.MigrateStorage.Resources, ", ")))
+	case step.Rewrite != nil:
+		return "rewrite every object"
 	case step.Etcd != nil:
 		return etcdTitle(step.Etcd)
 	case step.AddNodeGroup != nil:

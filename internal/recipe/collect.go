@@ -93,9 +93,12 @@ func (c *collector) treeFor(named scenario.Named) *tree {
 // can end up in its Secret, so these are withheld whole.
 func (c *collector) addNamed(named scenario.Named) (secret bool, err error) {
 	var names []string
-	if named.ForTool {
+	switch {
+	case named.Secret:
+		names = []string{named.Path}
+	case named.ForTool:
 		names, err = toolFiles(named.Location)
-	} else {
+	default:
 		names, err = yamlfile.Find(named.FS, named.Path)
 	}
 	if err != nil {
@@ -103,7 +106,7 @@ func (c *collector) addNamed(named scenario.Named) (secret bool, err error) {
 	}
 	files, err := c.treeFor(named).addAll(names)
 	secret = slices.ContainsFunc(files, func(f *file) bool { return f.withheld == maySecret || isArchive(f.name) })
-	if secret && named.ForTool {
+	if secret && named.ForTool || named.Secret {
 		withhold(maySecret, files...)
 	}
 	return secret, err

@@ -35,6 +35,10 @@ func Report(w io.Writer, r *reports.Result) error {
 		p.list(escaped(r.Unexpected...))
 	}
 	p.findings(r)
+	for _, list := range snapshotLists(r) {
+		p.add("## %s", list.Heading)
+		p.list(escaped(list.Items...))
+	}
 	p.steps(r)
 	p.section(checksTable(r.Checks), "")
 	p.section(newStorageGrid(r.Storage).table("Stored versions"), "How many objects etcd held in each version after each step.")

@@ -20,6 +20,7 @@ type resultView struct {
 	Gaps                                []string
 	Found                               []findingView
 	Facts                               []fact
+	Lists                               []headedList
 	Timeline                            timeline
 	Changed, Stored, Examined, Programs table
 }
@@ -38,7 +39,7 @@ func RunPage(w io.Writer, r *reports.Result) error {
 		Result: r, Status: statusOf(r.Verdict, r.Conclusive), Heading: Line(Name(r.Scenario, r.Variant) + ", " + path(r.Versions...)),
 		Standing: standing(r) + policy(r.WithinSkew, r.UpstreamSupported), Gaps: gaps(r), Facts: facts(r, math.MaxInt), Timeline: newTimeline(r),
 		Changed: stored.changes().table("Stored versions that changed or are mixed"), Stored: stored.table("Stored versions"),
-		Examined: checksTable(r.Checks), Programs: binariesTable(r.Binaries),
+		Lists: snapshotLists(r), Examined: checksTable(r.Checks), Programs: binariesTable(r.Binaries),
 	}
 	view.Title = fmt.Sprintf("%s: %s", view.Status, view.Heading)
 	for _, f := range worstFirst(r.Findings) {

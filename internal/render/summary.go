@@ -30,6 +30,8 @@ func Summary(w io.Writer, r *reports.Result, dir string, style Style) error {
 		}
 	}
 	s.findings(r)
+	s.list(preexistingHeading, preexisting(r, briefly))
+	s.wholeList(unjudgedHeading, unjudged(unjudgedOf(r), briefly))
 	s.list("Not checked", gaps(r))
 	s.list("Not as expected", r.Unexpected)
 	s.storage(newStorageGrid(r.Storage).changes())
@@ -52,17 +54,21 @@ func (s *screen) findings(r *reports.Result) {
 			s.paragraph(span{"note ", faint}, fmt.Sprintf("%s at step %d: %s", f.Rule, f.Step, f.Message))
 			continue
 		}
-		s.line(span{string(f.Severity), severityColours[f.Severity]}, span{" " + f.Rule, bold}, span{text: " " + when(r, f)})
-		s.paragraph(span{text: "  "}, f.Message)
-		for _, name := range firstOf(objectNames(f.Objects), summaryObjects) {
-			s.paragraph(span{text: "  - "}, name)
-		}
-		output := Lines(f.Output)
-		for _, line := range output[max(0, len(output)-summaryOutputLines):] {
-			s.line(span{"  | " + line, faint})
-		}
-		s.paragraph(span{text: "  Remedy: "}, f.Remedy)
+		s.finding(f, " "+when(r, f))
 	}
+}
+
+func (s *screen) finding(f reports.Finding, when string) {
+	s.line(span{string(f.Severity), severityColours[f.Severity]}, span{" " + f.Rule, bold}, span{text: when})
+	s.paragraph(span{text: "  "}, f.Message)
+	for _, name := range firstOf(objectNames(f.Objects), summaryObjects) {
+		s.paragraph(span{text: "  - "}, name)
+	}
+	output := Lines(f.Output)
+	for _, line := range output[max(0, len(output)-summaryOutputLines):] {
+		s.line(span{"  | " + line, faint})
+	}
+	s.paragraph(span{text: "  Remedy: "}, f.Remedy)
 }
 
 func (s *screen) list(heading string, items []string) {

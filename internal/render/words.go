@@ -163,7 +163,8 @@ func facts(r *reports.Result, limit int) []fact {
 		{"Checked", fmt.Sprintf("%d of %s, over %s", len(complete), Count(len(r.Checks), "rule"), Count(len(r.Steps), "step"))},
 		{"Rollback", rollback(r, list)},
 	}
-	if c := r.Coverage; c != nil {
+	all = append(all, snapshotFacts(r, list)...)
+	if c := r.Coverage; c != nil && r.Snapshot == nil {
 		text := fmt.Sprintf("%d of %d stored resources held an object", c.Covered, c.Served)
 		if len(c.Uncovered) > limit {
 			text += "; report.md names the others"
@@ -198,7 +199,7 @@ func rollback(r *reports.Result, list func([]string) string) string {
 	target := cmp.Or(back.To, "the earlier version")
 	switch back.Possible {
 	case reports.Yes:
-		return "possible: " + target + " can read and serve all the data"
+		return "possible: " + target + " can read and serve all the data" + judgedOnly(r)
 	case reports.No:
 		text := "no way back to " + target
 		if back.LostAtStep > 0 {

@@ -126,6 +126,9 @@ func (q *inquiry) born(object *evidence.Object, at *evidence.Step) *evidence.Ste
 	return q.firstHeld(at, func(v *evidence.View) bool { return v.WithUID(object.UID) != nil })
 }
 
+// inherited reports whether something that held after a step came with a snapshot, as opposed to with the path or a fresh install.
+func (q *inquiry) inherited(first *evidence.Step) bool { return q.Snapshot != nil && first.Number == 1 }
+
 // deletedIn returns the step after which an object of a later step was first being deleted, or that later step.
 func (q *inquiry) deletedIn(object *evidence.Object, at *evidence.Step) *evidence.Step {
 	return q.firstHeld(at, func(v *evidence.View) bool {

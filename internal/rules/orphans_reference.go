@@ -11,12 +11,20 @@ import (
 var orphansReference = Rule{
 	Name: "orphans/reference", Severity: reports.Warning,
 	Summary: "an APIService, webhook, binding, Helm release or pod points at something that is gone",
-	Doc: `At the end of the path the rule follows APIServices and webhooks to their Services, bindings to their roles, policies and ServiceAccounts, unfinished pods to the ServiceAccounts, ConfigMaps, Secrets and claims that they need, and deployed Helm releases to the API versions in their stored manifests.
+	Doc: `At the end of the path the rule follows APIServices and webhooks to their Services, bindings to their roles, policies and ServiceAccounts, unfinished pods to the ServiceAccounts, ConfigMaps, Secrets and claims that they need, and deployed Helm releases to the API versions in their stored manifests. In a copy of a snapshot, releases are followed after every step.
 
 Kubernetes ships bindings for controllers that are switched off. So a reference that the scenario did not make counts only if its target once existed, and the twin does not have the same dangling reference.`,
 	Remedy: "Remove the reference together with its target, or restore the target.",
 	unit:   "references",
 	check: func(q *inquiry) {
+		// A snapshot's releases are those of a cluster that will stay at each version, wherever the path ends.
+		if q.Snapshot != nil {
+			for _, step := range q.answered() {
+				for _, object := range step.Objects {
+					checkHelmRelease(q, step, object)
+				}
+			}
+		}
 		end := q.end()
 		if end == nil {
 			return
@@ -33,7 +41,9 @@ Kubernetes ships bindings for controllers that are switched off. So a reference 
 					q.see(sighting{step: end.Number, since: since.Number, object: object.Reported(""), message: fmt.Sprintf("%s is referred to, but does not exist", target)})
 				}
 			}
-			checkHelmRelease(q, end, object)
+			if q.Snapshot == nil {
+				checkHelmRelease(q, end, object)
+			}
 		}
 	},
 }
@@ -59,7 +69,7 @@ func checkHelmRelease(q *inquiry, end *evidence.Step, release *evidence.Object) 
 		}
 		if gone(q.view(end)) {
 			q.see(sighting{
-				step: end.Number, since: q.firstHeld(end, gone).Number, object: release.Reported("holds " + named.String()),
+				step: end.Number, since: q.firstHeld(end, gone).Number, lasting: true, object: release.Reported("holds " + named.String()),
 				message: fmt.Sprintf("a Helm release's manifest names %s in %s, which is not served, so Helm cannot upgrade it", named.Kind, named.APIVersion),
 				remedy:  "Upgrade the release to a chart that uses a served API version before upgrading the cluster.",
 			})

@@ -14,7 +14,7 @@ var orphansResidue = Rule{
 	Summary: "an object or RBAC rule that a fresh install of the final state lacks",
 	Doc: `At the end of the path Switchback builds a twin: a fresh cluster at the final versions and settings, with every apply and patch that still stands, and each release at its final version alone. Whatever the travelled cluster holds beyond the twin is residue, and so is each permission or subject that a role or binding has beyond the twin's. No list of known leftovers is kept.
 
-Generated and hashed parts of names are ignored, except in an object that a release has dropped. Events, leases, allocated addresses, a workload's own pods and revisions, Helm's records, and nodes with what they own are not residue. Neither is what an exec made, since the twin never repeats one. Objects that are unserved or being deleted are left to their own rules.`,
+Generated and hashed parts of names are ignored, except in an object that a release has dropped. Events, leases, allocated addresses, a workload's own pods and revisions, Helm's records, and nodes with what they own are not residue. Neither is what an exec made, since the twin never repeats one, or what came with a snapshot. Objects that are unserved or being deleted are left to their own rules.`,
 	Remedy: "Nothing removes these by itself. Delete them by hand if they are not meant to stay; permissions that stay keep granting access.",
 	unit:   "objects compared with the twin",
 	check: func(q *inquiry) {
@@ -47,7 +47,7 @@ func compareWithTwin(q *inquiry, end *evidence.Step) {
 			continue
 		}
 		born, dropped := q.born(object, end), droppedAt(q, object, end)
-		if fresh[stableID(object)] && dropped == 0 || origins.wanted[object.ID] || origins.commanded(object) || slices.Contains(q.Twin.Skipped, born.Number) {
+		if (fresh[stableID(object)] || q.inherited(born)) && dropped == 0 || origins.wanted[object.ID] || origins.commanded(object) || slices.Contains(q.Twin.Skipped, born.Number) {
 			continue
 		}
 		// What a leftover owns goes with it, and is not listed again.
@@ -79,7 +79,7 @@ func compareGrants(q *inquiry, end *evidence.Step, object, counterpart *evidence
 			earlier := v.Named(object.ID)
 			return earlier != nil && slices.Contains(earlier.Grants, grant)
 		})
-		if !first.Opaque {
+		if !first.Opaque && !q.inherited(first) {
 			extra, since = append(extra, grant), cmp.Or(since, first)
 		}
 	}

@@ -1,9 +1,6 @@
 package rules
 
 import (
-	"fmt"
-	"slices"
-
 	"github.com/switchback-k8s/switchback/internal/evidence"
 	"github.com/switchback-k8s/switchback/reports"
 )
@@ -30,12 +27,7 @@ Encrypted objects do not show their version, and are not counted.`,
 					continue
 				}
 				q.examined++
-				lacking := "spec.versions"
-				if slices.Contains(crd.Defines.Versions, object.Version) {
-					lacking = "status.storedVersions"
-				}
-				if lacking == "spec.versions" || !slices.Contains(crd.Defines.StoredVersions, object.Version) {
-					message := fmt.Sprintf("%s has objects stored as %s, which its %s lacks", crd.Name, object.Version, lacking)
+				if message := crd.Defines.Complaint(crd.Name, object.Version); message != "" {
 					q.see(sighting{step: step.Number, lasting: true, object: object.Reported(""), message: message})
 				}
 			}

@@ -22,6 +22,10 @@ Every object in etcd is asked of every running apiserver that serves its kind: b
 				q.examined += len(q.view(step).Serving(object.Group, object.Kind))
 				for _, server := range step.Servers {
 					if words := server.Unreadable[object.Key]; words != "" {
+						// The message names the version, and must not blame a new one for what a snapshot's own could not read.
+						if first := q.Steps[0]; q.inherited(first) && q.view(first).Unreadable(object) {
+							server = first.Servers[0]
+						}
 						q.see(undecodable(step, server, object, words))
 					}
 				}

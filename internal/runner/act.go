@@ -24,7 +24,7 @@ import (
 // effects tells the rules what sort of step this is.
 func (j *journey) effects(planned plan.Step) evidence.Effects {
 	effects := evidence.Effects{
-		Restarts:  len(planned.Changes) > 0 || planned.Lead != nil || planned.Etcd != nil && (planned.Etcd.To != "" || planned.Etcd.Restore != ""),
+		Restarts:  planned.Number == 1 && j.isCopy() || len(planned.Changes) > 0 || planned.Lead != nil || planned.Etcd != nil && (planned.Etcd.To != "" || planned.Etcd.Restore != ""),
 		Withdraws: planned.Delete != nil || planned.RemoveNodeGroup != nil || planned.ReplaceNodeGroup != nil || planned.Release != nil,
 		Vacates:   planned.Drain != nil || planned.RemoveNodeGroup != nil || planned.ReplaceNodeGroup != nil,
 		Opaque:    planned.Exec != nil,
@@ -73,6 +73,8 @@ func (j *journey) dispatch(ctx context.Context, planned plan.Step, step *evidenc
 		return j.actor.Assert(ctx, planned.Assert, cmp.Or(planned.Timeout, j.deadlines.Assert))
 	case planned.MigrateStorage != nil:
 		return j.actor.MigrateStorage(ctx, planned.MigrateStorage.Resources)
+	case planned.Rewrite != nil:
+		return j.rewrite(ctx)
 	case planned.Exec != nil:
 		return j.exec(ctx, planned)
 	case planned.Release != nil:
@@ -133,6 +135,9 @@ func (j *journey) start(ctx context.Context, planned plan.Step) error {
 	j.releases.installer = j.newInstaller(actor, "logs")
 	if createErr != nil {
 		return createErr
+	}
+	if copied, ok := cluster.(clusters.Copy); ok {
+		j.noteOmissions(copied)
 	}
 	if err := j.observer.Begin(ctx); err != nil {
 		return err

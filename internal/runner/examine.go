@@ -34,7 +34,7 @@ func (j *journey) examine(ctx context.Context, planned plan.Step, step *evidence
 	}
 
 	j.progress(Event{Doing: "waiting for the cluster to settle"})
-	step.Lack(evidence.Settled, j.observer.Settle(ctx))
+	step.Lack(evidence.Settled, j.settle(ctx, step))
 	if err := j.traffic.Flush(ctx, j.deadlines.Settle); err != nil && ctx.Err() == nil {
 		j.note("traffic: " + err.Error())
 	}

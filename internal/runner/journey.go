@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -20,6 +21,7 @@ import (
 	"github.com/switchback-k8s/switchback/internal/scenario"
 	"github.com/switchback-k8s/switchback/internal/secrets"
 	"github.com/switchback-k8s/switchback/internal/traffic"
+	"github.com/switchback-k8s/switchback/internal/workdir"
 	"github.com/switchback-k8s/switchback/reports"
 )
 
@@ -31,6 +33,8 @@ type journey struct {
 	dir       string
 	salt      evidence.Salt
 	hider     secrets.Hider
+	// privateLogs takes the logs of a copy's components.
+	privateLogs *workdir.Dir
 
 	cluster  clusters.Cluster
 	observer *observe.Observer
@@ -67,6 +71,9 @@ func newJourney(p *plan.Plan, options Options) (*journey, error) {
 		snapshots: map[string]snapshot{}, unsure: map[clusters.Place]bool{}, record: record, current: record.Steps[0],
 	}
 	j.learnSecrets(p.Scenario)
+	if err == nil && j.isCopy() {
+		err = j.beginCopy()
+	}
 	return j, err
 }
 
@@ -122,7 +129,13 @@ func (j *journey) take(ctx context.Context, planned plan.Step, step *evidence.St
 		}
 	}
 	if len(step.Failures) > 0 {
+		if j.isCopy() && step.Number == 1 {
+			return notStarted(step)
+		}
 		j.examineWreck(ctx, step)
+	}
+	if j.isCopy() && planned.Downgrade != nil && !slices.ContainsFunc(j.plan.Steps, func(s plan.Step) bool { return s.Upgrade != nil }) {
+		step.Trial = downTrial(planned, step)
 	}
 	step.Outcome = reports.Done
 	if len(step.Failures) > 0 || step.Refusal != nil {
@@ -240,6 +253,9 @@ func (j *journey) progress(event Event) {
 // spec adds the runner's part to a cluster's description.
 func (j *journey) spec(spec clusters.Spec, logs string) clusters.Spec {
 	spec.Binaries, spec.LogDir = j, filepath.Join(j.dir, logs)
+	if spec.Seed != nil {
+		spec.LogDir = j.privateLogs.Join(logs)
+	}
 	spec.StartDeadline, spec.DrainDeadline = j.deadlines.Start, j.deadlines.Drain
 	spec.WebhookCA = j.releases.authority.Cert
 	spec.AuditPolicy, spec.Report = []byte(observe.AuditPolicy), j.hear
@@ -265,7 +281,7 @@ func (j *journey) close(ctx context.Context, result *reports.Result) error {
 	if j.observer != nil {
 		j.observer.Close()
 	}
-	releasesErr := errors.Join(j.releases.close(), j.hideInLogs())
+	releasesErr := errors.Join(j.releases.close(), j.hideInLogs(), j.publishLogs())
 	if j.cluster == nil {
 		return releasesErr
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/switchback-k8s/switchback/internal/plan"
 	"github.com/switchback-k8s/switchback/internal/recipe"
 	"github.com/switchback-k8s/switchback/internal/scenario"
+	"github.com/switchback-k8s/switchback/internal/seed"
 	"github.com/switchback-k8s/switchback/internal/workdir"
 	"github.com/switchback-k8s/switchback/reports"
 )
@@ -39,6 +40,8 @@ type Options struct {
 	InMatrix bool
 	// Resolve, if set, turns versions into releases in place of Binaries.
 	Resolve func(ctx context.Context, spec string) (clusters.Release, error)
+	// Seed, if set, is the scenario's snapshot, which is then not read again.
+	Seed *seed.Seed
 	// After, if set, is called after each step that was done and checked. The run waits for it.
 	After func(ctx context.Context, step int, access clusters.Access)
 	// Keep, if set, is handed a cluster that started, in place of its teardown.
@@ -80,13 +83,21 @@ func Plan(ctx context.Context, s *scenario.Scenario, options Options) (*plan.Pla
 	if resolve == nil {
 		resolve = options.Binaries.Resolve
 	}
+	copied, err := seedOf(ctx, s.Cluster, options)
+	if err != nil {
+		return nil, err
+	}
 	p, err := plan.Build(s, plan.Inputs{
+		Seed:    copied,
 		Resolve: func(spec string) (clusters.Release, error) { return resolve(ctx, spec) },
 		KeySeed: []byte(rand.Text()),
 		Until:   options.Until,
 	})
 	if _, mistaken := errors.AsType[plan.Mistakes](err); mistaken {
 		return nil, &UsageError{err}
+	}
+	if err == nil && copied != nil {
+		err = checkSealable(p)
 	}
 	return p, err
 }
@@ -97,6 +108,8 @@ func supported(s *scenario.Scenario, backend clusters.Traits) error {
 	switch {
 	case !backend.Containers && (inNode || slices.Contains(s.Requires, "containers")):
 		return fmt.Errorf("%s needs real nodes and containers, which the %s backend only simulates: use --backend kind", s.Name, backend.Name)
+	case !backend.Copies && s.Cluster.Snapshot != "":
+		return fmt.Errorf("%s starts from a snapshot, whose pods must not run and whose hosts must not be reached, which %s cannot ensure: use --backend local", s.Name, backend.Name)
 	case !backend.MovesEtcd && (movesEtcd || s.Cluster.Etcd != ""):
 		return fmt.Errorf("%s sets or moves etcd's version, or uses its snapshots, but on %s etcd is kubeadm's: use --backend local", s.Name, backend.Name)
 	}

@@ -66,6 +66,9 @@ func (j *journey) hideInRecord() {
 		for i := range step.Failures {
 			texts = append(texts, &step.Failures[i].LogTail)
 		}
+		if trial := step.Trial; trial != nil && trial.Failure != nil {
+			texts = append(texts, &trial.Failure.LogTail)
+		}
 		for i := range step.Processes {
 			texts = append(texts, &step.Processes[i].Problem)
 		}

@@ -61,7 +61,7 @@ func mix(ctx context.Context, cluster clusters.Cluster, later []clusters.Instanc
 		return nil, err
 	}
 	defer etcd.Close()
-	before, err := census.Read(ctx, etcd)
+	before, err := census.Read(ctx, etcd, census.DefaultPrefix)
 	if err != nil {
 		return nil, err
 	}

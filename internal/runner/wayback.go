@@ -19,13 +19,13 @@ type wayBack struct {
 	since int
 }
 
-// followWayBack notes where a rollback would lead once a step has moved apiservers.
+// followWayBack notes where a rollback would lead once a step has moved apiservers. For a copy, that stays the version that it began at.
 func (j *journey) followWayBack(planned plan.Step) {
 	before := apiservers(j.plan.Steps[planned.Number-2].After.Instances)
 	for _, moved := range apiservers(planned.Changes) {
 		was := before[slices.IndexFunc(before, func(i clusters.Instance) bool { return i.Member == moved.Member })]
 		ownBuild := planned.Upgrade != nil && was.Release != moved.Release
-		if (byAge(was, moved) < 0 || ownBuild) && (j.wayBack == nil || byAge(j.wayBack.Instance, was) != 0) {
+		if (byAge(was, moved) < 0 || ownBuild) && (j.wayBack == nil || byAge(j.wayBack.Instance, was) != 0 && !j.isCopy()) {
 			j.wayBack = &wayBack{was, planned.Number}
 		}
 	}
@@ -37,7 +37,8 @@ func (j *journey) followWayBack(planned plan.Step) {
 // tryWayBack starts the earlier apiserver on a copy of a census, and asks it for every object.
 func (j *journey) tryWayBack(ctx context.Context, step *evidence.Step, reading *observe.Reading) *evidence.Trial {
 	trial := &evidence.Trial{Version: j.wayBack.Release.Version, Since: j.wayBack.since}
-	spec := j.spec(clusters.Spec{Release: j.wayBack.Release, Settings: j.wayBack.Settings}, fmt.Sprintf("logs/rollback-%d", step.Number))
+	spec := clusters.Spec{Release: j.wayBack.Release, Settings: j.wayBack.Settings, Seed: j.plan.Spec.Seed}
+	spec = j.spec(spec, fmt.Sprintf("logs/rollback-%d", step.Number))
 	spec.AuditPolicy, spec.Report = nil, nil
 	replica, err := j.options.Replayer.Replay(ctx, spec, reading.Census.Values)
 	if failure, failed := errors.AsType[*clusters.StartError](err); failed && failure.Component == clusters.APIServer && hostTrouble(failure) == "" {

@@ -21,6 +21,8 @@ func (l *loader) check(target any, node *yamlfile.Node) {
 	switch target := target.(type) {
 	case *Scenario:
 		l.checkSteps(target.Steps, node)
+	case *Cluster:
+		l.checkSnapshot(node)
 	case *Step:
 		l.checkStep(target, node)
 	case *NodeGroup:

@@ -32,15 +32,17 @@ type format = func(*yamlfile.Node) (any, error)
 // formats returns the reader for each format tag.
 func (l *loader) formats() map[string]format {
 	formats := map[string]format{
-		"name":        readName,
-		"label":       readLabel,
-		"minor":       readMinor,
-		"etcdVersion": readEtcdVersion,
-		"version":     l.readVersion,
-		"rule":        oneOf("rule", l.options.Rules),
-		"fixture":     oneOf("fixture", l.options.Fixtures),
-		"objects":     func(node *yamlfile.Node) (any, error) { return manifest.Objects(node) },
-		"patterns":    func(node *yamlfile.Node) (any, error) { return manifest.Patterns(node) },
+		"name":         readName,
+		"label":        readLabel,
+		"minor":        readMinor,
+		"etcdVersion":  readEtcdVersion,
+		"version":      l.readVersion,
+		"secretFile":   l.readSecretFile,
+		"serviceRange": readServiceRange,
+		"rule":         oneOf("rule", l.options.Rules),
+		"fixture":      oneOf("fixture", l.options.Fixtures),
+		"objects":      func(node *yamlfile.Node) (any, error) { return manifest.Objects(node) },
+		"patterns":     func(node *yamlfile.Node) (any, error) { return manifest.Patterns(node) },
 	}
 	for name, choices := range Choices {
 		formats[name] = oneOf(name, choices)

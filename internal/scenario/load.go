@@ -142,7 +142,7 @@ func Bare(version string) *Scenario {
 
 func (s *Scenario) fillDefaults() {
 	s.Cluster.ControlPlanes = cmp.Or(s.Cluster.ControlPlanes, 1)
-	if s.Cluster.NodeGroups == nil {
+	if s.Cluster.NodeGroups == nil && s.Cluster.Snapshot == "" {
 		s.Cluster.NodeGroups = []NodeGroup{{Name: "workers", Count: 2}}
 	}
 	for field, value := range map[*time.Duration]time.Duration{

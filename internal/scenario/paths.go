@@ -20,6 +20,8 @@ type Named struct {
 	Outside string
 	// ForTool is whether it is a chart or a kustomization, as opposed to manifests.
 	ForTool bool
+	// Secret is whether it is one file that must not be published, whatever it looks like.
+	Secret bool
 }
 
 // find resolves a path that the scenario names, and takes note of it.

@@ -92,6 +92,14 @@ type Cluster struct {
 	NodeGroups []NodeGroup `json:"nodeGroups,omitempty"`
 	// Etcd is etcd's version on the local backend. The default is the minor that kubeadm pairs with Version.
 	Etcd string `json:"etcd,omitempty" format:"etcdVersion"`
+	// Snapshot is an etcd snapshot of a real cluster. The cluster starts as a copy of it, with its nodes and no node group.
+	Snapshot string `json:"snapshot,omitempty" format:"secretFile"`
+	// EncryptionConfig is the file that the original's --encryption-provider-config names.
+	EncryptionConfig string `json:"encryptionConfig,omitempty" format:"secretFile"`
+	// EtcdPrefix is the original's --etcd-prefix. The default is found in the snapshot.
+	EtcdPrefix string `json:"etcdPrefix,omitempty"`
+	// ServiceRange is the original's --service-cluster-ip-range. The default is found in the snapshot.
+	ServiceRange string `json:"serviceRange,omitempty" format:"serviceRange"`
 	Settings
 }
 

@@ -45,6 +45,8 @@ type Step struct {
 	Hold *Hold `json:"hold,omitempty"`
 	// MigrateStorage rewrites objects in the current storage version.
 	MigrateStorage *MigrateStorage `json:"migrateStorage,omitempty"`
+	// Rewrite writes every object again, unchanged, so that it is stored with this version's encoding and defaults.
+	Rewrite *Rewrite `json:"rewrite,omitempty"`
 	// Etcd moves etcd to another version, or takes or restores a snapshot.
 	Etcd *Etcd `json:"etcd,omitempty"`
 	// AddNodeGroup joins new nodes.
@@ -201,6 +203,9 @@ type MigrateStorage struct {
 	// Resources are such as deviceclasses.resource.k8s.io. The default is all that are stale.
 	Resources []string `json:"resources,omitempty"`
 }
+
+// Rewrite has no options.
+type Rewrite struct{}
 
 // Etcd does exactly one of To, Cancel, Snapshot and Restore.
 type Etcd struct {

@@ -98,6 +98,9 @@ func (s *Simulator) machine(name string) (machine, bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	m, ok := s.machines[name]
+	if !ok {
+		m, ok = s.inherited[name]
+	}
 	return m, ok
 }
 
@@ -149,12 +152,15 @@ func (s *Simulator) register(ctx context.Context, m machine) error {
 	return s.renewLease(ctx, node.Name)
 }
 
-func (s *Simulator) syncNode(ctx context.Context, node *corev1.Node) error {
-	m, on := s.machine(node.Name)
-	ready := slices.ContainsFunc(node.Status.Conditions, func(c corev1.NodeCondition) bool {
+func isReady(node *corev1.Node) bool {
+	return slices.ContainsFunc(node.Status.Conditions, func(c corev1.NodeCondition) bool {
 		return c.Type == corev1.NodeReady && c.Status == corev1.ConditionTrue
 	})
-	if !on || ready && node.Status.NodeInfo.KubeletVersion == "v"+m.version {
+}
+
+func (s *Simulator) syncNode(ctx context.Context, node *corev1.Node) error {
+	m, on := s.machine(node.Name)
+	if !on || m.group == "" || isReady(node) && node.Status.NodeInfo.KubeletVersion == "v"+m.version {
 		return nil
 	}
 	capacity := corev1.ResourceList{

@@ -1,6 +1,7 @@
 package simulator
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
@@ -39,7 +40,7 @@ func (s *Simulator) syncPod(ctx context.Context, pod *corev1.Pod) error {
 // report patches the status, since an update would drop the fields of releases newer than our client.
 func (s *Simulator) report(ctx context.Context, pod *corev1.Pod, m machine, phase corev1.PodPhase) error {
 	now, running := metav1.Now(), phase == corev1.PodRunning
-	status := corev1.PodStatus{Phase: phase, HostIP: m.address}
+	status := corev1.PodStatus{Phase: phase, HostIP: cmp.Or(pod.Status.HostIP, m.address)}
 	if pod.Status.PodIP == "" {
 		status.PodIP, status.StartTime = s.podAddress(pod, m), &now
 		status.PodIPs = []corev1.PodIP{{IP: status.PodIP}}

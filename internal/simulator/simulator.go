@@ -19,6 +19,8 @@ type Simulator struct {
 	client  kubernetes.Interface
 	stop    context.CancelFunc
 	workers sync.WaitGroup
+	// inherited holds the nodes that came with a snapshot. They are in no group, and never change.
+	inherited map[string]machine
 
 	mu       sync.Mutex
 	machines map[string]machine
@@ -28,13 +30,20 @@ type Simulator struct {
 }
 
 // Start begins to act on the cluster, which Install must have prepared, until Stop.
-func Start(config *rest.Config) (*Simulator, error) {
+// Of the inherited nodes, those that are Ready run their pods too. Their Node objects are left as they are.
+func Start(config *rest.Config, inherited []corev1.Node) (*Simulator, error) {
 	client, err := kubernetes.NewForConfig(config)
 	if err != nil {
 		return nil, fmt.Errorf("connect the simulated nodes: %w", err)
 	}
 	ctx, stop := context.WithCancel(context.Background())
-	s := &Simulator{client: client, stop: stop, machines: map[string]machine{}}
+	s := &Simulator{client: client, stop: stop, machines: map[string]machine{}, inherited: map[string]machine{}}
+	for i := range inherited {
+		if node := &inherited[i]; isReady(node) {
+			s.joined++
+			s.inherited[node.Name] = machine{address: address(64, s.joined), node: node}
+		}
+	}
 	core := client.CoreV1()
 	s.workers.Go(func() { follow[*corev1.Node](ctx, core.Nodes(), s.syncNode) })
 	s.workers.Go(func() { follow[*corev1.Pod](ctx, core.Pods(""), s.syncPod) })

@@ -1,0 +1,147 @@
+package local
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	clientv3 "go.etcd.io/etcd/client/v3"
+	"golang.org/x/sync/errgroup"
+	corev1 "k8s.io/api/core/v1"
+	storagev1 "k8s.io/api/storage/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/switchback-k8s/switchback/clusters"
+	"github.com/switchback-k8s/switchback/internal/kube"
+)
+
+func (c *cluster) Omissions() []clusters.Omission { return c.omissions }
+
+// load fills a new etcd, in transactions that stay within its limits.
+func (c *cluster) load(ctx context.Context, data map[string][]byte) error {
+	const mostKeys, mostBytes = 128, 1 << 20
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(4)
+	for keys := slices.Sorted(maps.Keys(data)); len(keys) > 0; {
+		var puts []clientv3.Op
+		for size := 0; len(keys) > 0 && len(puts) < mostKeys && (size == 0 || size+len(data[keys[0]]) < mostBytes); keys = keys[1:] {
+			puts, size = append(puts, clientv3.OpPut(keys[0], string(data[keys[0]]))), size+len(keys[0])+len(data[keys[0]])
+		}
+		group.Go(func() error {
+			_, err := c.etcd.Txn(ctx).Then(puts...).Commit()
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return fmt.Errorf("copy the data: %w", err)
+	}
+	return nil
+}
+
+// detach takes out of a copy what would wait for the original for ever. It comes after the apiserver, which can
+// read encrypted data too, and before the controllers. It is not what keeps them from connecting: see seal.
+func (c *cluster) detach(ctx context.Context) error {
+	for _, part := range []func(context.Context) error{c.detachAPIServices, c.detachConversions, c.nameAdmission, c.checkVolumes} {
+		if err := kube.Persist(ctx, part); err != nil {
+			return fmt.Errorf("prepare the copy: %w", err)
+		}
+	}
+	return nil
+}
+
+func (c *cluster) omit(omission clusters.Omission) {
+	if !slices.Contains(c.omissions, omission) {
+		c.omissions = append(c.omissions, omission)
+	}
+}
+
+// outside is as much of an object as says whether something outside the data serves it.
+type outside struct {
+	Metadata struct{ Name string }
+	Spec     struct {
+		Group      string
+		Service    *struct{}
+		Conversion struct{ Strategy string }
+	}
+}
+
+func (c *cluster) listOutside(ctx context.Context, path string) ([]outside, error) {
+	var list struct{ Items []outside }
+	body, err := c.admin.Discovery().RESTClient().Get().AbsPath(path).DoRaw(ctx)
+	if err == nil {
+		err = json.Unmarshal(body, &list)
+	}
+	return list.Items, err
+}
+
+// detachAPIServices deletes those of extension servers, since no namespace can be deleted while one is unavailable.
+func (c *cluster) detachAPIServices(ctx context.Context) error {
+	const path = "/apis/apiregistration.k8s.io/v1/apiservices"
+	services, err := c.listOutside(ctx, path)
+	for _, service := range services {
+		if name := service.Metadata.Name; err == nil && service.Spec.Service != nil {
+			c.omit(clusters.Omission{What: "APIService " + name, Why: "its server and its objects are outside the snapshot, so it was left out", Group: service.Spec.Group})
+			if err = c.merge(ctx, path, name, `{"metadata":{"finalizers":null}}`); err == nil {
+				err = c.admin.Discovery().RESTClient().Delete().AbsPath(path, name).Do(ctx).Error()
+			}
+		}
+	}
+	return err
+}
+
+// detachConversions keeps the objects of a CRD with a conversion webhook readable, and with them their dependents and namespaces.
+func (c *cluster) detachConversions(ctx context.Context) error {
+	const path = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
+	definitions, err := c.listOutside(ctx, path)
+	for _, definition := range definitions {
+		if name := definition.Metadata.Name; err == nil && definition.Spec.Conversion.Strategy == "Webhook" {
+			c.omit(clusters.Omission{What: "the conversion webhook of " + name, Why: "it is not called, and objects change only their apiVersion"})
+			err = c.merge(ctx, path, name, `{"spec":{"conversion":{"strategy":"None","webhook":null}}}`)
+		}
+	}
+	return err
+}
+
+func (c *cluster) merge(ctx context.Context, path, name, patch string) error {
+	return c.admin.Discovery().RESTClient().Patch(types.MergePatchType).AbsPath(path, name).Body([]byte(patch)).Do(ctx).Error()
+}
+
+// nameAdmission lists what seal has switched off.
+func (c *cluster) nameAdmission(ctx context.Context) error {
+	for _, kind := range []string{"MutatingWebhookConfiguration", "ValidatingWebhookConfiguration", "MutatingAdmissionPolicyBinding", "ValidatingAdmissionPolicyBinding"} {
+		found, err := c.listOutside(ctx, "/apis/admissionregistration.k8s.io/v1/"+strings.ToLower(kind)+"s")
+		if err != nil && !apierrors.IsNotFound(err) {
+			return err
+		}
+		for _, one := range found {
+			c.omit(clusters.Omission{What: kind + " " + one.Metadata.Name, Why: "it stays stored, but a copy admits every write without asking it"})
+		}
+	}
+	return nil
+}
+
+// checkVolumes looks for the drivers that are built into the controller-manager, which dial what a class or a volume names.
+func (c *cluster) checkVolumes(ctx context.Context) error {
+	classes, err := c.admin.StorageV1().StorageClasses().List(ctx, metav1.ListOptions{})
+	if err != nil {
+		return err
+	}
+	volumes, err := c.admin.CoreV1().PersistentVolumes().List(ctx, metav1.ListOptions{})
+	if err != nil {
+		return err
+	}
+	builtIn := slices.ContainsFunc(classes.Items, func(class storagev1.StorageClass) bool {
+		return strings.HasPrefix(class.Provisioner, "kubernetes.io/") && class.Provisioner != "kubernetes.io/no-provisioner"
+	}) || slices.ContainsFunc(volumes.Items, func(v corev1.PersistentVolume) bool {
+		return v.Spec.CSI == nil && v.Spec.HostPath == nil && v.Spec.Local == nil && v.Spec.NFS == nil
+	})
+	if c.bindsVolumes = !builtIn; builtIn {
+		c.omit(clusters.Omission{What: "the binding of new claims", Why: "the data names a built-in volume driver, which could reach the real storage"})
+	}
+	return nil
+}

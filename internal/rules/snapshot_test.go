@@ -1,0 +1,69 @@
+package rules_test
+
+import (
+	"testing"
+
+	"github.com/switchback-k8s/switchback/internal/evidence"
+	"github.com/switchback-k8s/switchback/reports"
+)
+
+// copied makes a path that starts from a snapshot.
+func copied(steps func(*path)) func(*path) {
+	return func(p *path) {
+		p.Snapshot = &reports.Snapshot{}
+		steps(p)
+	}
+}
+
+func TestASnapshotIsNoResidue(t *testing.T) {
+	const role = "rbac.authorization.k8s.io/v1 ClusterRole view"
+	inherit := func(p *path) {
+		p.create(role)
+		p.twin()
+		p.create("v1 ConfigMap shop/theirs")
+		p.update("ClusterRole view", facts(evidence.Facts{Grants: []string{"get theirs"}}))
+		p.move()
+	}
+	check(t, "orphans/residue", []example{
+		{name: "what came with it", path: copied(inherit)},
+		{name: "what the path adds", path: copied(func(p *path) {
+			inherit(p)
+			p.create("v1 ServiceAccount shop/new")
+			p.update("ClusterRole view", facts(evidence.Facts{Grants: []string{"get theirs", "get new"}}))
+			p.move()
+		}), want: []finding{{steps: "3", objects: "ServiceAccount shop/new"}, {steps: "3", objects: "ClusterRole view", says: "| get new"}}},
+	})
+}
+
+func TestNoVersionIsBlamedForWhatASnapshotsOwnCouldNotRead(t *testing.T) {
+	start := func(p *path) {
+		p.create("v1 ConfigMap shop/a")
+		p.create("v1 ConfigMap shop/b")
+	}
+	check(t, "storage/undecodable", []example{
+		{name: "all is readable", path: copied(start)},
+		{name: "one never was", path: copied(func(p *path) {
+			start(p)
+			p.unreadable(1, "ConfigMap shop/a")
+			p.move()
+			p.now.Servers[0].Version = "1.34.3"
+			p.unreadable(1, "ConfigMap shop/a")
+			p.unreadable(1, "ConfigMap shop/b")
+		}), want: []finding{{steps: "1-2", objects: "ConfigMap shop/a", says: "1.33.4"}, {steps: "2", objects: "ConfigMap shop/b", says: "1.34.3"}}},
+	})
+}
+
+func TestASnapshotsHelmReleasesAreFollowedThroughEveryVersion(t *testing.T) {
+	thereAndBack := func(p *path) {
+		p.serve("toys.test/v1", "Gadget", true)
+		p.create("v1 Secret shop/release", facts(evidence.Facts{Manifest: []reports.Object{reported("toys.test/v1 Gadget shop/a")}}))
+		p.move()
+		p.serve("toys.test/v2", "Gadget", true)
+		p.move()
+		p.serve("toys.test/v1", "Gadget", true)
+	}
+	check(t, "orphans/reference", []example{
+		{name: "in a copy", path: copied(thereAndBack), want: []finding{{steps: "2", objects: "Secret shop/release", resolved: true}}},
+		{name: "on any other path only the end counts", path: thereAndBack},
+	})
+}

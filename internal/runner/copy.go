@@ -1,0 +1,143 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/switchback-k8s/switchback/clusters"
+	"github.com/switchback-k8s/switchback/internal/component"
+	"github.com/switchback-k8s/switchback/internal/evidence"
+	"github.com/switchback-k8s/switchback/internal/plan"
+	"github.com/switchback-k8s/switchback/internal/process"
+	"github.com/switchback-k8s/switchback/internal/scenario"
+	"github.com/switchback-k8s/switchback/internal/seed"
+	"github.com/switchback-k8s/switchback/internal/snapshot"
+	"github.com/switchback-k8s/switchback/internal/workdir"
+	"github.com/switchback-k8s/switchback/reports"
+)
+
+// seedOf is nil for a scenario that starts from nothing.
+func seedOf(ctx context.Context, cluster scenario.Cluster, options Options) (*seed.Seed, error) {
+	if cluster.Snapshot == "" || options.Seed != nil {
+		return options.Seed, nil
+	}
+	loaded, err := seed.Load(ctx, seed.Options{
+		Snapshot: cluster.Snapshot, EncryptionConfig: cluster.EncryptionConfig, Prefix: cluster.EtcdPrefix, ServiceRange: cluster.ServiceRange,
+	})
+	if snapshot.IsInputError(err) {
+		return nil, &UsageError{err}
+	}
+	return loaded, err
+}
+
+// checkSealable finds, before anything starts, what the backend would refuse on the way.
+func checkSealable(p *plan.Plan) error {
+	for _, step := range p.Steps {
+		for _, instance := range step.After.Instances {
+			if err := component.CheckSealable(instance.Settings); err != nil {
+				return &UsageError{fmt.Errorf("%s, step %d: %w", p.Scenario.Origin.Reference, step.Number, err)}
+			}
+		}
+	}
+	return nil
+}
+
+func (j *journey) isCopy() bool { return j.plan.Seed != nil }
+
+// beginCopy gives a copy a private folder for its logs, since components quote the objects that they fail on.
+func (j *journey) beginCopy() (err error) {
+	j.record.Snapshot = new(j.plan.Seed.Summary)
+	j.plan.Seed.Each("secrets/", j.hider.Learn)
+	j.privateLogs, err = workdir.New("logs")
+	return err
+}
+
+// publishLogs moves the end of each private log to the run's folder, with secrets hidden.
+func (j *journey) publishLogs() error {
+	const lines = 200
+	if j.privateLogs == nil {
+		return nil
+	}
+	err := filepath.WalkDir(j.privateLogs.Path, func(path string, _ os.DirEntry, err error) error {
+		if err != nil || filepath.Ext(path) != ".log" {
+			return err
+		}
+		text, err := os.ReadFile(path)
+		if err != nil {
+			return err
+		}
+		target := filepath.Join(j.dir, path[len(j.privateLogs.Path):])
+		if err := os.MkdirAll(filepath.Dir(target), 0o755); err != nil {
+			return err
+		}
+		return os.WriteFile(target, []byte(j.hider.Hide(process.LastLines(string(text), lines))+"\n"), public)
+	})
+	return errors.Join(err, j.privateLogs.Remove())
+}
+
+func (j *journey) unjudged(what, why string) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.record.Snapshot.Unjudged = append(slices.Clip(j.record.Snapshot.Unjudged), reports.Unjudged{What: what, Why: why})
+}
+
+// noteOmissions keeps the rules from missing what a copy does without.
+func (j *journey) noteOmissions(copied clusters.Copy) {
+	for _, omission := range copied.Omissions() {
+		j.unjudged(omission.What, omission.Why)
+		if omission.Group != "" {
+			j.observer.Aside = append(j.observer.Aside, omission.Group)
+		}
+	}
+}
+
+// settle lets a copy begin with workloads that will never come to rest.
+func (j *journey) settle(ctx context.Context, step *evidence.Step) error {
+	if !j.isCopy() || step.Number > 1 {
+		return j.observer.Settle(ctx)
+	}
+	stuck, err := j.observer.SettleAsFarAsItCan(ctx)
+	for _, what := range stuck {
+		j.unjudged(what, "that was so before the first step, so it is not waited for")
+	}
+	return err
+}
+
+// rewrite ends the path at a refusal, except in a copy, whose objects may never have been writable.
+func (j *journey) rewrite(ctx context.Context) error {
+	refused, err := j.actor.RewriteAll(ctx)
+	for _, id := range slices.SortedFunc(maps.Keys(refused), func(a, b evidence.ID) int { return strings.Compare(a.String(), b.String()) }) {
+		if !j.isCopy() {
+			return &clusters.Refusal{By: "rewrite", Words: fmt.Sprintf("%s: %s", id, refused[id])}
+		}
+		j.unjudged("the rewrite of "+id.String(), "the apiserver refused it: "+refused[id])
+	}
+	return err
+}
+
+// notStarted is the error for a copy that failed before the path began, which says nothing about the path.
+func notStarted(step *evidence.Step) error {
+	failure := step.Failures[0]
+	return fmt.Errorf("the copy did not start: %s (%s) %s\nCheck that the version, feature gates, runtime config and encryption config are the original's.\n%s",
+		failure.Place, failure.Version, failure.Cause, failure.LogTail)
+}
+
+// downTrial takes a copy's way down for the trial of it, when no upgrade came first.
+func downTrial(planned plan.Step, step *evidence.Step) *evidence.Trial {
+	trial := &evidence.Trial{Version: oldest(apiservers(planned.After.Instances)).Release.Version, Since: step.Number, Gap: step.Gaps[evidence.API]}
+	if len(step.Servers) > 0 {
+		trial.Server = step.Servers[0]
+	}
+	if i := slices.IndexFunc(step.Failures, func(f evidence.Failure) bool { return f.Component == clusters.APIServer }); i >= 0 {
+		trial.Failure = &step.Failures[i]
+	} else if trial.Server == nil {
+		return nil
+	}
+	return trial
+}

@@ -1,0 +1,86 @@
+package seed
+
+import (
+	"net/netip"
+	"regexp"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/switchback-k8s/switchback/internal/census"
+	"github.com/switchback-k8s/switchback/internal/version"
+)
+
+func (s *Seed) content(path string) map[string]any { return census.Content(s.Data[s.root()+path]) }
+
+// Each visits the objects that are not encrypted, of those whose keys go on from the prefix in a given way.
+func (s *Seed) Each(beginning string, visit func(*unstructured.Unstructured)) {
+	beginning = s.root() + beginning
+	for key, value := range s.Data {
+		if !strings.HasPrefix(key, beginning) {
+			continue
+		}
+		if content := census.Content(value); content != nil {
+			visit(&unstructured.Unstructured{Object: content})
+		}
+	}
+}
+
+// findServiceRange prefers the ServiceCIDR, since an apiserver that has one may no longer keep its older record up.
+func (s *Seed) findServiceRange() string {
+	ranges := census.Field[[]any](s.content("servicecidrs/kubernetes"), "spec", "cidrs")
+	if len(ranges) == 0 {
+		ranges = []any{s.content("ranges/serviceips")["range"], s.content("ranges/secondaryserviceips")["range"]}
+	}
+	var found []string
+	for _, one := range ranges {
+		text, _ := one.(string)
+		if _, err := netip.ParsePrefix(text); err == nil {
+			found = append(found, text)
+		}
+	}
+	return strings.Join(found, ",")
+}
+
+// release finds a version in what vendors make of it, such as v1.33.4-eks-1 or v1.33.4+k3s1.
+var release = regexp.MustCompile(`1\.\d+\.\d+`)
+
+func releaseIn(text string) []version.Version {
+	if v, err := version.Parse(release.FindString(text)); err == nil {
+		return []version.Version{v}
+	}
+	return nil
+}
+
+var kubeadmVersion = regexp.MustCompile(`(?m)^kubernetesVersion:.*`)
+
+// Version works out what the original's apiservers ran, and says from what. Both are empty if the data does not tell.
+func (s *Seed) Version() (found, clue string) {
+	var apiservers, kubelets []version.Version
+	s.Each("pods/kube-system/kube-apiserver-", func(pod *unstructured.Unstructured) {
+		for _, container := range census.Field[[]any](pod.Object, "spec", "containers") {
+			if census.Field[string](container, "name") == "kube-apiserver" {
+				image := census.Field[string](container, "image")
+				apiservers = append(apiservers, releaseIn(image[strings.LastIndexByte(image, '/')+1:])...)
+			}
+		}
+	})
+	s.Each("minions/", func(node *unstructured.Unstructured) {
+		kubelets = append(kubelets, releaseIn(census.Field[string](node.Object, "status", "nodeInfo", "kubeletVersion"))...)
+	})
+	configuration := census.Field[string](s.content("configmaps/kube-system/kubeadm-config"), "data", "ClusterConfiguration")
+	for _, source := range []struct {
+		name     string
+		versions []version.Version
+	}{
+		{"the apiservers' pods", apiservers},
+		{"kubeadm's configuration", releaseIn(kubeadmVersion.FindString(configuration))},
+		{"the newest kubelet, which may be behind the apiserver", kubelets},
+	} {
+		if len(source.versions) > 0 {
+			return slices.MaxFunc(source.versions, version.Version.Compare).String(), source.name
+		}
+	}
+	return "", ""
+}

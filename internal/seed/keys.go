@@ -1,0 +1,113 @@
+package seed
+
+import (
+	"bytes"
+	"crypto/aes"
+	"crypto/cipher"
+	"encoding/base64"
+	"encoding/json"
+	"os"
+	"slices"
+
+	"golang.org/x/crypto/nacl/secretbox"
+	"sigs.k8s.io/yaml"
+
+	"github.com/switchback-k8s/switchback/internal/census"
+	"github.com/switchback-k8s/switchback/internal/evidence"
+	"github.com/switchback-k8s/switchback/internal/snapshot"
+)
+
+// keyring is an EncryptionConfiguration that needs nothing outside itself.
+type keyring struct {
+	config []byte
+	// secrets holds the keys by their names, such as aescbc:first. Two resources may use one name for two keys.
+	secrets map[string][][]byte
+}
+
+type encryptionConfig struct {
+	APIVersion string `json:"apiVersion"`
+	Kind       string `json:"kind"`
+	Resources  []struct {
+		Resources []string              `json:"resources"`
+		Providers []map[string]provider `json:"providers"`
+	} `json:"resources"`
+}
+
+type provider struct {
+	Keys []struct {
+		Name   string `json:"name"`
+		Secret string `json:"secret"`
+	} `json:"keys,omitempty"`
+}
+
+// readKeys drops each KMS provider, whose socket may lead to the original's. Its errors quote nothing of the file.
+func readKeys(name string) (keyring, error) {
+	keys := keyring{secrets: map[string][][]byte{}}
+	if name == "" {
+		return keys, nil
+	}
+	text, err := os.ReadFile(name)
+	if err != nil {
+		return keys, snapshot.Refuse("read the encryption config: %w", err)
+	}
+	var config encryptionConfig
+	if yaml.Unmarshal(text, &config) != nil || config.Kind != "EncryptionConfiguration" || len(config.Resources) == 0 {
+		return keys, snapshot.Refuse("%s is no EncryptionConfiguration: give the file that the apiserver's --encryption-provider-config names", name)
+	}
+	for i := range config.Resources {
+		providers := &config.Resources[i].Providers
+		*providers = slices.DeleteFunc(*providers, func(p map[string]provider) bool { _, kms := p["kms"]; return kms })
+		if !slices.ContainsFunc(*providers, func(p map[string]provider) bool { _, plain := p["identity"]; return plain }) {
+			*providers = append(*providers, map[string]provider{"identity": {}})
+		}
+		for _, choice := range *providers {
+			for kind, p := range choice {
+				for _, key := range p.Keys {
+					secret, err := base64.StdEncoding.DecodeString(key.Secret)
+					if err != nil {
+						return keys, snapshot.Refuse("%s: the secret of the key %s is not base64", name, key.Name)
+					}
+					keys.secrets[kind+":"+key.Name] = append(keys.secrets[kind+":"+key.Name], secret)
+				}
+			}
+		}
+	}
+	keys.config, err = json.Marshal(config)
+	return keys, err
+}
+
+// opens tries a value as an apiserver would. A wrong key is then an error at once, and not a start that never ends.
+func (k keyring) opens(sealed census.Ciphertext, etcdKey string) bool {
+	return slices.ContainsFunc(k.secrets[sealed.Name()], func(secret []byte) bool {
+		var head census.Head
+		head.Read(decrypt(sealed, secret, etcdKey))
+		return head.Encoding != evidence.Unrecognised
+	})
+}
+
+// decrypt follows k8s.io/apiserver/pkg/storage/value/encrypt. Each ciphertext begins with its nonce. It returns nil for a failure.
+func decrypt(sealed census.Ciphertext, secret []byte, etcdKey string) (plain []byte) {
+	const boxKey, boxNonce = 32, 24
+	text := sealed.Bytes
+	block, err := aes.NewCipher(secret)
+	if err != nil || len(text) < 2*aes.BlockSize {
+		return nil
+	}
+	switch sealed.Provider {
+	case "aescbc":
+		if len(text)%aes.BlockSize == 0 {
+			plain = bytes.Clone(text[aes.BlockSize:])
+			cipher.NewCBCDecrypter(block, text[:aes.BlockSize]).CryptBlocks(plain, plain)
+			plain = plain[:max(0, len(plain)-int(plain[len(plain)-1]))]
+		}
+	case "aesgcm":
+		if gcm, err := cipher.NewGCM(block); err == nil {
+			plain, _ = gcm.Open(nil, text[:gcm.NonceSize()], text[gcm.NonceSize():], []byte(etcdKey))
+		}
+	case "secretbox":
+		if len(secret) == boxKey {
+			plain, _ = secretbox.Open(nil, text[boxNonce:], (*[boxNonce]byte)(text), (*[boxKey]byte)(secret))
+		}
+	}
+	return plain
+}

@@ -1,0 +1,164 @@
+package snapshot
+
+import (
+	"bytes"
+	"context"
+	"encoding/binary"
+	"errors"
+	"hash/maphash"
+	"os"
+	"runtime/debug"
+	"time"
+
+	"go.etcd.io/bbolt"
+	bolterrors "go.etcd.io/bbolt/errors"
+
+	"github.com/switchback-k8s/switchback/internal/wire"
+	"github.com/switchback-k8s/switchback/internal/workdir"
+)
+
+// File is etcd's database: a snapshot or a member's own file, which may be packed.
+type File struct {
+	// name is the path as given, and plain that of the database itself.
+	name, plain string
+	unpacked    *workdir.Dir
+	db          *bbolt.DB
+	// Modified is when the file was last written.
+	Modified time.Time
+}
+
+// Open checks a file's form. A packed one is unpacked into a private folder, which Close removes.
+func Open(ctx context.Context, name string) (*File, error) {
+	f := &File{name: name, plain: name}
+	if err := f.open(ctx); err != nil {
+		return nil, errors.Join(err, f.Close())
+	}
+	return f, nil
+}
+
+func (f *File) open(ctx context.Context) error {
+	info, err := os.Stat(f.name)
+	switch {
+	case err != nil:
+		return InputError{err}
+	case info.IsDir():
+		return Refuse("%s is a folder: give a snapshot, or the file member/snap/db of etcd's data folder", f)
+	case !info.Mode().IsRegular():
+		return Refuse("%s is no regular file: save the snapshot in one", f)
+	}
+	f.Modified = info.ModTime()
+	if err := f.unpack(ctx); err != nil {
+		return err
+	}
+	if err := f.checkForm(); err != nil {
+		return err
+	}
+	f.db, err = bbolt.Open(f.plain, 0, &bbolt.Options{ReadOnly: true, Timeout: time.Second})
+	if errors.Is(err, bolterrors.ErrTimeout) {
+		return Refuse("%s is in use by a running etcd: take a snapshot with etcdctl snapshot save", f)
+	} else if err != nil {
+		return f.damaged(err)
+	}
+	return nil
+}
+
+func (f *File) String() string { return f.name }
+
+// Close releases the file, and removes what was unpacked.
+func (f *File) Close() (err error) {
+	if f.db != nil {
+		err = f.db.Close()
+	}
+	if f.unpacked != nil {
+		err = errors.Join(err, f.unpacked.Remove())
+	}
+	return err
+}
+
+func (f *File) damaged(cause error) error {
+	return Refuse("%s is damaged (%w): copy it again, or take another snapshot", f, cause)
+}
+
+// record is one revision of one key.
+type record struct {
+	Pair
+	revision int64
+	deleted  bool
+}
+
+// Scan implements Source. It goes from the newest revision to the oldest, and knows the keys that it has met by their hashes.
+// Two of a million keys share one about once in 37 million scans.
+func (f *File) Scan(ctx context.Context, root string, visit func(Pair)) (revision int64, err error) {
+	seed, met := maphash.MakeSeed(), map[uint64]struct{}{}
+	err = f.walk(ctx, (*bbolt.Cursor).Last, (*bbolt.Cursor).Prev, func(r record) bool {
+		revision = max(revision, r.revision)
+		if bytes.HasPrefix(r.Key, []byte(root)) {
+			known := len(met)
+			if met[maphash.Bytes(seed, r.Key)] = struct{}{}; len(met) > known && !r.deleted {
+				visit(r.Pair)
+			}
+		}
+		return true
+	})
+	return revision, err
+}
+
+// Survey implements Source. It begins with the oldest keys.
+func (f *File) Survey(ctx context.Context, root string, visit func([]byte) bool) error {
+	return f.walk(ctx, (*bbolt.Cursor).First, (*bbolt.Cursor).Next, func(r record) bool { return !bytes.HasPrefix(r.Key, []byte(root)) || visit(r.Key) })
+}
+
+type move func(*bbolt.Cursor) (key, value []byte)
+
+// walk reads etcd's bucket "key", which maps revisions to mvccpb.KeyValues.
+func (f *File) walk(ctx context.Context, begin, next move, visit func(record) bool) (err error) {
+	// bbolt trusts its pages: it panics at a wrong one, or reads outside the file.
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		if crash := recover(); crash != nil {
+			err = f.damaged(errors.New("one of its pages is wrong"))
+		}
+	}()
+	return f.db.View(func(tx *bbolt.Tx) error {
+		bucket := tx.Bucket([]byte("key"))
+		if bucket == nil {
+			return Refuse("%s is a bbolt database, but not etcd's", f)
+		}
+		cursor, done := bucket.Cursor(), ctx.Done()
+		for revision, value := begin(cursor); revision != nil; revision, value = next(cursor) {
+			r, sound := recordOf(revision, value)
+			if !sound {
+				return f.damaged(errors.New("one of its records cannot be read"))
+			}
+			select {
+			case <-done:
+				return context.Cause(ctx)
+			default:
+			}
+			if !visit(r) {
+				break
+			}
+		}
+		return nil
+	})
+}
+
+// recordOf takes a revision as two numbers of 8 bytes with an underscore between them. A "t" after them marks a deletion.
+func recordOf(revision, value []byte) (r record, sound bool) {
+	const plainLength = 17
+	if len(revision) < plainLength || revision[8] != '_' {
+		return r, false
+	}
+	r.revision, r.deleted = int64(binary.BigEndian.Uint64(revision)), len(revision) > plainLength
+	sound = wire.Each(value, func(f wire.Field) {
+		switch f.Tag {
+		case 1:
+			r.Key = f.Bytes
+		case 5:
+			r.Value = f.Bytes
+		case 6:
+			r.Expires = f.Number != 0
+		}
+	})
+	return r, sound && r.Key != nil
+}
