@@ -19,7 +19,7 @@ func (j *journey) operateEtcd(ctx context.Context, etcd clusters.EtcdOperator, p
 		if err != nil {
 			return err
 		}
-		j.snapshots[verb.Snapshot] = snapshot{revision, j.actor.Ledger.Clone()}
+		j.snapshots[verb.Snapshot] = savepoint{revision, j.actor.Ledger.Clone()}
 		return etcd.SnapshotEtcd(ctx, verb.Snapshot)
 	case verb.Restore != "":
 		// What was applied since the snapshot is given up with it.

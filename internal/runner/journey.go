@@ -43,7 +43,7 @@ type journey struct {
 	releases releases
 
 	// snapshots remembers, by name, what stood when each was taken.
-	snapshots map[string]snapshot
+	snapshots map[string]savepoint
 	// wayBack is the apiserver that ran before the latest upgrade that has not been undone.
 	wayBack *wayBack
 	// unsure holds the places that a refused change may or may not have reached.
@@ -55,7 +55,7 @@ type journey struct {
 	current *evidence.Step
 }
 
-type snapshot struct {
+type savepoint struct {
 	revision int64
 	ledger   *ledger.Ledger
 }
@@ -68,7 +68,7 @@ func newJourney(p *plan.Plan, options Options) (*journey, error) {
 	}
 	j := &journey{
 		plan: p, options: options, deadlines: p.Scenario.Deadlines, dir: dir, salt: evidence.NewSalt(),
-		snapshots: map[string]snapshot{}, unsure: map[clusters.Place]bool{}, record: record, current: record.Steps[0],
+		snapshots: map[string]savepoint{}, unsure: map[clusters.Place]bool{}, record: record, current: record.Steps[0],
 	}
 	j.learnSecrets(p.Scenario)
 	if err == nil && j.isCopy() {
