@@ -13,7 +13,7 @@ ACTIONLINT_VERSION := 1.7.12
 ACTIONLINT := bin/actionlint-$(ACTIONLINT_VERSION)/bin/actionlint
 
 .DEFAULT_GOAL := help
-.PHONY: help build run test test-all test-browser lint format generate verify
+.PHONY: help build run test test-all test-browser bench lint format generate verify
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -35,6 +35,9 @@ test-browser: ## Test the site in Chromium, which is installed if need be (as ro
 	command -v "$${CHROMIUM:-chromium}" || { apt-get update -qq && \
 		DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends chromium fonts-dejavu-core >/dev/null; }
 	go test -tags browser -count 1 ./internal/publish
+
+bench: ## Run the benchmarks
+	go test -run '^$$' -bench . -benchtime 5x -timeout $(TEST_TIMEOUT) ./internal/inspect
 
 lint: $(GOLANGCI_LINT) $(ACTIONLINT) ## Lint all code, tests and workflows included
 	$(ACTIONLINT) .github/workflows/*.yml

@@ -18,5 +18,5 @@ kind-test = hack/with-engine.sh sh -ec 'bin/switchback fetch --backend kind $(1)
 test-kind: build ## Run one upgrade on kind, and the local backend in its container
 	$(call kind-test,1.33.4 1.34.3,-run TestKindUpgrade ./cmd/switchback)
 
-test-kind-all: build ## Run all tests on kind: the contract, known faults, clean-up and the Indexed Job
+test-kind-all: build ## Run all tests on kind: the contract, known faults, clean-up, a rehearsal and the Indexed Job
 	$(call kind-test,1.31.4 1.32.3 1.33.4 1.34.3,-run "TestContract|TestKind" ./clusters/kind ./cmd/switchback ./deploy)
