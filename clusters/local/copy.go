@@ -47,7 +47,7 @@ func (c *cluster) load(ctx context.Context, data map[string][]byte) error {
 // read encrypted data too, and before the controllers. It is not what keeps them from connecting: see seal.
 func (c *cluster) detach(ctx context.Context) error {
 	for _, part := range []func(context.Context) error{c.detachAPIServices, c.detachConversions, c.nameAdmission, c.checkVolumes} {
-		if err := kube.Persist(ctx, part); err != nil {
+		if err := kube.Until(ctx, c.spec.StartDeadline, part, func(err error) bool { return !kube.Passing(err) }); err != nil {
 			return fmt.Errorf("prepare the copy: %w", err)
 		}
 	}
@@ -114,9 +114,13 @@ func (c *cluster) merge(ctx context.Context, path, name, patch string) error {
 // nameAdmission lists what seal has switched off.
 func (c *cluster) nameAdmission(ctx context.Context) error {
 	for _, kind := range []string{"MutatingWebhookConfiguration", "ValidatingWebhookConfiguration", "MutatingAdmissionPolicyBinding", "ValidatingAdmissionPolicyBinding"} {
-		found, err := c.listOutside(ctx, "/apis/admissionregistration.k8s.io/v1/"+strings.ToLower(kind)+"s")
-		if err != nil && !apierrors.IsNotFound(err) {
-			return err
+		var found []outside
+		for _, version := range []string{"v1", "v1beta1", "v1alpha1"} {
+			served, err := c.listOutside(ctx, "/apis/admissionregistration.k8s.io/"+version+"/"+strings.ToLower(kind)+"s")
+			if err != nil && !apierrors.IsNotFound(err) {
+				return err
+			}
+			found = append(found, served...)
 		}
 		for _, one := range found {
 			c.omit(clusters.Omission{What: kind + " " + one.Metadata.Name, Why: "it stays stored, but a copy admits every write without asking it"})
@@ -125,7 +129,7 @@ func (c *cluster) nameAdmission(ctx context.Context) error {
 	return nil
 }
 
-// checkVolumes looks for the drivers that are built into the controller-manager, which dial what a class or a volume names.
+// checkVolumes looks for the drivers that are built into the controller-manager, which act on what a class or a volume names.
 func (c *cluster) checkVolumes(ctx context.Context) error {
 	classes, err := c.admin.StorageV1().StorageClasses().List(ctx, metav1.ListOptions{})
 	if err != nil {
@@ -137,11 +141,18 @@ func (c *cluster) checkVolumes(ctx context.Context) error {
 	}
 	builtIn := slices.ContainsFunc(classes.Items, func(class storagev1.StorageClass) bool {
 		return strings.HasPrefix(class.Provisioner, "kubernetes.io/") && class.Provisioner != "kubernetes.io/no-provisioner"
-	}) || slices.ContainsFunc(volumes.Items, func(v corev1.PersistentVolume) bool {
-		return v.Spec.CSI == nil && v.Spec.HostPath == nil && v.Spec.Local == nil && v.Spec.NFS == nil
-	})
+	}) || slices.ContainsFunc(volumes.Items, hasBuiltInDriver)
 	if c.bindsVolumes = !builtIn; builtIn {
 		c.omit(clusters.Omission{What: "the binding of new claims", Why: "the data names a built-in volume driver, which could reach the real storage"})
 	}
 	return nil
+}
+
+func hasBuiltInDriver(volume corev1.PersistentVolume) bool {
+	// The controller-manager would delete the folder on this host, unless that is left to the volume's own provisioner.
+	if volume.Spec.HostPath != nil {
+		provisioner := volume.Annotations["pv.kubernetes.io/provisioned-by"]
+		return volume.Spec.PersistentVolumeReclaimPolicy == corev1.PersistentVolumeReclaimDelete && (provisioner == "" || strings.HasPrefix(provisioner, "kubernetes.io/"))
+	}
+	return volume.Spec.CSI == nil && volume.Spec.Local == nil && volume.Spec.NFS == nil
 }

@@ -5,19 +5,23 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/switchback-k8s/switchback/internal/evidence"
 	"github.com/switchback-k8s/switchback/internal/kube"
+	"github.com/switchback-k8s/switchback/reports"
 )
 
 // RewriteAll sends an empty patch to every object that is served and readable, which stores it as this apiserver would.
-// It returns the server's words for each object that it refused.
-func (a *Actor) RewriteAll(ctx context.Context) (map[evidence.ID]string, error) {
+// A dry run only tells which objects it would refuse.
+func (a *Actor) RewriteAll(ctx context.Context, dryRun ...string) (*evidence.Rewrite, error) {
 	reading, err := a.Observer.Read(ctx, a.Deadlines.Settle)
 	if err != nil {
 		return nil, err
@@ -25,7 +29,7 @@ func (a *Actor) RewriteAll(ctx context.Context) (map[evidence.ID]string, error) 
 	if reading.Incomplete != nil {
 		return nil, reading.Incomplete
 	}
-	view, refused := reading.View(), map[evidence.ID]string{}
+	view, outcome := reading.View(), &evidence.Rewrite{}
 	var mu sync.Mutex
 	writers, ctx := errgroup.WithContext(ctx)
 	writers.SetLimit(concurrency)
@@ -34,8 +38,14 @@ func (a *Actor) RewriteAll(ctx context.Context) (map[evidence.ID]string, error) 
 		if len(serving) == 0 || view.Unreadable(object) || object.Expires {
 			continue
 		}
+		outcome.Tried++
 		writers.Go(func() error {
-			switch err := touch(ctx, a.Observer.Routes[evidence.Balancer], serving[0], object.ID, []byte("{}")); {
+			client := a.Observer.Routes[evidence.Balancer].At(serving[0], serving[0].Versions[0], object.Namespace)
+			err := kube.Persist(ctx, func(ctx context.Context) error {
+				_, err := client.Patch(ctx, object.Name, types.MergePatchType, []byte("{}"), metav1.PatchOptions{FieldManager: evidence.HarnessAgent, DryRun: dryRun})
+				return err
+			})
+			switch {
 			case err == nil, apierrors.IsNotFound(err):
 			case kube.Simulated(err):
 				return kube.ErrSimulated
@@ -44,12 +54,14 @@ func (a *Actor) RewriteAll(ctx context.Context) (map[evidence.ID]string, error) 
 			default:
 				mu.Lock()
 				defer mu.Unlock()
-				refused[object.ID] = reasonsOf(err)
+				outcome.Refused = append(outcome.Refused, object.Reported(reasonsOf(err)))
 			}
 			return nil
 		})
 	}
-	return refused, writers.Wait()
+	err = writers.Wait()
+	slices.SortFunc(outcome.Refused, func(a, b reports.Object) int { return strings.Compare(a.String(), b.String()) })
+	return outcome, err
 }
 
 // reasonsOf names the fields that were refused, and leaves out their values.

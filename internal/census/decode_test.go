@@ -74,9 +74,10 @@ func TestContent(t *testing.T) {
 
 // speechless holds values that do not say what they are, and for the encrypted ones their key.
 var speechless = map[string]string{
-	"k8s:enc:aescbc:v1:first:\x00:\xff": "aescbc:first",
-	"k8s:enc:kms:v2:vault:\x0a":         "kms:vault",
-	"k8s:enc:aescbc:v1:\xff:":           "aescbc:?",
+	"k8s:enc:aescbc:v1:first:\x00:\xff":               "aescbc:first",
+	"k8s:enc:aescbc:v1:key-2030-01-01T10:20:30Z:\x00": "aescbc:key-2030-01-01T10:20:30Z",
+	"k8s:enc:kms:v2:vault:\x0a":                       "kms:vault",
+	"k8s:enc:aescbc:v1:\xff:":                         "aescbc:?",
 
 	"": "", "k8s:enc:aescbc": "", "garbage": "", "null": "", "[]": "", "{}": "", `{"kind": "Pod", "metadata": 1}`: "",
 	"k8s\x00": "", "k8s\x00\xff": "", "k8s\x00\x0a\x05\x12\x03Pod\x12\x02\x0a\x7f": "", "\xd9\xd9\xf7": "", "\xd9\xd9\xf7\x01": "",

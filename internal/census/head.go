@@ -3,6 +3,7 @@ package census
 import (
 	"bytes"
 	"encoding/json"
+	"regexp"
 	"strings"
 	"time"
 	"unsafe"
@@ -181,6 +182,9 @@ type Ciphertext struct {
 // Name is such as aescbc:first.
 func (c Ciphertext) Name() string { return strings.ToValidUTF8(c.Provider+":"+c.Key, "?") }
 
+// restOfTime follows the first colon of a key name that ends in a time, as those of k3s and RKE2 do.
+var restOfTime = regexp.MustCompile(`^:\d\d:\d\d(Z|[+-]\d\d:\d\d):`)
+
 // Sealed takes an encrypted value apart. It is k8s:enc:provider:version:key name:ciphertext.
 func Sealed(value []byte) (Ciphertext, bool) {
 	rest, ok := bytes.CutPrefix(value, encryptedMagic)
@@ -189,6 +193,12 @@ func Sealed(value []byte) (Ciphertext, bool) {
 	}
 	provider, rest, _ := bytes.Cut(rest, []byte(":"))
 	_, rest, _ = bytes.Cut(rest, []byte(":"))
-	key, rest, ok := bytes.Cut(rest, []byte(":"))
-	return Ciphertext{view(provider), view(key), rest}, ok
+	end := bytes.IndexByte(rest, ':')
+	if end < 0 {
+		return Ciphertext{}, false
+	}
+	if tail := restOfTime.Find(rest[end:]); tail != nil {
+		end += len(tail) - 1
+	}
+	return Ciphertext{view(provider), view(rest[:end]), rest[end+1:]}, true
 }

@@ -65,6 +65,17 @@ type Step struct {
 	Canaries []Canary  `json:"canaries,omitempty"`
 	// Trial is the earlier apiserver's reading of a copy of this step's data.
 	Trial *Trial `json:"trial,omitempty"`
+	// Rewrite is the outcome of a rewrite step, or of its dry run as a copy starts.
+	Rewrite *Rewrite `json:"rewrite,omitempty"`
+	// Rolling holds the UIDs of the workloads that were still replacing their pods once a copy had started.
+	Rolling []string `json:"rolling,omitempty"`
+}
+
+// Rewrite is an update that changes nothing, sent to every object.
+type Rewrite struct {
+	Tried int `json:"tried"`
+	// Refused has the reasons as its details.
+	Refused []reports.Object `json:"refused,omitempty"`
 }
 
 // Effects says what sort of thing a step does, as far as rules need to know.

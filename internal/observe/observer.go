@@ -40,8 +40,8 @@ type Observer struct {
 	known map[string]*evidence.Object
 	// dueSince and restlessSince say, by UID, when the wait for an object began. Each object is waited for once.
 	dueSince, restlessSince map[string]time.Time
-	// excused holds the UIDs of the pods and workloads that are no longer waited for.
-	excused map[string]bool
+	// excused describes, by UID, the pods and workloads that are no longer waited for.
+	excused map[string]string
 	moves   moves
 	// early holds each member's reading from while it was alive but not ready.
 	early map[int]*evidence.Server

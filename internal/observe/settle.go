@@ -44,17 +44,22 @@ func (e restlessError) Error() string {
 }
 
 // SettleAsFarAsItCan is Settle for a cluster that has a past. What does not come to rest is described, and never waited for again.
-func (o *Observer) SettleAsFarAsItCan(ctx context.Context) ([]string, error) {
-	err := o.Settle(ctx)
-	stuck, ok := errors.AsType[restlessError](err)
-	if !ok {
-		return nil, err
+// It also names, by UID, the workloads that still have pods to replace.
+func (o *Observer) SettleAsFarAsItCan(ctx context.Context) (stuck []string, rolling map[string]string, err error) {
+	err = o.Settle(ctx)
+	if restless, ok := errors.AsType[restlessError](err); ok {
+		o.excused, stuck = restless.moving, slices.Sorted(maps.Values(restless.moving))
+	} else if err != nil {
+		return nil, nil, err
 	}
-	o.excused = map[string]bool{}
-	for uid := range stuck.moving {
-		o.excused[uid] = true
+	workloads, err := rollouts(ctx, o.api())
+	rolling = map[string]string{}
+	for _, w := range workloads {
+		if w.outdated {
+			rolling[string(w.meta.UID)] = w.String()
+		}
 	}
-	return slices.Sorted(maps.Values(stuck.moving)), nil
+	return stuck, rolling, err
 }
 
 func (o *Observer) rest(ctx context.Context) error {
@@ -70,7 +75,7 @@ func (o *Observer) rest(ctx context.Context) error {
 			return fmt.Errorf("list workloads: %w", err)
 		}
 		moving = restless(nodes.Items, pods.Items, workloads)
-		maps.DeleteFunc(moving, func(uid, _ string) bool { return o.excused[uid] })
+		maps.DeleteFunc(moving, func(uid, _ string) bool { return o.excused[uid] != "" })
 		maps.DeleteFunc(o.restlessSince, func(uid string, _ time.Time) bool { return moving[uid] == "" })
 		waiting := o.awaitMoves(ctx, nodes.Items, pods.Items)
 		for uid, what := range moving {
@@ -98,7 +103,7 @@ func overdue(since map[string]time.Time, uid string, deadline time.Duration) boo
 func (o *Observer) ReadAtRest(ctx context.Context) (*Reading, error) {
 	// Something new may fall due at any moment, so the wait as a whole has an end too.
 	for end := time.Now().Add(2 * o.deadlines.Deletion); ; {
-		reading, err := o.Read(ctx, readDeadline)
+		reading, err := o.Read(ctx, max(readDeadline, o.deadlines.Settle/2))
 		if err != nil {
 			return nil, err
 		}

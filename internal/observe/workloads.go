@@ -25,6 +25,12 @@ type rollout struct {
 	observed int64
 	// done is whether it has all the pods that it should, of the right revision.
 	done bool
+	// outdated is whether it has pods of an earlier revision that it means to replace.
+	outdated bool
+}
+
+func (r rollout) String() string {
+	return fmt.Sprintf("%s %s/%s", r.kind, r.meta.Namespace, r.meta.Name)
 }
 
 // restless describes, by UID, the pods and workloads that are still on their way somewhere.
@@ -52,7 +58,7 @@ func restless(nodes []corev1.Node, pods []corev1.Pod, workloads []rollout) map[s
 		held := err != nil || slices.ContainsFunc(parked[w.meta.Namespace], func(set labels.Set) bool { return selector.Matches(set) })
 		exempt := w.meta.DeletionTimestamp != nil || strings.HasPrefix(w.meta.Namespace, evidence.ProbeNamespace)
 		if !exempt && (w.observed < w.meta.Generation || !w.done && !held) {
-			moving[string(w.meta.UID)] = fmt.Sprintf("%s %s/%s has not finished rolling out", w.kind, w.meta.Namespace, w.meta.Name)
+			moving[string(w.meta.UID)] = w.String() + " has not finished rolling out"
 		}
 	}
 	return moving
@@ -92,7 +98,7 @@ func rollouts(ctx context.Context, api *kube.Client) ([]rollout, error) {
 		want, s := *d.Spec.Replicas, d.Status
 		refused := slices.ContainsFunc(s.Conditions, func(c appsv1.DeploymentCondition) bool { return c.Type == appsv1.DeploymentReplicaFailure })
 		done := d.Spec.Paused || refused || s.Replicas == want && s.UpdatedReplicas == want && s.ReadyReplicas == want
-		found = append(found, rollout{"Deployment", d.ObjectMeta, d.Spec.Selector, s.ObservedGeneration, done})
+		found = append(found, rollout{"Deployment", d.ObjectMeta, d.Spec.Selector, s.ObservedGeneration, done, !d.Spec.Paused && s.UpdatedReplicas < s.Replicas})
 	}
 	for _, set := range statefulSets.Items {
 		want, s, strategy := *set.Spec.Replicas, set.Status, set.Spec.UpdateStrategy
@@ -103,12 +109,12 @@ func rollouts(ctx context.Context, api *kube.Client) ([]rollout, error) {
 			toUpdate -= *strategy.RollingUpdate.Partition
 		}
 		done := s.Replicas == want && s.ReadyReplicas == want && s.UpdatedReplicas >= toUpdate
-		found = append(found, rollout{"StatefulSet", set.ObjectMeta, set.Spec.Selector, s.ObservedGeneration, done})
+		found = append(found, rollout{"StatefulSet", set.ObjectMeta, set.Spec.Selector, s.ObservedGeneration, done, s.UpdatedReplicas < min(toUpdate, s.Replicas)})
 	}
 	for _, set := range daemonSets.Items {
 		want, s := set.Status.DesiredNumberScheduled, set.Status
 		updated := s.UpdatedNumberScheduled >= want || set.Spec.UpdateStrategy.Type == appsv1.OnDeleteDaemonSetStrategyType
-		found = append(found, rollout{"DaemonSet", set.ObjectMeta, set.Spec.Selector, s.ObservedGeneration, updated && s.NumberReady >= want})
+		found = append(found, rollout{"DaemonSet", set.ObjectMeta, set.Spec.Selector, s.ObservedGeneration, updated && s.NumberReady >= want, !updated})
 	}
 	return found, nil
 }

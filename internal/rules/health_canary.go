@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"slices"
+
 	"github.com/switchback-k8s/switchback/internal/evidence"
 	"github.com/switchback-k8s/switchback/reports"
 )
@@ -21,7 +23,12 @@ The default deadline allows for the garbage collector, which waits 30 seconds fo
 			q.has(step, evidence.Canaries) // Those that could be tried still count.
 			for _, canary := range step.Canaries {
 				q.examined++
-				if canary.Problem != "" {
+				deadBefore := func(c evidence.Canary) bool { return c.Ability == canary.Ability && c.Problem != "" }
+				switch first := q.Steps[0]; {
+				case canary.Problem == "":
+				case step != first && q.inherited(first) && slices.ContainsFunc(first.Canaries, deadBefore):
+					q.lack(step.Number, canary.Ability+" did not work in the copy before the first step either")
+				default:
 					q.see(sighting{step: step.Number, lasting: true, message: canary.Ability + " does not work", output: canary.Problem})
 				}
 			}

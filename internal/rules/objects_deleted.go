@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/switchback-k8s/switchback/internal/evidence"
 	"github.com/switchback-k8s/switchback/reports"
@@ -13,7 +14,7 @@ const remade = "it was made again, with another UID"
 var objectsDeleted = Rule{
 	Name: "objects/deleted", Severity: reports.Error,
 	Summary: "a wanted object was deleted, even if it was recreated, or a release's tool deleted what it never made",
-	Doc: `An object is wanted from when the scenario applies it until the scenario deletes it, while a release has it in its manifests, and while it is protected. Wanted objects are followed in etcd by UID, so one that was deleted and made again is found too. The audit log names the client that deleted it.
+	Doc: `An object is wanted from when the scenario applies it until the scenario deletes it, while a release has it in its manifests, and while it is protected. In a copy of a snapshot, so are its namespaces, CRDs and volumes, and the objects without an owner outside the system's namespaces. Wanted objects are followed in etcd by UID, so one that was deleted and made again is found too. The audit log names the client that deleted it.
 
 A release's tool may delete what the release has wanted, what the tool or the release's controller has written, and whatever those own. Deleting anything else is a finding, wanted or not. So is a protected object that is still there, but is denied to its reader.
 
@@ -25,7 +26,7 @@ Three things are exempt: an eviction, a cascade from an owner, namespace, CRD or
 			checkTool(q, step)
 			checkReaders(q, step)
 			view, deleted := q.view(step), deletedDuring(step)
-			for _, wanted := range step.Wanted {
+			for _, wanted := range slices.Concat(step.Wanted, heirlooms(q, step)) {
 				q.examined++
 				if view.WithUID(wanted.UID) != nil {
 					continue
@@ -51,6 +52,24 @@ Three things are exempt: an eviction, a cascade from an owner, namespace, CRD or
 			}
 		}
 	},
+}
+
+// heirlooms returns what people had made in a snapshot's cluster, as far as it was there when a step began that takes nothing away.
+// The control plane replaces its own objects as it sees fit: those of the system's namespaces, and most that are in none.
+func heirlooms(q *inquiry, step *evidence.Step) (wanted []evidence.Wanted) {
+	first := q.Steps[0]
+	if !q.inherited(first) || step == first || step.Withdraws || step.Opaque {
+		return nil
+	}
+	before, applied := q.view(q.Steps[step.Number-2]), originsAt(q, step).wanted
+	for _, object := range first.Objects {
+		theirs := object.Namespace != "" && !strings.HasPrefix(object.Namespace, "kube-") && !object.Is("", "Endpoints") && object.Group != "discovery.k8s.io" ||
+			object.Is("", "Namespace") || object.Is("", "PersistentVolume") || object.Defines != nil
+		if held := before.WithUID(object.UID); theirs && held != nil && held.Deleting.IsZero() && len(object.Owners) == 0 && !transient(object) && !applied[object.ID] {
+			wanted = append(wanted, evidence.Wanted{Object: object.Reported(""), UID: object.UID})
+		}
+	}
+	return wanted
 }
 
 // deletedDuring returns, by UID, what the journal saw leave etcd.

@@ -15,7 +15,7 @@ var objectsRestarted = Rule{
 	Summary: "a workload's pods were replaced or restarted, though nobody changed its template or drained its node",
 	Doc: `Changing the control plane must not disturb running workloads. The rule follows every pod that has a controller, including those that came and went within a step, and fires when one was replaced or had a container restarted. A new revision that replaces no pod is no finding.
 
-Exempt are pods of a workload whose template was changed, pods that were evicted or that a delete step removed, pods on a node that was drained or removed, and Jobs and pods that had finished before the step. Containers of the cluster's own add-ons may restart, since they do when the API is away.`,
+Exempt are pods of a workload whose template was changed or that a snapshot caught in a rollout, pods that were evicted or that a delete step removed, pods on a node that was drained or removed, and Jobs and pods that had finished before the step. Containers of the cluster's own add-ons may restart, since they do when the API is away.`,
 	Remedy: "Plan for a rolling restart of these workloads, or hold it off with updateStrategy OnDelete. Compare their revisions to see what the controller took for a change.",
 	unit:   "pods",
 	check: func(q *inquiry) {
@@ -116,7 +116,8 @@ func (d *disturbances) workloadOf(pod *evidence.Object) *evidence.Object {
 		if current == nil && owner.Is("apps", "ReplicaSet") && i+1 < len(owners) && d.requested(owner) == 0 {
 			continue
 		}
-		if current == nil || !current.Deleting.IsZero() || owner.Is("", "Node") || owner.Is("batch", "Job") || d.changedSince(pod, current) {
+		if current == nil || !current.Deleting.IsZero() || owner.Is("", "Node") || owner.Is("batch", "Job") || d.changedSince(pod, current) ||
+			slices.Contains(d.q.Steps[0].Rolling, owner.UID) {
 			return nil
 		}
 		if workload == nil || current.PodTemplate != "" {

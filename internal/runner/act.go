@@ -74,7 +74,9 @@ func (j *journey) dispatch(ctx context.Context, planned plan.Step, step *evidenc
 	case planned.MigrateStorage != nil:
 		return j.actor.MigrateStorage(ctx, planned.MigrateStorage.Resources)
 	case planned.Rewrite != nil:
-		return j.rewrite(ctx)
+		var err error
+		step.Rewrite, err = j.actor.RewriteAll(ctx)
+		return err
 	case planned.Exec != nil:
 		return j.exec(ctx, planned)
 	case planned.Release != nil:

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/switchback-k8s/switchback/clusters"
 	"github.com/switchback-k8s/switchback/internal/component"
 	"github.com/switchback-k8s/switchback/internal/evidence"
@@ -97,26 +99,22 @@ func (j *journey) noteOmissions(copied clusters.Copy) {
 	}
 }
 
-// settle lets a copy begin with workloads that will never come to rest.
+// settle lets a copy begin with workloads that are not at rest, and with objects that no apiserver would write.
 func (j *journey) settle(ctx context.Context, step *evidence.Step) error {
 	if !j.isCopy() || step.Number > 1 {
 		return j.observer.Settle(ctx)
 	}
-	stuck, err := j.observer.SettleAsFarAsItCan(ctx)
+	stuck, rolling, err := j.observer.SettleAsFarAsItCan(ctx)
 	for _, what := range stuck {
 		j.unjudged(what, "that was so before the first step, so it is not waited for")
 	}
-	return err
-}
-
-// rewrite ends the path at a refusal, except in a copy, whose objects may never have been writable.
-func (j *journey) rewrite(ctx context.Context) error {
-	refused, err := j.actor.RewriteAll(ctx)
-	for _, id := range slices.SortedFunc(maps.Keys(refused), func(a, b evidence.ID) int { return strings.Compare(a.String(), b.String()) }) {
-		if !j.isCopy() {
-			return &clusters.Refusal{By: "rewrite", Words: fmt.Sprintf("%s: %s", id, refused[id])}
-		}
-		j.unjudged("the rewrite of "+id.String(), "the apiserver refused it: "+refused[id])
+	step.Rolling = slices.SortedFunc(maps.Keys(rolling), func(a, b string) int { return strings.Compare(rolling[a], rolling[b]) })
+	for _, uid := range step.Rolling {
+		j.unjudged("whether "+rolling[uid]+" would roll", "it was rolling already")
+	}
+	if err == nil && slices.ContainsFunc(j.plan.Steps, func(s plan.Step) bool { return s.Rewrite != nil }) {
+		j.progress(Event{Doing: "finding what cannot be written"})
+		step.Rewrite, err = j.actor.RewriteAll(ctx, metav1.DryRunAll)
 	}
 	return err
 }
@@ -130,13 +128,13 @@ func notStarted(step *evidence.Step) error {
 
 // downTrial takes a copy's way down for the trial of it, when no upgrade came first.
 func downTrial(planned plan.Step, step *evidence.Step) *evidence.Trial {
-	trial := &evidence.Trial{Version: oldest(apiservers(planned.After.Instances)).Release.Version, Since: step.Number, Gap: step.Gaps[evidence.API]}
+	trial := &evidence.Trial{Version: oldest(apiservers(planned.After.Instances)).Release.Version, Since: 2, Gap: step.Gaps[evidence.API]}
 	if len(step.Servers) > 0 {
 		trial.Server = step.Servers[0]
 	}
 	if i := slices.IndexFunc(step.Failures, func(f evidence.Failure) bool { return f.Component == clusters.APIServer }); i >= 0 {
 		trial.Failure = &step.Failures[i]
-	} else if trial.Server == nil {
+	} else if trial.Server == nil || len(step.Failures) > 0 && trial.Server.Version != trial.Version {
 		return nil
 	}
 	return trial

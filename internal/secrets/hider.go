@@ -92,5 +92,24 @@ func (h *Hider) Hide(text string) string {
 	for _, form := range slices.SortedFunc(maps.Keys(h.forms), func(a, b string) int { return len(b) - len(a) }) {
 		text = strings.ReplaceAll(text, form, Mask)
 	}
-	return selfEvident.ReplaceAllLiteralString(text, Mask)
+	return selfEvident.ReplaceAllLiteralString(h.hideCut(text), Mask)
+}
+
+// hideCut covers the beginning of a value, at the end of a line that was cut short with an ellipsis.
+func (h *Hider) hideCut(text string) string {
+	const ellipsis = "…"
+	if !strings.Contains(text, ellipsis) {
+		return text
+	}
+	forms, lines := slices.Sorted(maps.Keys(h.forms)), strings.Split(text, "\n")
+	for n, line := range lines {
+		kept, cut := strings.CutSuffix(line, ellipsis)
+		for i := 0; cut && i+shortest <= len(kept); i++ {
+			if at, _ := slices.BinarySearch(forms, kept[i:]); at < len(forms) && strings.HasPrefix(forms[at], kept[i:]) {
+				lines[n] = kept[:i] + Mask + ellipsis
+				break
+			}
+		}
+	}
+	return strings.Join(lines, "\n")
 }

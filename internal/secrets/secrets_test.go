@@ -69,3 +69,11 @@ func TestHide(t *testing.T) {
 		}
 	}
 }
+
+func TestAValueIsHiddenWhereItsLineWasCut(t *testing.T) {
+	var hider Hider
+	hider.LearnValue("open sesame, please")
+	if got, want := hider.Hide("said open sesa…\nan open door…\nopen sesa"), "said (hidden)…\nan open door…\nopen sesa"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

@@ -12,17 +12,23 @@ import (
 	"github.com/switchback-k8s/switchback/internal/version"
 )
 
-func (s *Seed) content(path string) map[string]any { return census.Content(s.Data[s.root()+path]) }
+// content is nil for an object that is missing, or of a type that this program does not know.
+func (s *Seed) content(path string) map[string]any {
+	key := s.root() + path
+	if sealed, ok := census.Sealed(s.Data[key]); ok {
+		return census.Content(s.keys.open(sealed, key))
+	}
+	return census.Content(s.Data[key])
+}
 
-// Each visits the objects that are not encrypted, of those whose keys go on from the prefix in a given way.
+// Each visits the objects whose keys go on from the prefix in a given way.
 func (s *Seed) Each(beginning string, visit func(*unstructured.Unstructured)) {
-	beginning = s.root() + beginning
-	for key, value := range s.Data {
-		if !strings.HasPrefix(key, beginning) {
-			continue
-		}
-		if content := census.Content(value); content != nil {
-			visit(&unstructured.Unstructured{Object: content})
+	root := s.root()
+	for key := range s.Data {
+		if path := key[len(root):]; strings.HasPrefix(path, beginning) {
+			if content := s.content(path); content != nil {
+				visit(&unstructured.Unstructured{Object: content})
+			}
 		}
 	}
 }

@@ -51,9 +51,10 @@ func readKeys(name string) (keyring, error) {
 		return keys, snapshot.Refuse("read the encryption config: %w", err)
 	}
 	var config encryptionConfig
-	if yaml.Unmarshal(text, &config) != nil || config.Kind != "EncryptionConfiguration" || len(config.Resources) == 0 {
+	if yaml.Unmarshal(text, &config) != nil || !slices.Contains([]string{"EncryptionConfiguration", "EncryptionConfig"}, config.Kind) || len(config.Resources) == 0 {
 		return keys, snapshot.Refuse("%s is no EncryptionConfiguration: give the file that the apiserver's --encryption-provider-config names", name)
 	}
+	config.APIVersion, config.Kind = "apiserver.config.k8s.io/v1", "EncryptionConfiguration" // Talos has the older names.
 	for i := range config.Resources {
 		providers := &config.Resources[i].Providers
 		*providers = slices.DeleteFunc(*providers, func(p map[string]provider) bool { _, kms := p["kms"]; return kms })
@@ -76,13 +77,16 @@ func readKeys(name string) (keyring, error) {
 	return keys, err
 }
 
-// opens tries a value as an apiserver would. A wrong key is then an error at once, and not a start that never ends.
-func (k keyring) opens(sealed census.Ciphertext, etcdKey string) bool {
-	return slices.ContainsFunc(k.secrets[sealed.Name()], func(secret []byte) bool {
+// open decrypts a value as an apiserver would, or returns nil. A wrong key is then an error at once, and not a start that never ends.
+func (k keyring) open(sealed census.Ciphertext, etcdKey string) []byte {
+	for _, secret := range k.secrets[sealed.Name()] {
 		var head census.Head
-		head.Read(decrypt(sealed, secret, etcdKey))
-		return head.Encoding != evidence.Unrecognised
-	})
+		plain := decrypt(sealed, secret, etcdKey)
+		if head.Read(plain); head.Encoding != evidence.Unrecognised {
+			return plain
+		}
+	}
+	return nil
 }
 
 // decrypt follows k8s.io/apiserver/pkg/storage/value/encrypt. Each ciphertext begins with its nonce. It returns nil for a failure.

@@ -28,6 +28,8 @@ type Seed struct {
 	Summary reports.Snapshot
 	// EncryptionConfig is the original's, less its KMS providers.
 	EncryptionConfig []byte
+
+	keys keyring
 }
 
 // Load reads the files, and changes neither. If they are to blame, its error is a snapshot.InputError.
@@ -48,7 +50,7 @@ func Load(ctx context.Context, o Options) (s *Seed, err error) {
 	if err != nil {
 		return nil, err
 	}
-	s = &Seed{Seed: clusters.Seed{Prefix: string(prefix), Data: map[string][]byte{}}, EncryptionConfig: keys.config}
+	s = &Seed{Seed: clusters.Seed{Prefix: string(prefix), Data: map[string][]byte{}}, EncryptionConfig: keys.config, keys: keys}
 	s.Summary.Revision, err = file.Scan(ctx, prefix.Root(), func(pair snapshot.Pair) {
 		// What expires are Events, and the addresses of the original's apiservers, which a peer would forward requests to.
 		if key := string(pair.Key); !pair.Expires && !s.path(key).IsProbe() {
@@ -58,7 +60,7 @@ func Load(ctx context.Context, o Options) (s *Seed, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := s.dropLocked(keys); err != nil {
+	if err := s.dropLocked(); err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
 	}
 	if s.ServiceRange = o.ServiceRange; s.ServiceRange == "" {
@@ -73,7 +75,7 @@ func (s *Seed) root() string { return census.Prefix(s.Prefix).Root() }
 func (s *Seed) path(key string) census.Path { return census.Split(strings.TrimPrefix(key, s.root())) }
 
 // dropLocked leaves out what no key opens, since one such object keeps an apiserver or its controllers from starting.
-func (s *Seed) dropLocked(keys keyring) error {
+func (s *Seed) dropLocked() error {
 	type lot struct{ resource, key string }
 	locked, tried := map[lot]int{}, map[string]bool{}
 	for key, value := range s.Data {
@@ -82,10 +84,13 @@ func (s *Seed) dropLocked(keys keyring) error {
 			continue
 		}
 		switch name := sealed.Name(); {
-		case len(keys.secrets[name]) == 0:
+		case len(s.keys.secrets[name]) == 0:
 			locked[lot{census.Resource(s.path(key).Folder, ""), name}]++
+			if strings.HasPrefix(s.path(key).Name, "sh.helm.release.") {
+				locked[lot{"records of Helm releases", name}]++
+			}
 			delete(s.Data, key)
-		case !tried[name] && !keys.opens(sealed, key):
+		case !tried[name] && s.keys.open(sealed, key) == nil:
 			return snapshot.Refuse("the encryption config has a key %s, but not the one that the data was written with: give the config of this cluster", name)
 		default:
 			tried[name] = true
@@ -102,7 +107,7 @@ func (s *Seed) dropLocked(keys keyring) error {
 			return snapshot.Refuse("its %s are encrypted with %s, and %s, so no copy can be made", l.resource, l.key, why)
 		}
 		s.Summary.Unjudged = append(s.Summary.Unjudged, reports.Unjudged{
-			What: fmt.Sprintf("%s encrypted with %s (%d)", l.resource, l.key, locked[l]), Why: why + ", so they were left out",
+			What: fmt.Sprintf("%s encrypted with %s (%d)", l.resource, l.key, locked[l]), Why: why + ", so they were left out, with what they own",
 		})
 	}
 	if !slices.ContainsFunc(slices.Collect(maps.Keys(s.Data)), func(key string) bool { return s.path(key).Folder == "namespaces" }) {

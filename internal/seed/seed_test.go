@@ -55,10 +55,11 @@ func TestWhatNoKeyOpensIsLeftOutOrRefused(t *testing.T) {
 	for want, values := range map[string]map[string]string{
 		"1 [{secrets encrypted with aescbc:old (2) no encryption config has that key": {namespace: "{}", "secrets/a/b": sealed, "secrets/a/c": sealed},
 		"its namespaces are encrypted with aescbc:old":                                {namespace: sealed},
+		"records of Helm releases encrypted with aescbc:old (1)":                      {namespace: "{}", "secrets/a/sh.helm.release.v1.web.v1": sealed},
 		"holds no Namespace": {"pods/a/b": "{}"},
 	} {
 		s := holding(values)
-		err := s.dropLocked(keyring{})
+		err := s.dropLocked()
 		if got := fmt.Sprint(len(s.Data), " ", s.Summary.Unjudged, err); !strings.Contains(got, want) {
 			t.Errorf("got %q, want %q", got, want)
 		}
@@ -67,7 +68,7 @@ func TestWhatNoKeyOpensIsLeftOutOrRefused(t *testing.T) {
 
 func TestTheConfigLosesItsKMS(t *testing.T) {
 	name := filepath.Join(t.TempDir(), "config")
-	err := os.WriteFile(name, []byte(`{apiVersion: v1, kind: EncryptionConfiguration, resources: [{resources: [secrets], providers: [
+	err := os.WriteFile(name, []byte(`{apiVersion: v1, kind: EncryptionConfig, resources: [{resources: [secrets], providers: [
   {kms: {name: vault, endpoint: "unix:///run/kms.sock"}}, {aescbc: {keys: [{name: 1, secret: YWJj}]}}]}]}`), 0o600)
 	keys, readErr := readKeys(name)
 	const want = `"providers":[{"aescbc":{"keys":[{"name":"1","secret":"YWJj"}]}},{"identity":{}}]`
