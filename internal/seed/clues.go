@@ -75,6 +75,11 @@ func (s *Seed) Version() (found, clue string) {
 	s.Each("minions/", func(node *unstructured.Unstructured) {
 		kubelets = append(kubelets, releaseIn(census.Field[string](node.Object, "status", "nodeInfo", "kubeletVersion"))...)
 	})
+	// A virtual kubelet may claim any version, but real ones are within three minors of each other.
+	if slices.SortFunc(kubelets, version.Version.Compare); len(kubelets) > 0 {
+		usual := kubelets[(len(kubelets)-1)/2]
+		kubelets = slices.DeleteFunc(kubelets, func(v version.Version) bool { return v.Minor > usual.Minor+3 })
+	}
 	configuration := census.Field[string](s.content("configmaps/kube-system/kubeadm-config"), "data", "ClusterConfiguration")
 	for _, source := range []struct {
 		name     string

@@ -24,6 +24,7 @@ func TestTheBestClueGivesTheVersion(t *testing.T) {
 		{"minions/locked", "k8s:enc:kms:v2:a:", ""},
 		{"minions/a", `{"status": {"nodeInfo": {"kubeletVersion": "v1.30.9-eks-5d632ec"}}}`, "1.30.9"},
 		{"minions/b", `{"status": {"nodeInfo": {"kubeletVersion": "v1.30.10+k3s1"}}}`, "1.30.10"},
+		{"minions/virtual", `{"status": {"nodeInfo": {"kubeletVersion": "v1.99.0"}}}`, "1.30.10"},
 		{"configmaps/kube-system/kubeadm-config", `{"data": {"ClusterConfiguration": "dns: 1.11.3\nkubernetesVersion: v1.31.4\n"}}`, "1.31.4"},
 		{"pods/kube-system/kube-apiserver-a", `{"spec": {"containers": [
 			{"name": "proxy", "image": "proxy:1.99.0"}, {"name": "kube-apiserver", "image": "10.1.2.3:5000/hardened:v1.32.3-rke2r1"}]}}`, "1.32.3"},
