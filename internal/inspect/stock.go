@@ -4,6 +4,7 @@ package inspect
 import (
 	"context"
 	"hash/maphash"
+	"slices"
 	"strings"
 	"time"
 	"unsafe"
@@ -116,6 +117,7 @@ func (s *stock) take(pair snapshot.Pair) {
 	}
 	head, number := &s.head, int32(len(s.entries))
 	head.Read(pair.Value)
+	s.entries, s.living, s.references, s.text = roomy(s.entries), roomy(s.living), roomy(s.references), roomy(s.text)
 	e := entry{form: s.form(path.Folder), space: s.space(path.Namespace), name: s.keep(path.Name), expires: pair.Expires}
 	s.entries = append(s.entries, e)
 	if head.Kind == "" {
@@ -131,6 +133,14 @@ func (s *stock) take(pair snapshot.Pair) {
 		}
 	}
 	s.takeContent(path, pair.Value)
+}
+
+// roomy doubles a list that is nearly full. Left to append, a long one would grow by quarters, and be copied five times over.
+func roomy[Item any](list []Item) []Item {
+	if cap(list)-len(list) < 256 {
+		return slices.Grow(list, max(len(list), 1024))
+	}
+	return list
 }
 
 // takeContent reads the few objects that others are judged by.

@@ -2,9 +2,11 @@ package snapshot
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"hash/maphash"
 	"os"
 	"runtime/debug"
@@ -12,6 +14,7 @@ import (
 
 	"go.etcd.io/bbolt"
 	bolterrors "go.etcd.io/bbolt/errors"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/switchback-k8s/switchback/internal/wire"
 	"github.com/switchback-k8s/switchback/internal/workdir"
@@ -86,20 +89,51 @@ type record struct {
 	deleted  bool
 }
 
-// Scan implements Source. It goes from the newest revision to the oldest, and knows the keys that it has met by their hashes.
-// Two of a million keys share one about once in 37 million scans.
+// Scan implements Source. One core pages the file in while another visits. A database that is only read
+// is never mapped anew, so its bytes stay where they are after the transaction.
 func (f *File) Scan(ctx context.Context, root string, visit func(Pair)) (revision int64, err error) {
-	seed, met := maphash.MakeSeed(), map[uint64]struct{}{}
+	batches := make(chan []Pair, 16)
+	var reader errgroup.Group
+	reader.Go(func() (err error) {
+		defer close(batches)
+		revision, err = f.latest(ctx, []byte(root), batches)
+		return err
+	})
+	for batch := range batches {
+		if err == nil {
+			err = f.guard(func() error {
+				for _, pair := range batch {
+					visit(pair)
+				}
+				return nil
+			})
+		}
+	}
+	err = cmp.Or(reader.Wait(), err)
+	return revision, err
+}
+
+// latest goes from the newest revision to the oldest, and knows the keys that it has met by their hashes.
+// Two of a million keys share one about once in 37 million scans.
+func (f *File) latest(ctx context.Context, root []byte, batches chan<- []Pair) (revision int64, err error) {
+	const batchSize = 128
+	seed, met, batch := maphash.MakeSeed(), map[uint64]struct{}{}, make([]Pair, 0, batchSize)
 	err = f.walk(ctx, (*bbolt.Cursor).Last, (*bbolt.Cursor).Prev, func(r record) bool {
 		revision = max(revision, r.revision)
-		if bytes.HasPrefix(r.Key, []byte(root)) {
-			known := len(met)
-			if met[maphash.Bytes(seed, r.Key)] = struct{}{}; len(met) > known && !r.deleted {
-				visit(r.Pair)
-			}
+		if !bytes.HasPrefix(r.Key, root) {
+			return true
+		}
+		known := len(met)
+		if met[maphash.Bytes(seed, r.Key)] = struct{}{}; len(met) > known && !r.deleted {
+			batch = append(batch, r.Pair)
+		}
+		if len(batch) == batchSize {
+			batches <- batch
+			batch = make([]Pair, 0, batchSize)
 		}
 		return true
 	})
+	batches <- batch
 	return revision, err
 }
 
@@ -110,16 +144,20 @@ func (f *File) Survey(ctx context.Context, root string, visit func([]byte) bool)
 
 type move func(*bbolt.Cursor) (key, value []byte)
 
-// walk reads etcd's bucket "key", which maps revisions to mvccpb.KeyValues.
-func (f *File) walk(ctx context.Context, begin, next move, visit func(record) bool) (err error) {
-	// bbolt trusts its pages: it panics at a wrong one, or reads outside the file.
+// guard is for work on the file's bytes. bbolt trusts its pages: it panics at a wrong one, or points outside the file.
+func (f *File) guard(work func() error) (err error) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
 		if crash := recover(); crash != nil {
-			err = f.damaged(errors.New("one of its pages is wrong"))
+			err = f.damaged(fmt.Errorf("%.60v", crash))
 		}
 	}()
-	return f.db.View(func(tx *bbolt.Tx) error {
+	return work()
+}
+
+// walk reads etcd's bucket "key", which maps revisions to mvccpb.KeyValues.
+func (f *File) walk(ctx context.Context, begin, next move, visit func(record) bool) error {
+	read := func(tx *bbolt.Tx) error {
 		bucket := tx.Bucket([]byte("key"))
 		if bucket == nil {
 			return Refuse("%s is a bbolt database, but not etcd's", f)
@@ -140,7 +178,8 @@ func (f *File) walk(ctx context.Context, begin, next move, visit func(record) bo
 			}
 		}
 		return nil
-	})
+	}
+	return f.guard(func() error { return f.db.View(read) })
 }
 
 // recordOf takes a revision as two numbers of 8 bytes with an underscore between them. A "t" after them marks a deletion.

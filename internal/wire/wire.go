@@ -25,6 +25,12 @@ func Each(message []byte, visit func(Field)) bool {
 
 // First returns the field that a message begins with and its length, which is negative if it is malformed.
 func First(message []byte) (field Field, length int) {
+	// Most fields are short texts with a tag of one byte.
+	if len(message) >= 2 && message[0] >= 8 && message[0]&0x87 == byte(protowire.BytesType) && message[1] < 0x80 {
+		if length = 2 + int(message[1]); length <= len(message) {
+			return Field{Tag: protowire.Number(message[0] >> 3), Bytes: message[2:length]}, length
+		}
+	}
 	tag, wireType, tagLength := protowire.ConsumeTag(message)
 	if tagLength < 0 {
 		return field, tagLength
