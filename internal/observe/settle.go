@@ -32,8 +32,38 @@ func (o *Observer) Settle(ctx context.Context) error {
 	}
 }
 
+// restlessError describes, by UID, what was still moving at the deadline.
+type restlessError struct {
+	moving   map[string]string
+	deadline time.Duration
+}
+
+func (e restlessError) Error() string {
+	stuck := slices.Sorted(maps.Values(e.moving))
+	return fmt.Sprintf("after %s, %s", e.deadline, strings.Join(stuck[:min(len(stuck), 3)], "; "))
+}
+
+// SettleAsFarAsItCan is Settle for a cluster that has a past. What does not come to rest is described, and never waited for again.
+// It also names, by UID, the workloads that still have pods to replace.
+func (o *Observer) SettleAsFarAsItCan(ctx context.Context) (stuck []string, rolling map[string]string, err error) {
+	err = o.Settle(ctx)
+	if restless, ok := errors.AsType[restlessError](err); ok {
+		o.excused, stuck = restless.moving, slices.Sorted(maps.Values(restless.moving))
+	} else if err != nil {
+		return nil, nil, err
+	}
+	workloads, err := rollouts(ctx, o.api())
+	rolling = map[string]string{}
+	for _, w := range workloads {
+		if w.outdated {
+			rolling[string(w.meta.UID)] = w.String()
+		}
+	}
+	return stuck, rolling, err
+}
+
 func (o *Observer) rest(ctx context.Context) error {
-	var stuck []string
+	var moving map[string]string
 	err := kube.Await(ctx, o.deadlines.Settle+readDeadline, func(ctx context.Context) error {
 		if err := o.journal.Quiet(ctx, quietSpan); err != nil {
 			return err
@@ -44,8 +74,8 @@ func (o *Observer) rest(ctx context.Context) error {
 		if err := errors.Join(nodesErr, podsErr, workloadsErr); err != nil {
 			return fmt.Errorf("list workloads: %w", err)
 		}
-		moving := restless(nodes.Items, pods.Items, workloads)
-		stuck = slices.Sorted(maps.Values(moving))
+		moving = restless(nodes.Items, pods.Items, workloads)
+		maps.DeleteFunc(moving, func(uid, _ string) bool { return o.excused[uid] != "" })
 		maps.DeleteFunc(o.restlessSince, func(uid string, _ time.Time) bool { return moving[uid] == "" })
 		waiting := o.awaitMoves(ctx, nodes.Items, pods.Items)
 		for uid, what := range moving {
@@ -55,8 +85,8 @@ func (o *Observer) rest(ctx context.Context) error {
 		}
 		return waiting
 	})
-	if err == nil && len(stuck) > 0 {
-		return fmt.Errorf("after %s, %s", o.deadlines.Settle, strings.Join(stuck[:min(len(stuck), 3)], "; "))
+	if err == nil && len(moving) > 0 {
+		return restlessError{moving, o.deadlines.Settle}
 	}
 	return err
 }
@@ -73,7 +103,7 @@ func overdue(since map[string]time.Time, uid string, deadline time.Duration) boo
 func (o *Observer) ReadAtRest(ctx context.Context) (*Reading, error) {
 	// Something new may fall due at any moment, so the wait as a whole has an end too.
 	for end := time.Now().Add(2 * o.deadlines.Deletion); ; {
-		reading, err := o.Read(ctx, readDeadline)
+		reading, err := o.Read(ctx, max(readDeadline, o.deadlines.Settle/2))
 		if err != nil {
 			return nil, err
 		}
