@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <testsuites>
-  <testsuite name="matrix" tests="45" failures="0" errors="3" skipped="0" time="0" timestamp="2026-12-25T10:04:27Z">
+  <testsuite name="matrix" tests="45" failures="0" errors="0" skipped="0" time="0" timestamp="2026-12-25T10:04:27Z">
     <properties></properties>
     <testcase name="matrix: downgrade 1.29 to 1.30 [local]" classname="matrix">
       <system-out>verdict: warn</system-out>
@@ -129,16 +129,13 @@
       <system-out>verdict: pass</system-out>
     </testcase>
     <testcase name="matrix: ha-partial-rollback/two-new-leader 1.33 to 1.34 [kind]" classname="matrix">
-      <error message="not run">not run</error>
-      <system-out>verdict: inconclusive</system-out>
+      <system-out>verdict: fail</system-out>
     </testcase>
     <testcase name="matrix: node-group-replacement 1.33 to 1.34 [kind]" classname="matrix">
-      <error message="not run">not run</error>
-      <system-out>verdict: inconclusive</system-out>
+      <system-out>verdict: pass</system-out>
     </testcase>
     <testcase name="matrix: upgrade 1.33 to 1.34 [kind]" classname="matrix">
-      <error message="not run">not run</error>
-      <system-out>verdict: inconclusive</system-out>
+      <system-out>verdict: pass</system-out>
     </testcase>
   </testsuite>
   <testsuite name="downgrade 1.29 to 1.30 to 1.29 [local]" tests="25" failures="0" errors="0" skipped="0" time="68.653" timestamp="2026-12-25T10:34:08Z">
@@ -3672,6 +3669,261 @@
     </testcase>
     <testcase name="gc-migration 1.33 to 1.34 [kind]: traffic/outage" classname="gc-migration">
       <system-out>examined 2419 requests</system-out>
+    </testcase>
+  </testsuite>
+  <testsuite name="ha-partial-rollback/two-new-leader 1.33 to 1.34 to 1.33 [kind]" tests="25" failures="2" errors="0" skipped="1" time="598.494" timestamp="2026-12-25T11:23:19Z">
+    <properties>
+      <property name="versions" value="1.33.4 1.34.3 1.33.4"></property>
+      <property name="verdict" value="fail"></property>
+      <property name="upstreamSupported" value="false"></property>
+      <property name="simulated" value="zones"></property>
+      <property name="command" value="switchback run ha-partial-rollback --from 1.33 --to 1.34 --variant two-new-leader --backend kind"></property>
+    </properties>
+    <testcase name="ha-partial-rollback/two-new-leader 1.33 to 1.34 to 1.33 [kind]: runs as expected" classname="ha-partial-rollback" time="598.494">
+      <failure message="health/step in step 6 is not expected">health/step in step 6 is not expected</failure>
+      <system-out>verdict: fail</system-out>
+    </testcase>
+    <testcase name="ha-partial-rollback/two-new-leader 1.33 to 1.34 to 1.33 [kind]: health/start" classname="ha-partial-rollback">
+      <system-out>examined 6 steps</system-out>
+    </testcase>
+    <testcase name="ha-partial-rollback/two-new-leader 1.33 to 1.34 to 1.33 [kind]: health/version" classname="ha-partial-rollback">
+      <system-out>examined 102 processes</system-out>
+    </testcase>
+    <testcase name="ha-partial-rollback/two-new-leader 1.33 to 1.34 to 1.33 [kind]: health/canary" classname="ha-partial-rollback">
+      <system-out>examined 9 canaries</system-out>
+    </testcase>
+    <testcase name="ha-partial-rollback/two-new-leader 1.33 to 1.34 to 1.33 [kind]: health/step" classname="ha-partial-rollback">
+      <failure message="error at step 6: kubeadm upgrade apply on member 1 failed">error at step 6: kubeadm upgrade apply on member 1 failed&#xA;[upgrade] FATAL: failed to get node registration: node control-plane-1 doesn&#39;t have kubeadm.alpha.kubernetes.io/cri-socket annotation&#xA;remedy: Act on the words quoted. If the refusal is the point of the step, say so with expectRefusal.</failure>
+      <system-out>examined 6 steps</system-out>
+    </testcase>
+    <testcase name="ha-partial-rollback/two-new-leader 1.33 to 1.34 to 1.33 [kind]: storage/undecodable" classname="ha-partial-rollback">
+      <system-out>examined 10159 reads of stored objects</system-out>
+    </testcase>
+    <testcase name="ha-partial-rollback/two-new-leader 1.33 to 1.34 to 1.33 [kind]: storage/unserved" classname="ha-partial-rollback">
+      <system-out>examined 3393 stored objects</system-out>
+    </testcase>
+    <testcase name="ha-partial-rollback/two-new-leader 1.33 to 1.34 to 1.33 [kind]: storage/no-namespace" classname="ha-partial-rollback">
+      <system-out>examined 973 namespaced objects</system-out>
+    </testcase>
+    <testcase name="ha-partial-rollback/two-new-leader 1.33 to 1.34 to 1.33 [kind]: storage/crd-versions" classname="ha-partial-rollback">
+      <system-out>examined 14 custom objects</system-out>
+    </testcase>
+    <testcase name="ha-partial-rollback/two-new-leader 1.33 to 1.34 to 1.33 [kind]: storage/stale" classname="ha-partial-rollback">
+      <system-out>examined 3393 stored objects</system-out>
+    </testcase>
+    <testcase name="ha-partial-rollback/two-new-leader 1.33 to 1.34 to 1.33 [kind]: storage/disagreement" classname="ha-partial-rollback">
+      <system-out>examined 330 resources served by several members&#xA;note at step 4: members write ipaddresses.networking.k8s.io as v1 and as v1beta1&#xA;remedy: Bring all members to one version before migrating storage.&#xA;note at step 4: members write servicecidrs.networking.k8s.io as v1 and as v1beta1&#xA;remedy: Bring all members to one version before migrating storage.</system-out>
+    </testcase>
+    <testcase name="ha-partial-rollback/two-new-leader 1.33 to 1.34 to 1.33 [kind]: orphans/residue" classname="ha-partial-rollback">
+      <skipped message="blocked by an error finding: step 6: the path did not reach its end, so no twin was built">blocked by an error finding: step 6: the path did not reach its end, so no twin was built</skipped>
+      <system-out>examined 0 objects compared with the twin</system-out>
+    </testcase>
+    <testcase name="ha-partial-rollback/two-new-leader 1.33 to 1.34 to 1.33 [kind]: orphans/owner" classname="ha-partial-rollback">
+      <system-out>examined 268 owner references</system-out>
+    </testcase>
+    <testcase name="ha-partial-rollback/two-new-leader 1.33 to 1.34 to 1.33 [kind]: orphans/finalizer" classname="ha-partial-rollback">
+      <system-out>examined 731 stored objects</system-out>
+    </testcase>
+    <testcase name="ha-partial-rollback/two-new-leader 1.33 to 1.34 to 1.33 [kind]: orphans/reference" classname="ha-partial-rollback">
+      <system-out>examined 169 references</system-out>
+    </testcase>
+    <testcase name="ha-partial-rollback/two-new-leader 1.33 to 1.34 to 1.33 [kind]: orphans/node" classname="ha-partial-rollback">
+      <system-out>examined 42 objects tied to a node</system-out>
+    </testcase>
+    <testcase name="ha-partial-rollback/two-new-leader 1.33 to 1.34 to 1.33 [kind]: objects/deleted" classname="ha-partial-rollback">
+      <system-out>examined 293 wanted objects</system-out>
+    </testcase>
+    <testcase name="ha-partial-rollback/two-new-leader 1.33 to 1.34 to 1.33 [kind]: objects/field-lost" classname="ha-partial-rollback">
+      <system-out>examined 5430 applied fields</system-out>
+    </testcase>
+    <testcase name="ha-partial-rollback/two-new-leader 1.33 to 1.34 to 1.33 [kind]: objects/unwritable" classname="ha-partial-rollback">
+      <system-out>examined 140 updates</system-out>
+    </testcase>
+    <testcase name="ha-partial-rollback/two-new-leader 1.33 to 1.34 to 1.33 [kind]: objects/restarted" classname="ha-partial-rollback">
+      <system-out>examined 59 pods</system-out>
+    </testcase>
+    <testcase name="ha-partial-rollback/two-new-leader 1.33 to 1.34 to 1.33 [kind]: objects/flapping" classname="ha-partial-rollback">
+      <system-out>examined 620 writes to etcd&#xA;warning at step 4: these clients undo each other&#39;s writes: kube-apiserver/v1.33.4 as system:apiserver, kube-apiserver/v1.34.3 as system:apiserver&#xA;EndpointSlice default/kubernetes changed back 3 times&#xA;FlowSchema endpoint-controller deleted and created 4 times&#xA;FlowSchema workload-leader-election deleted and created 4 times&#xA;Endpoints default/kubernetes changed back 3 times&#xA;remedy: Keep the time in which both run short, or make one of them leave the object alone.</system-out>
+    </testcase>
+    <testcase name="ha-partial-rollback/two-new-leader 1.33 to 1.34 to 1.33 [kind]: nodes/drain-blocked" classname="ha-partial-rollback">
+      <system-out>examined 6 steps</system-out>
+    </testcase>
+    <testcase name="ha-partial-rollback/two-new-leader 1.33 to 1.34 to 1.33 [kind]: nodes/stranded" classname="ha-partial-rollback">
+      <system-out>examined 32 pods</system-out>
+    </testcase>
+    <testcase name="ha-partial-rollback/two-new-leader 1.33 to 1.34 to 1.33 [kind]: traffic/lost-write" classname="ha-partial-rollback">
+      <system-out>examined 5227 acknowledged writes</system-out>
+    </testcase>
+    <testcase name="ha-partial-rollback/two-new-leader 1.33 to 1.34 to 1.33 [kind]: traffic/outage" classname="ha-partial-rollback">
+      <system-out>examined 7137 requests</system-out>
+    </testcase>
+  </testsuite>
+  <testsuite name="node-group-replacement 1.33 to 1.34 [kind]" tests="25" failures="0" errors="0" skipped="0" time="523.702" timestamp="2026-12-25T11:33:31Z">
+    <properties>
+      <property name="versions" value="1.33.4 1.34.3"></property>
+      <property name="verdict" value="pass"></property>
+      <property name="upstreamSupported" value="true"></property>
+      <property name="simulated" value="zones"></property>
+      <property name="command" value="switchback run node-group-replacement --from 1.33 --to 1.34 --backend kind"></property>
+    </properties>
+    <testcase name="node-group-replacement 1.33 to 1.34 [kind]: runs as expected" classname="node-group-replacement" time="523.702">
+      <system-out>verdict: pass</system-out>
+    </testcase>
+    <testcase name="node-group-replacement 1.33 to 1.34 [kind]: health/start" classname="node-group-replacement">
+      <system-out>examined 5 steps</system-out>
+    </testcase>
+    <testcase name="node-group-replacement 1.33 to 1.34 [kind]: health/version" classname="node-group-replacement">
+      <system-out>examined 40 processes</system-out>
+    </testcase>
+    <testcase name="node-group-replacement 1.33 to 1.34 [kind]: health/canary" classname="node-group-replacement">
+      <system-out>examined 3 canaries</system-out>
+    </testcase>
+    <testcase name="node-group-replacement 1.33 to 1.34 [kind]: health/step" classname="node-group-replacement">
+      <system-out>examined 5 steps</system-out>
+    </testcase>
+    <testcase name="node-group-replacement 1.33 to 1.34 [kind]: storage/undecodable" classname="node-group-replacement">
+      <system-out>examined 2441 reads of stored objects</system-out>
+    </testcase>
+    <testcase name="node-group-replacement 1.33 to 1.34 [kind]: storage/unserved" classname="node-group-replacement">
+      <system-out>examined 2441 stored objects</system-out>
+    </testcase>
+    <testcase name="node-group-replacement 1.33 to 1.34 [kind]: storage/no-namespace" classname="node-group-replacement">
+      <system-out>examined 576 namespaced objects</system-out>
+    </testcase>
+    <testcase name="node-group-replacement 1.33 to 1.34 [kind]: storage/crd-versions" classname="node-group-replacement">
+      <system-out>examined 0 custom objects</system-out>
+    </testcase>
+    <testcase name="node-group-replacement 1.33 to 1.34 [kind]: storage/stale" classname="node-group-replacement">
+      <system-out>examined 2441 stored objects&#xA;note at step 3: ipaddresses.networking.k8s.io are still stored as v1beta1; writes now use v1&#xA;IPAddress 10.96.0.1&#xA;IPAddress 10.96.0.10&#xA;IPAddress 10.96.245.20&#xA;remedy: Rewrite them (migrateStorage) once you no longer need to go back, and before a release drops their encoding.</system-out>
+    </testcase>
+    <testcase name="node-group-replacement 1.33 to 1.34 [kind]: storage/disagreement" classname="node-group-replacement">
+      <system-out>examined 0 resources served by several members</system-out>
+    </testcase>
+    <testcase name="node-group-replacement 1.33 to 1.34 [kind]: orphans/residue" classname="node-group-replacement">
+      <system-out>examined 281 objects compared with the twin</system-out>
+    </testcase>
+    <testcase name="node-group-replacement 1.33 to 1.34 [kind]: orphans/owner" classname="node-group-replacement">
+      <system-out>examined 134 owner references</system-out>
+    </testcase>
+    <testcase name="node-group-replacement 1.33 to 1.34 [kind]: orphans/finalizer" classname="node-group-replacement">
+      <system-out>examined 586 stored objects</system-out>
+    </testcase>
+    <testcase name="node-group-replacement 1.33 to 1.34 [kind]: orphans/reference" classname="node-group-replacement">
+      <system-out>examined 141 references</system-out>
+    </testcase>
+    <testcase name="node-group-replacement 1.33 to 1.34 [kind]: orphans/node" classname="node-group-replacement">
+      <system-out>examined 21 objects tied to a node</system-out>
+    </testcase>
+    <testcase name="node-group-replacement 1.33 to 1.34 [kind]: objects/deleted" classname="node-group-replacement">
+      <system-out>examined 16 wanted objects</system-out>
+    </testcase>
+    <testcase name="node-group-replacement 1.33 to 1.34 [kind]: objects/field-lost" classname="node-group-replacement">
+      <system-out>examined 140 applied fields</system-out>
+    </testcase>
+    <testcase name="node-group-replacement 1.33 to 1.34 [kind]: objects/unwritable" classname="node-group-replacement">
+      <system-out>examined 4 updates</system-out>
+    </testcase>
+    <testcase name="node-group-replacement 1.33 to 1.34 [kind]: objects/restarted" classname="node-group-replacement">
+      <system-out>examined 27 pods</system-out>
+    </testcase>
+    <testcase name="node-group-replacement 1.33 to 1.34 [kind]: objects/flapping" classname="node-group-replacement">
+      <system-out>examined 413 writes to etcd</system-out>
+    </testcase>
+    <testcase name="node-group-replacement 1.33 to 1.34 [kind]: nodes/drain-blocked" classname="node-group-replacement">
+      <system-out>examined 5 steps</system-out>
+    </testcase>
+    <testcase name="node-group-replacement 1.33 to 1.34 [kind]: nodes/stranded" classname="node-group-replacement">
+      <system-out>examined 22 pods</system-out>
+    </testcase>
+    <testcase name="node-group-replacement 1.33 to 1.34 [kind]: traffic/lost-write" classname="node-group-replacement">
+      <system-out>examined 1045 acknowledged writes</system-out>
+    </testcase>
+    <testcase name="node-group-replacement 1.33 to 1.34 [kind]: traffic/outage" classname="node-group-replacement">
+      <system-out>examined 2589 requests</system-out>
+    </testcase>
+  </testsuite>
+  <testsuite name="upgrade 1.33 to 1.34 [kind]" tests="25" failures="0" errors="0" skipped="0" time="479.684" timestamp="2026-12-25T11:42:22Z">
+    <properties>
+      <property name="versions" value="1.33.4 1.34.3"></property>
+      <property name="verdict" value="pass"></property>
+      <property name="upstreamSupported" value="true"></property>
+      <property name="simulated" value="zones"></property>
+      <property name="command" value="switchback run upgrade --from 1.33 --to 1.34 --backend kind"></property>
+    </properties>
+    <testcase name="upgrade 1.33 to 1.34 [kind]: runs as expected" classname="upgrade" time="479.684">
+      <system-out>verdict: pass</system-out>
+    </testcase>
+    <testcase name="upgrade 1.33 to 1.34 [kind]: health/start" classname="upgrade">
+      <system-out>examined 4 steps</system-out>
+    </testcase>
+    <testcase name="upgrade 1.33 to 1.34 [kind]: health/version" classname="upgrade">
+      <system-out>examined 28 processes</system-out>
+    </testcase>
+    <testcase name="upgrade 1.33 to 1.34 [kind]: health/canary" classname="upgrade">
+      <system-out>examined 3 canaries</system-out>
+    </testcase>
+    <testcase name="upgrade 1.33 to 1.34 [kind]: health/step" classname="upgrade">
+      <system-out>examined 4 steps</system-out>
+    </testcase>
+    <testcase name="upgrade 1.33 to 1.34 [kind]: storage/undecodable" classname="upgrade">
+      <system-out>examined 2128 reads of stored objects</system-out>
+    </testcase>
+    <testcase name="upgrade 1.33 to 1.34 [kind]: storage/unserved" classname="upgrade">
+      <system-out>examined 2128 stored objects</system-out>
+    </testcase>
+    <testcase name="upgrade 1.33 to 1.34 [kind]: storage/no-namespace" classname="upgrade">
+      <system-out>examined 622 namespaced objects</system-out>
+    </testcase>
+    <testcase name="upgrade 1.33 to 1.34 [kind]: storage/crd-versions" classname="upgrade">
+      <system-out>examined 10 custom objects</system-out>
+    </testcase>
+    <testcase name="upgrade 1.33 to 1.34 [kind]: storage/stale" classname="upgrade">
+      <system-out>examined 2128 stored objects&#xA;note at step 4: ipaddresses.networking.k8s.io are still stored as v1beta1; writes now use v1&#xA;IPAddress 10.96.0.1&#xA;IPAddress 10.96.0.10&#xA;IPAddress 10.96.108.121&#xA;IPAddress 10.96.45.220&#xA;IPAddress 10.96.70.167&#xA;IPAddress 10.96.78.37&#xA;IPAddress 2001:db8:76ee:8eda:f2df:b744:6eb0:1&#xA;remedy: Rewrite them (migrateStorage) once you no longer need to go back, and before a release drops their encoding.&#xA;note at step 4: servicecidrs.networking.k8s.io are still stored as v1beta1; writes now use v1&#xA;ServiceCIDR every-resource&#xA;ServiceCIDR kubernetes&#xA;remedy: Rewrite them (migrateStorage) once you no longer need to go back, and before a release drops their encoding.</system-out>
+    </testcase>
+    <testcase name="upgrade 1.33 to 1.34 [kind]: storage/disagreement" classname="upgrade">
+      <system-out>examined 0 resources served by several members</system-out>
+    </testcase>
+    <testcase name="upgrade 1.33 to 1.34 [kind]: orphans/residue" classname="upgrade">
+      <system-out>examined 385 objects compared with the twin</system-out>
+    </testcase>
+    <testcase name="upgrade 1.33 to 1.34 [kind]: orphans/owner" classname="upgrade">
+      <system-out>examined 125 owner references</system-out>
+    </testcase>
+    <testcase name="upgrade 1.33 to 1.34 [kind]: orphans/finalizer" classname="upgrade">
+      <system-out>examined 769 stored objects</system-out>
+    </testcase>
+    <testcase name="upgrade 1.33 to 1.34 [kind]: orphans/reference" classname="upgrade">
+      <system-out>examined 163 references</system-out>
+    </testcase>
+    <testcase name="upgrade 1.33 to 1.34 [kind]: orphans/node" classname="upgrade">
+      <system-out>examined 25 objects tied to a node</system-out>
+    </testcase>
+    <testcase name="upgrade 1.33 to 1.34 [kind]: objects/deleted" classname="upgrade">
+      <system-out>examined 247 wanted objects</system-out>
+    </testcase>
+    <testcase name="upgrade 1.33 to 1.34 [kind]: objects/field-lost" classname="upgrade">
+      <system-out>examined 5070 applied fields</system-out>
+    </testcase>
+    <testcase name="upgrade 1.33 to 1.34 [kind]: objects/unwritable" classname="upgrade">
+      <system-out>examined 117 updates</system-out>
+    </testcase>
+    <testcase name="upgrade 1.33 to 1.34 [kind]: objects/restarted" classname="upgrade">
+      <system-out>examined 24 pods</system-out>
+    </testcase>
+    <testcase name="upgrade 1.33 to 1.34 [kind]: objects/flapping" classname="upgrade">
+      <system-out>examined 765 writes to etcd</system-out>
+    </testcase>
+    <testcase name="upgrade 1.33 to 1.34 [kind]: nodes/drain-blocked" classname="upgrade">
+      <system-out>examined 4 steps</system-out>
+    </testcase>
+    <testcase name="upgrade 1.33 to 1.34 [kind]: nodes/stranded" classname="upgrade">
+      <system-out>examined 20 pods</system-out>
+    </testcase>
+    <testcase name="upgrade 1.33 to 1.34 [kind]: traffic/lost-write" classname="upgrade">
+      <system-out>examined 914 acknowledged writes</system-out>
+    </testcase>
+    <testcase name="upgrade 1.33 to 1.34 [kind]: traffic/outage" classname="upgrade">
+      <system-out>examined 2346 requests</system-out>
     </testcase>
   </testsuite>
 </testsuites>
