@@ -5,15 +5,19 @@ export CGO_ENABLED := 0
 # Covers a first run, in which the tests fetch Kubernetes and build etcd.
 TEST_TIMEOUT ?= 60m
 
-STAMP := -ldflags "-X github.com/switchback-k8s/switchback/internal/build.stamp=$(shell git describe --tags --always --dirty 2>/dev/null)"
+VERSION := $(or $(shell git describe --tags --always --dirty 2>/dev/null),devel)
+STAMP := -ldflags "-s -X github.com/switchback-k8s/switchback/internal/build.stamp=$(VERSION)"
+PLATFORMS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
 
 GOLANGCI_LINT_VERSION := 2.12.2
 GOLANGCI_LINT := bin/golangci-lint-$(GOLANGCI_LINT_VERSION)/bin/golangci-lint
 ACTIONLINT_VERSION := 1.7.12
 ACTIONLINT := bin/actionlint-$(ACTIONLINT_VERSION)/bin/actionlint
+KWOK_VERSION := 0.8.0
+KWOK := bin/kwok-$(KWOK_VERSION)
 
 .DEFAULT_GOAL := help
-.PHONY: help build run test test-all test-browser bench lint format generate verify
+.PHONY: help build run test test-all test-browser bench bench-local dist lint format generate verify
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -22,13 +26,13 @@ build: ## Build bin/switchback
 	go build $(STAMP) -o bin/switchback ./cmd/switchback
 
 run: build ## Run the shipped scenarios from 1.33.4 to 1.34.3, and print the matrix
-	bin/switchback matrix run --versions 1.33.4,1.34.3 --parallel 2
+	bin/switchback matrix run --versions 1.33.4,1.34.3
 
 # One package at a time, because each starts control planes that need the machine's cores. Vetting is part of lint.
 test: ## Run the tests that need no container engine, less the extended scenarios
 	go test -vet off -short -p 1 -timeout $(TEST_TIMEOUT) ./...
 
-test-all: ## Run them with every shipped scenario and variant
+test-all: ## Run them with every shipped scenario and variant, full disks and frozen components
 	go test -p 1 -timeout $(TEST_TIMEOUT) ./...
 
 test-browser: ## Test the site in Chromium, which is installed if need be (as root, on Debian)
@@ -36,8 +40,22 @@ test-browser: ## Test the site in Chromium, which is installed if need be (as ro
 		DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends chromium fonts-dejavu-core >/dev/null; }
 	go test -tags browser -count 1 ./internal/publish
 
-bench: ## Run the benchmarks
-	go test -run '^$$' -bench . -benchtime 5x -timeout $(TEST_TIMEOUT) ./internal/inspect
+bench: bench-local bench-kind ## Run all benchmarks; it takes an hour on two cores
+
+BENCH ?= .
+bench-local: $(KWOK)/kwokctl ## Run those that need no container engine; BENCH is a pattern that picks some
+	KWOK="$(CURDIR)/$(KWOK)" go test -vet off -run '^$$' -bench '$(BENCH)' -benchtime 1x -timeout 3h ./cmd/switchback
+	go test -vet off -run '^$$' -bench '$(BENCH)' -benchtime 5x -timeout 3h ./internal/inspect
+
+dist: $(PLATFORMS:%=dist-%) ## Build release archives in dist/; PLATFORMS picks some
+	cd dist && $(if $(shell command -v sha256sum),sha256sum,shasum -a 256) switchback-$(VERSION)-*.tar.gz >SHA256SUMS
+
+dist-%: NAME = switchback-$(VERSION)-$*
+dist-%:
+	GOOS=$(word 1,$(subst -, ,$*)) GOARCH=$(word 2,$(subst -, ,$*)) go build $(STAMP) -o dist/$(NAME)/switchback ./cmd/switchback
+	cp -R LICENSE README.md docs dist/$(NAME)
+	tar -czf dist/$(NAME).tar.gz -C dist $(NAME)
+	rm -r dist/$(NAME)
 
 lint: $(GOLANGCI_LINT) $(ACTIONLINT) ## Lint all code, tests and workflows included
 	$(ACTIONLINT) .github/workflows/*.yml
@@ -68,5 +86,8 @@ $(GOLANGCI_LINT):
 
 $(ACTIONLINT):
 	$(call install-tool,actionlint,$(ACTIONLINT_VERSION),github.com/rhysd/actionlint/cmd/actionlint)
+
+$(KWOK)/kwokctl:
+	GOBIN="$(CURDIR)/$(KWOK)" go install sigs.k8s.io/kwok/cmd/kwok@v$(KWOK_VERSION) sigs.k8s.io/kwok/cmd/kwokctl@v$(KWOK_VERSION)
 
 -include kind.mk

@@ -1,5 +1,5 @@
 # What needs a container engine. ENGINE=docker or ENGINE=podman picks one.
-.PHONY: image test-kind test-kind-all
+.PHONY: image test-kind test-kind-all bench-kind
 
 IMAGE ?= localhost/switchback/switchback:latest
 
@@ -20,3 +20,6 @@ test-kind: build ## Run one upgrade on kind, and the local backend in its contai
 
 test-kind-all: build ## Run all tests on kind: the contract, known faults, clean-up, a rehearsal and the Indexed Job
 	$(call kind-test,1.31.4 1.32.3 1.33.4 1.34.3,-run "TestContract|TestKind" ./clusters/kind ./cmd/switchback ./deploy)
+
+bench-kind: build ## Compare the local backend's speed with kind's
+	$(call kind-test,1.33.4 1.34.3,-run "^$$" -bench Kind -benchtime 1x ./cmd/switchback)

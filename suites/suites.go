@@ -20,7 +20,7 @@ import (
 	"github.com/switchback-k8s/switchback/internal/progress"
 	"github.com/switchback-k8s/switchback/internal/render"
 	"github.com/switchback-k8s/switchback/internal/runner"
-	"github.com/switchback-k8s/switchback/internal/scenario"
+	"github.com/switchback-k8s/switchback/internal/twins"
 	"github.com/switchback-k8s/switchback/reports"
 )
 
@@ -39,6 +39,8 @@ type Options struct {
 	FailOn reports.Severity
 	// RollbackCheck looks for the step after which there is no way back.
 	RollbackCheck bool
+	// Fresh builds the twin even if the cache holds it. With a Backend of your own, it is always built.
+	Fresh bool
 	// Log receives progress, in plain lines. The default is none.
 	Log io.Writer
 }
@@ -74,7 +76,10 @@ func (o Options) plan(ctx context.Context, name string) (*batch.Batch, error) {
 	}
 	for _, sc := range scenarios {
 		if o.Backend == nil {
-			options.Backend = defaultBackend(sc)
+			options.Backend, options.Twins = local.New(), twins.In(options.Binaries.CacheDir(), o.Fresh)
+			if sc.DefaultBackend() == "kind" {
+				options.Backend, options.Twins = kind.New(kind.Options{}), nil
+			}
 		}
 		if err := runs.Add(ctx, render.Name(sc.Name, sc.Origin.Variant), sc, options); err != nil {
 			return nil, err
@@ -97,13 +102,6 @@ func (o Options) forRunner(display *progress.Display) (options runner.Options, e
 	}
 	options.Binaries, err = batch.Store(display)
 	return options, err
-}
-
-func defaultBackend(sc *scenario.Scenario) clusters.Backend {
-	if sc.DefaultBackend() == "kind" {
-		return kind.New(kind.Options{})
-	}
-	return local.New()
 }
 
 // objection is nil for a run after which the command line would exit with 0.

@@ -58,3 +58,9 @@ func TestKindRehearsal(t *testing.T) {
 	o.kubectl("apply -f testdata/rehearsal/shop.yaml", "-n shop wait --for=create pod/db-0")
 	o.runScripts("testdata/kind-rehearsal")
 }
+
+// BenchmarkKind compares a run on the local backend with the same on kind, where kubeadm refuses the way back.
+func BenchmarkKind(b *testing.B) {
+	downgradeOn(b, "local")()
+	sideBySide(b, 1, downgradeOn(b, "kind"), downgradeOn(b, "local"))
+}

@@ -2,7 +2,9 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -11,10 +13,14 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/switchback-k8s/switchback/internal/binaries"
+	"github.com/switchback-k8s/switchback/internal/compare"
+	"github.com/switchback-k8s/switchback/internal/kube"
+	"github.com/switchback-k8s/switchback/reports"
 )
 
 func TestMain(m *testing.M) {
@@ -33,8 +39,19 @@ func TestOffline(t *testing.T) {
 	})
 }
 
-// TestClusters runs the scripts that start real clusters. The cache is filled first, because a script's environment is too bare for that.
-func TestClusters(t *testing.T) {
+// TestClusters runs the scripts that start real clusters.
+func TestClusters(t *testing.T) { runOnClusters(t, "testdata/clusters") }
+
+// TestHardship fills disks, which needs user namespaces, and crowds the machine.
+func TestHardship(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes minutes")
+	}
+	runOnClusters(t, "testdata/hardship")
+}
+
+// runOnClusters fills the cache first, because a script's environment is too bare for that.
+func runOnClusters(t *testing.T, dir string) {
 	options, err := binaries.FromEnv()
 	if err != nil {
 		t.Fatal(err)
@@ -42,7 +59,7 @@ func TestClusters(t *testing.T) {
 	if output, err := exec.CommandContext(t.Context(), "switchback", "fetch", "1.33.4", "1.34.0").CombinedOutput(); err != nil {
 		t.Fatalf("%v:\n%s", err, output)
 	}
-	runScripts(t, "testdata/clusters", func(env *testscript.Env) {
+	runScripts(t, dir, func(env *testscript.Env) {
 		env.Setenv("SWITCHBACK_CACHE", options.CacheDir)
 		env.Setenv("SWITCHBACK_SOURCES", strings.Join(options.Sources, ","))
 	})
@@ -52,7 +69,12 @@ func runScripts(t *testing.T, dir string, setup func(*testscript.Env)) {
 	testscript.Run(t, testscript.Params{
 		Dir:                 dir,
 		RequireExplicitExec: true,
-		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": cmdExits, "tidy": cmdTidy},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"exits": cmdExits, "tidy": cmdTidy, "deserted": cmdDeserted,
+			"same-findings": func(ts *testscript.TestScript, _ bool, runs []string) {
+				ts.Check(sameFindings(ts.MkAbs(runs[0]), ts.MkAbs(runs[1])))
+			},
+		},
 		Setup: func(env *testscript.Env) error {
 			setup(env)
 			return nil
@@ -80,15 +102,37 @@ func cmdTidy(ts *testscript.TestScript, _ bool, _ []string) {
 	if len(files) > 0 {
 		ts.Fatalf("temporary files are left: %v", files)
 	}
+	ts.Check(strayProcess(ts))
+}
+
+// cmdDeserted waits until no such process is left. The kernel ends those of a killed run a moment after it.
+func cmdDeserted(ts *testscript.TestScript, _ bool, _ []string) {
+	ts.Check(kube.Await(context.Background(), time.Minute, func(context.Context) error { return strayProcess(ts) }))
+}
+
+func strayProcess(ts *testscript.TestScript) error {
 	processes, err := filepath.Glob("/proc/[0-9]*")
-	ts.Check(err)
 	work := ts.Getenv("WORK") + "/"
 	for _, process := range processes {
 		// A process may end, or be another user's, while it is looked at.
 		arguments, _ := os.ReadFile(filepath.Join(process, "cmdline"))
 		dir, _ := os.Readlink(filepath.Join(process, "cwd"))
 		if bytes.Contains(arguments, []byte(work)) || strings.HasPrefix(dir+"/", work) {
-			ts.Fatalf("a process is left: %q", arguments)
+			return fmt.Errorf("a process is left: %q", arguments)
 		}
 	}
+	return err
+}
+
+// sameFindings compares the errors and warnings in two runs' folders.
+func sameFindings(first, second string) error {
+	original, originalErr := reports.ReadResult(first)
+	repeat, repeatErr := reports.ReadResult(second)
+	if err := errors.Join(originalErr, repeatErr); err != nil {
+		return err
+	}
+	if r := compare.Runs(original, repeat); r.Recurred != reports.Yes || len(r.Extra) > 0 {
+		return fmt.Errorf("%s differs from %s: %+v", second, first, r)
+	}
+	return nil
 }

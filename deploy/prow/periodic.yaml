@@ -16,7 +16,7 @@ periodics:
         - image: golang:1.26
           command: [sh, -ec]
           args:
-            - make build && exec bin/switchback matrix run deploy/prow/matrix.yaml --parallel 2 ${BASELINE:+--baseline "$BASELINE"}
+            - make build && exec bin/switchback matrix run deploy/prow/matrix.yaml ${BASELINE:+--baseline "$BASELINE"}
           env:
             # The URL of the matrix that you have published. Without one, the job fails only when a cell has no answer.
             - {name: BASELINE, value: ""}

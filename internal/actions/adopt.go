@@ -16,12 +16,11 @@ import (
 
 // ApplyFor applies objects on behalf of a release.
 func (a *Actor) ApplyFor(ctx context.Context, release string, objects []*unstructured.Unstructured) error {
-	for _, object := range objects {
-		if err := a.apply(ctx, a.Observer.Routes[evidence.Balancer], ledger.Entry{Manifest: object, Step: a.Step, Release: release}); err != nil {
-			return err
-		}
+	entries := make([]ledger.Entry, len(objects))
+	for i, object := range objects {
+		entries[i] = ledger.Entry{Manifest: object, Step: a.Step, Release: release}
 	}
-	return nil
+	return a.applyAll(ctx, a.Observer.Routes[evidence.Balancer], entries, nil)
 }
 
 // Adopt enters in the ledger the objects that a release's own tool was to leave in place.

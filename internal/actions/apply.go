@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -26,53 +25,18 @@ func (a *Actor) Apply(ctx context.Context, manifests *scenario.Manifests) error 
 	if err != nil {
 		return err
 	}
-	for _, object := range set.Objects {
-		entry := ledger.Entry{Manifest: object.DeepCopy(), Step: a.Step, Origin: origin(manifests), Rewrite: slices.Contains(set.Rewrite, object)}
-		err := a.apply(ctx, client, entry)
+	entries := make([]ledger.Entry, len(set.Objects))
+	for i, object := range set.Objects {
+		entries[i] = ledger.Entry{Manifest: object.DeepCopy(), Step: a.Step, Origin: origin(manifests), Rewrite: slices.Contains(set.Rewrite, object)}
+	}
+	return a.applyAll(ctx, client, entries, func(i int, err error) error {
 		// A fixture that adapts to the server may be out of date for a later release. That lowers coverage, and is no fault.
-		if refusal, refused := errors.AsType[*clusters.Refusal](err); refused && len(set.Rewrite) > 0 && a.Ledger.Find(kube.IDOf(entry.Manifest)) == nil {
+		if refusal, refused := errors.AsType[*clusters.Refusal](err); refused && len(set.Rewrite) > 0 && a.Ledger.Find(kube.IDOf(entries[i].Manifest)) == nil {
 			a.Note(fmt.Sprintf("fixture %s left an object out in step %d: %v", manifests.Fixture, a.Step, refusal))
-		} else if err != nil {
-			return err
+			return nil
 		}
-	}
-	return nil
-}
-
-func (a *Actor) apply(ctx context.Context, client *kube.Client, entry ledger.Entry) error {
-	var live *unstructured.Unstructured
-	err := a.onceDefined(ctx, entry.Manifest, func(ctx context.Context) error {
-		return request(ctx, client, entry.Manifest, func(ctx context.Context, objects kube.Objects) (err error) {
-			if entry.Manifest.GetName() == "" {
-				live, err = objects.Create(ctx, entry.Manifest, metav1.CreateOptions{FieldManager: evidence.HarnessAgent, FieldValidation: metav1.FieldValidationStrict})
-			} else {
-				live, err = kube.Apply(ctx, objects, entry.Manifest)
-			}
-			return err
-		})
-	})
-	if err != nil {
-		return a.rejected("apply", entry.Manifest, err)
-	}
-	entry.Manifest.SetName(live.GetName())
-	a.Ledger.Record(entry, live)
-	return nil
-}
-
-// onceDefined repeats a request for as long as the CRD that should serve its object has not taken effect.
-func (a *Actor) onceDefined(ctx context.Context, object *unstructured.Unstructured, send func(context.Context) error) error {
-	final := func(err error) bool {
-		// The last is the answer of a handler that still has the CRD's earlier schema.
-		return !errors.Is(err, kube.ErrUnserved) && !apierrors.IsUnexpectedServerError(err) && !kube.Says(err, "not declared in schema")
-	}
-	defines := func(entry *ledger.Entry) bool {
-		crd := entry.Manifest
-		return entry.Step == a.Step && crd.GetKind() == "CustomResourceDefinition" && strings.HasSuffix(crd.GetName(), "."+object.GroupVersionKind().Group)
-	}
-	if err := send(ctx); final(err) || !slices.ContainsFunc(a.Ledger.Entries(), defines) {
 		return err
-	}
-	return kube.Until(ctx, a.Deadlines.Assert, send, final)
+	})
 }
 
 // Delete removes objects in reverse order, and withdraws them from the ledger. The wait for them to go is part of settling.

@@ -116,7 +116,6 @@ func (c *Child) wait(ctx context.Context, name string) error {
 		}
 		return context.Cause(ctx)
 	case <-c.Exited():
-		c.KillGroup()
 	}
 	if err := c.Unrunnable(name); err != nil || c.Succeeded() {
 		return err

@@ -17,18 +17,22 @@ import (
 // It returns the steps of the objects that this cluster serves and yet refused.
 func (a *Actor) Replay(ctx context.Context, standing *ledger.Ledger) (skipped []int, err error) {
 	client := a.Observer.Routes[evidence.Balancer]
-	for _, entry := range standing.Entries() {
-		manifest := entry.Manifest.DeepCopy()
-		err := a.apply(ctx, client, ledger.Entry{Manifest: manifest, Step: a.Step})
+	originals := standing.Entries()
+	entries := make([]ledger.Entry, len(originals))
+	for i, entry := range originals {
+		entries[i] = ledger.Entry{Manifest: entry.Manifest.DeepCopy(), Step: a.Step}
+	}
+	err = a.applyAll(ctx, client, entries, func(i int, err error) error {
 		if _, refused := errors.AsType[*clusters.Refusal](err); refused {
 			var served bool
-			if served, err = createLeniently(ctx, client, entry); served && kube.Answered(err) {
-				skipped, err = append(skipped, entry.Step), nil
+			if served, err = createLeniently(ctx, client, originals[i]); served && kube.Answered(err) {
+				skipped, err = append(skipped, originals[i].Step), nil
 			}
 		}
-		if err != nil {
-			return nil, err
-		}
+		return err
+	})
+	if err != nil {
+		return nil, err
 	}
 	// A patch may be to something that only the controllers make.
 	if len(standing.Patches) > 0 {

@@ -9,7 +9,7 @@ import (
 	"os"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/switchback-k8s/switchback/internal/binaries"
 	"github.com/switchback-k8s/switchback/internal/fixture"
@@ -66,20 +66,30 @@ func (b *Batch) Add(ctx context.Context, name string, sc *scenario.Scenario, opt
 	return nil
 }
 
-// Run makes the runs, so many at a time, and starts no more once ctx is cancelled. It hands done one
+// Run makes the runs, so many at a time or Auto, and starts no more once ctx is cancelled. It hands done one
 // result at a time, with the index of its job. A failure stops no other run; all are returned together.
 func (b *Batch) Run(ctx context.Context, parallel int, done func(index int, result *reports.Result, dir string) error) error {
 	var (
-		pool     errgroup.Group
+		running  sync.WaitGroup
 		turn     sync.Mutex
 		failures = make([]error, len(b.Jobs))
 	)
-	pool.SetLimit(parallel)
+	capacity := int64(parallel)
+	if parallel == Auto {
+		capacity = machineSlots()
+	}
+	free := semaphore.NewWeighted(capacity)
 	for index, job := range b.Jobs {
-		pool.Go(func() error {
-			if ctx.Err() != nil {
-				return context.Cause(ctx)
-			}
+		weight := int64(1)
+		if parallel == Auto && job.Options.Backend.Traits().Containers {
+			weight = min(containerSlots, capacity)
+		}
+		if free.Acquire(ctx, weight) != nil {
+			failures[index] = context.Cause(ctx)
+			break
+		}
+		running.Go(func() {
+			defer free.Release(weight)
 			result, dir, err := b.run(ctx, job)
 			if err != nil {
 				failures[index] = fmt.Errorf("%s: %w", job.Name, err)
@@ -89,11 +99,10 @@ func (b *Batch) Run(ctx context.Context, parallel int, done func(index int, resu
 				defer turn.Unlock()
 				failures[index] = errors.Join(done(index, result, dir), failures[index])
 			}
-			return nil
 		})
 	}
-	cancelled := pool.Wait()
-	return errors.Join(append(failures, cancelled)...)
+	running.Wait()
+	return errors.Join(failures...)
 }
 
 func (b *Batch) run(ctx context.Context, job Job) (*reports.Result, string, error) {

@@ -13,6 +13,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/switchback-k8s/switchback/internal/version"
+	"github.com/switchback-k8s/switchback/internal/whole"
 )
 
 // cache is the folder that all of a user's runs share:
@@ -141,22 +142,5 @@ func (a answer) load() (v version.Version, age time.Duration, found bool) {
 
 // save cannot fail: without the file, the sources are simply asked again.
 func (a answer) save(v version.Version) {
-	_ = writeWhole(string(a), []byte(v.String()))
-}
-
-// writeWhole replaces a file so that no reader sees part of it.
-func writeWhole(path string, content []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	draft, err := os.CreateTemp(filepath.Dir(path), ".draft-")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(draft.Name())
-	_, err = draft.Write(content)
-	if err := errors.Join(err, draft.Chmod(0o644), draft.Close()); err != nil {
-		return err
-	}
-	return os.Rename(draft.Name(), path)
+	_ = whole.WriteBytes(string(a), []byte(v.String()))
 }

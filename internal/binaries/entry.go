@@ -10,6 +10,8 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"github.com/switchback-k8s/switchback/internal/whole"
 )
 
 // entry is a program's place in the cache. Its Digest is not yet known.
@@ -70,7 +72,7 @@ func (e entry) vouch(r receipt) error {
 	if err != nil {
 		return err
 	}
-	return writeWhole(e.receiptPath(), text)
+	return whole.WriteBytes(e.receiptPath(), text)
 }
 
 // flush puts a file on the disk, so that a power cut cannot leave a receipt for bytes that were lost.

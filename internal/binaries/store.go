@@ -74,6 +74,9 @@ func New(options Options) (*Store, error) {
 	}, nil
 }
 
+// CacheDir is the folder of Switchback's whole cache.
+func (s *Store) CacheDir() string { return filepath.Dir(s.cache.root) }
+
 // ForHost returns a view of the store whose programs run on this machine rather than on Linux.
 // It is for kubectl and helm, and makes a difference only on macOS.
 func (s *Store) ForHost() *Store {

@@ -1,13 +1,16 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/switchback-k8s/switchback/internal/batch"
 	"github.com/switchback-k8s/switchback/reports"
 )
 
@@ -31,6 +34,29 @@ func (c choice[T]) Set(word string) error {
 func choiceFlag[T ~string](command *cobra.Command, value *T, name string, words []string, help string) {
 	command.Flags().Var(choice[T]{value, words}, name, help)
 	cobra.CheckErr(command.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)))
+}
+
+// parallelism is the value of --parallel.
+type parallelism int
+
+func (p *parallelism) Type() string { return "N|auto" }
+
+func (p *parallelism) String() string {
+	if *p == batch.Auto {
+		return "auto"
+	}
+	return strconv.Itoa(int(*p))
+}
+
+func (p *parallelism) Set(text string) error {
+	count, err := strconv.Atoi(text)
+	if text == "auto" {
+		count = batch.Auto
+	} else if err != nil || count < 1 {
+		return errors.New("give 1 or more, or auto")
+	}
+	*p = parallelism(count)
+	return nil
 }
 
 func failOnFlag(command *cobra.Command, value *reports.Severity, help string) {

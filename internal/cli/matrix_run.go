@@ -39,12 +39,12 @@ writes index.html, matrix.md and matrix.json in the artifacts folder.
 A failing path is an answer. The exit status is 1 after a regression against the baseline,
 else 3 if a cell holds no answer, else 0.`,
 		Example: `  switchback matrix run --versions 1.32,1.33,1.34
-  switchback matrix run matrix.yaml --baseline last-night --parallel 2
+  switchback matrix run matrix.yaml --baseline last-night
   switchback matrix run matrix.lock.json --shard 2/3 --artifacts shard-2 --resume`,
 		Args: cobra.MaximumNArgs(1),
 	}
 	m := &matrixRun{runs: a.newRuns(command), source: newMatrixSource(command), baseline: baselineFlag(command)}
-	m.parallelFlag(command)
+	m.parallelFlag(command, batch.Auto)
 	command.Flags().Func("shard", "run only the part `I/N` of the cells, with I from 1 to N", func(text string) (err error) {
 		m.shard, err = matrix.ParseShard(text)
 		return err

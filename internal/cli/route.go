@@ -10,9 +10,9 @@ import (
 	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
 
-	"github.com/switchback-k8s/switchback/internal/publish"
 	"github.com/switchback-k8s/switchback/internal/render"
 	"github.com/switchback-k8s/switchback/internal/route"
+	"github.com/switchback-k8s/switchback/internal/whole"
 	"github.com/switchback-k8s/switchback/reports"
 )
 
@@ -33,7 +33,7 @@ An unsafe hop is an answer, so the exit status is 0 when every hop is conclusive
 	}
 	name := command.Flags().String("name", "", "the `release` to try, if the scenario has several")
 	chosen, runs := newSelection(command), a.newRuns(command)
-	runs.parallelFlag(command)
+	runs.parallelFlag(command, 1)
 	command.RunE = action(func(command *cobra.Command, args []string) error {
 		if err := runs.open(); err != nil {
 			return err
@@ -76,7 +76,7 @@ func (a *app) reportRoute(found *reports.Route, artifacts string, failure error)
 	a.display.Say("")
 	err := errors.Join(failure,
 		reports.WriteJSON(filepath.Join(artifacts, "route.json"), found),
-		publish.File(filepath.Join(artifacts, "route.md"), func(w io.Writer) error { return render.RoutePage(w, found) }),
+		whole.Write(filepath.Join(artifacts, "route.md"), func(w io.Writer) error { return render.RoutePage(w, found) }),
 		render.RouteTable(a.out, found, a.style), a.printf(""), a.printf("%s has each hop's findings and its run.", filepath.Join(artifacts, "route.json")),
 	)
 	if err != nil || !found.Conclusive {

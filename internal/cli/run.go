@@ -34,7 +34,7 @@ failed, and 130 after an interruption.`,
 		ValidArgsFunction: completeScenario,
 	}
 	chosen, runs := newSelection(command), a.newRuns(command)
-	runs.parallelFlag(command)
+	runs.parallelFlag(command, 1)
 	keeping := newKeepFlags(command, &runs.options.Until)
 	failOnFlag(command, &runs.options.FailOn, "the least severity that must be expected (default: error)")
 	command.RunE = action(func(command *cobra.Command, args []string) error {

@@ -10,6 +10,7 @@ import (
 	"github.com/switchback-k8s/switchback/internal/batch"
 	"github.com/switchback-k8s/switchback/internal/runner"
 	"github.com/switchback-k8s/switchback/internal/scenario"
+	"github.com/switchback-k8s/switchback/internal/twins"
 )
 
 // runs is a batch, with the flags of the commands that make one.
@@ -18,6 +19,7 @@ type runs struct {
 	backends      backendFlags
 	parallel      int
 	rollbackCheck bool
+	fresh         bool
 	// starts is whether the command goes on from plans to clusters.
 	starts bool
 	// options holds what all the runs share.
@@ -37,19 +39,18 @@ func (a *app) newRuns(command *cobra.Command) *runs {
 	r.starts = true
 	r.backends.registerSetup(command)
 	artifactsFlag(command, &r.options.Artifacts)
+	command.Flags().BoolVar(&r.fresh, "fresh", false, "build each twin anew, even if the cache holds it")
 	command.Flags().BoolVar(&r.backends.inContainer, "in-container", false, "run the local backend inside Switchback's image (default: only off Linux)")
 	return r
 }
 
-func (r *runs) parallelFlag(command *cobra.Command) {
-	command.Flags().IntVar(&r.parallel, "parallel", 1, "how many clusters to run at a time")
+func (r *runs) parallelFlag(command *cobra.Command, preset parallelism) {
+	r.parallel = int(preset)
+	command.Flags().Var((*parallelism)(&r.parallel), "parallel", "how many runs to make at a time; auto suits this machine's cores and memory")
 }
 
 // open checks the flags and the environment, and completes the options.
 func (r *runs) open() (err error) {
-	if r.parallel < 1 {
-		return usagef("--parallel is %d: give 1 or more", r.parallel)
-	}
 	if r.rollbackCheck {
 		r.options.Replayer = replayer()
 	}
@@ -78,6 +79,8 @@ func (r *runs) addOn(ctx context.Context, backend, name string, sc *scenario.Sce
 	}
 	if backend == "kind" {
 		options.Engine, options.Kind = r.backends.options.Engine, r.backends.setup()
+	} else {
+		options.Twins = twins.In(options.Binaries.CacheDir(), r.fresh)
 	}
 	return r.Add(ctx, name, sc, options)
 }

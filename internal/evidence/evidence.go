@@ -261,6 +261,8 @@ type Twin struct {
 	Unmixed []*Object `json:"unmixed,omitempty"`
 	// Skipped lists the steps that applied something which the twin refused.
 	Skipped []int `json:"skipped,omitempty"`
+	// Reused is whether an earlier run built it.
+	Reused bool `json:"reused,omitempty"`
 	// Gap says why it could not be built.
 	Gap string `json:"gap,omitempty"`
 }

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/switchback-k8s/switchback/internal/whole"
 	"github.com/switchback-k8s/switchback/reports"
 )
 
@@ -21,16 +22,42 @@ const (
 // Save writes the evidence into a run's folder, whole or not at all.
 func (r *Run) Save(dir string) error {
 	r.APIVersion, r.Kind = reports.APIVersion, kind
-	path := filepath.Join(dir, fileName)
-	file, err := os.Create(path + ".part")
-	if err != nil {
+	if err := pack(filepath.Join(dir, fileName), r); err != nil {
 		return fmt.Errorf("save the evidence: %w", err)
 	}
-	packed := gzip.NewWriter(file)
-	if err := errors.Join(json.NewEncoder(packed).Encode(r), packed.Close(), file.Close()); err != nil {
-		return fmt.Errorf("save the evidence: %w", errors.Join(err, os.Remove(file.Name())))
+	return nil
+}
+
+// Save writes a twin into a file of its own, which only this build of the program reads.
+func (t *Twin) Save(path string) error { return pack(path, t) }
+
+// LoadTwin reads such a file.
+func LoadTwin(path string) (*Twin, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
 	}
-	return os.Rename(file.Name(), path)
+	defer file.Close()
+	return unpack[Twin](file)
+}
+
+func pack[Value Run | Twin](path string, value *Value) error {
+	return whole.Write(path, func(w io.Writer) error {
+		packed := gzip.NewWriter(w)
+		return errors.Join(json.NewEncoder(packed).Encode(value), packed.Close())
+	})
+}
+
+func unpack[Value Run | Twin](file io.Reader) (*Value, error) {
+	value := new(Value)
+	packed, err := gzip.NewReader(file)
+	if err == nil {
+		err = json.NewDecoder(packed).Decode(value)
+	}
+	if err == nil {
+		_, err = io.Copy(io.Discard, packed) // Only the end of the stream has the checksum.
+	}
+	return value, err
 }
 
 // Load reads the evidence in a run's folder.
@@ -41,14 +68,7 @@ func Load(dir string) (*Run, error) {
 		return nil, fmt.Errorf("%w: name the folder of one run, which holds result.json and %s", err, fileName)
 	}
 	defer file.Close()
-	var run Run
-	packed, err := gzip.NewReader(file)
-	if err == nil {
-		err = json.NewDecoder(packed).Decode(&run)
-	}
-	if err == nil {
-		_, err = io.Copy(io.Discard, packed) // Only the end of the stream has the checksum.
-	}
+	run, err := unpack[Run](file)
 	if err == nil && (run.APIVersion != reports.APIVersion || run.Kind != kind) {
 		return nil, fmt.Errorf("%s is %s %s, and this release reads %s %s: use the release that wrote it, or a later one",
 			path, run.APIVersion, run.Kind, reports.APIVersion, kind)
@@ -59,7 +79,7 @@ func Load(dir string) (*Run, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s is damaged (%w): copy it again, or repeat the run", path, err)
 	}
-	return &run, nil
+	return run, nil
 }
 
 // check makes sure that step numbers can be used as indexes, and that no list has a hole.

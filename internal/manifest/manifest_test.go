@@ -106,3 +106,21 @@ f:5: an object is a map with apiVersion and kind, not "text"`
 		t.Errorf("got:\n%v\nwant:\n%s", err, want)
 	}
 }
+
+// FuzzObjects checks that whatever is accepted can be addressed, copied and sent.
+func FuzzObjects(f *testing.F) {
+	f.Add("{apiVersion: v1, kind: List, items: [{apiVersion: v1, kind: Service, metadata: {name: 1, uid: u, labels: {a: 1.30}}, spec: {clusterIP: x}}]}")
+	f.Add("- {apiVersion: batch/v1, kind: JobList, items: [{metadata: {name: a, resourceVersion: '1'}, spec: {selector: {}}}]}")
+	f.Fuzz(func(t *testing.T, text string) {
+		documents, _ := yamlfile.Parse("f", []byte(text))
+		objects, err := Objects(documents...)
+		if err != nil {
+			return
+		}
+		for _, object := range objects {
+			if _, err := object.DeepCopy().MarshalJSON(); err != nil || object.GetName() == "" || object.GroupVersionKind().Kind == "" {
+				t.Errorf("%v was accepted (%v)", object, err)
+			}
+		}
+	})
+}

@@ -106,3 +106,17 @@ func TestTheNightlyMatrixHasEveryFamilyOnKindForTheNewestPair(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func FuzzRead(f *testing.F) {
+	f.Add([]byte("{apiVersion: switchback/v1, kind: Matrix, versions: [1.29, 1.30], skip: 1, include: [{last: 2, backends: [kind]}]}"))
+	f.Add([]byte(`{"apiVersion": "switchback/v1", "kind": "MatrixLock"}`))
+	path := filepath.Join(f.TempDir(), "matrix.yaml")
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if err := os.WriteFile(path, data, 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if definition, lock, err := Read(path); err == nil && (definition == nil) == (lock == nil) || err != nil && !strings.Contains(err.Error(), path) {
+			t.Errorf("got %v, %v and %v", definition, lock, err)
+		}
+	})
+}

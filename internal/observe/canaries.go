@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -97,20 +99,43 @@ func (o *Observer) cascades(ctx context.Context) error {
 	if err := remove(ctx, configMaps, owner.Name); err != nil {
 		return err
 	}
-	return awaitGone(ctx, o, configMaps, dependent.Name, func(*corev1.ConfigMap) string {
+	return awaitGone(ctx, o, configMaps, []string{dependent.Name}, func(*corev1.ConfigMap) string {
 		return fmt.Sprintf("a dependent was still there %s after its owner was deleted", o.deadlines.Canary)
 	})
 }
 
+// HeadStart deletes a namespace just before components are restarted, so that the namespace controller's five seconds
+// of grace pass meanwhile. If it is still there once they are ready, it serves the next canaries as well as a fresh one.
+func (o *Observer) HeadStart(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+	defer cancel()
+	o.doomed, _ = o.doomNamespace(ctx) // The canaries do without.
+}
+
+func (o *Observer) doomNamespace(ctx context.Context) (string, error) {
+	name := freshName(evidence.ProbeNamespace)
+	err := o.createNamespace(ctx, name)
+	if err == nil {
+		err = remove(ctx, o.api().CoreV1().Namespaces(), name)
+	}
+	if err != nil {
+		return "", err
+	}
+	return name, nil
+}
+
 func (o *Observer) deletesNamespaces(ctx context.Context) error {
-	namespaces, name := o.api().CoreV1().Namespaces(), freshName(evidence.ProbeNamespace)
-	if err := o.createNamespace(ctx, name); err != nil {
+	namespaces, early := o.api().CoreV1().Namespaces(), o.doomed
+	o.doomed = ""
+	name, err := o.doomNamespace(ctx)
+	if err != nil {
 		return err
 	}
-	if err := remove(ctx, namespaces, name); err != nil {
-		return err
+	// One that a controller has begun on says nothing about those that run now.
+	if held, err := namespaces.Get(ctx, early, metav1.GetOptions{}); err != nil || len(held.Spec.Finalizers) == 0 || len(held.Status.Conditions) > 0 {
+		early = ""
 	}
-	return awaitGone(ctx, o, namespaces, name, func(namespace *corev1.Namespace) string {
+	return awaitGone(ctx, o, namespaces, []string{early, name}, func(namespace *corev1.Namespace) string {
 		problem := fmt.Sprintf("an empty namespace was still there %s after it was deleted", o.deadlines.Canary)
 		for _, condition := range namespace.Status.Conditions {
 			if condition.Status == corev1.ConditionTrue {
@@ -121,14 +146,17 @@ func (o *Observer) deletesNamespaces(ctx context.Context) error {
 	})
 }
 
-func awaitGone[Object metav1.Object](ctx context.Context, o *Observer, s store[Object], name string, problem func(Object) string) error {
-	return kube.Await(ctx, o.deadlines.Canary, func(ctx context.Context) error {
-		current, err := s.Get(ctx, name, metav1.GetOptions{})
-		switch {
-		case apierrors.IsNotFound(err):
-			return nil
-		case err != nil:
-			return err
+// awaitGone waits until any of the named objects is gone, or else describes the last. It passes over an empty name.
+func awaitGone[Object metav1.Object](ctx context.Context, o *Observer, s store[Object], names []string, problem func(Object) string) error {
+	names = slices.DeleteFunc(names, func(name string) bool { return name == "" })
+	return kube.Await(ctx, o.deadlines.Canary, func(ctx context.Context) (err error) {
+		var current Object
+		for _, name := range names {
+			if current, err = s.Get(ctx, name, metav1.GetOptions{}); apierrors.IsNotFound(err) {
+				return nil
+			} else if err != nil {
+				return err
+			}
 		}
 		return deadCanary{problem(current)}
 	})

@@ -43,6 +43,8 @@ type Observer struct {
 	// excused describes, by UID, the pods and workloads that are no longer waited for.
 	excused map[string]string
 	moves   moves
+	// doomed names the namespace that HeadStart deleted.
+	doomed string
 	// early holds each member's reading from while it was alive but not ready.
 	early map[int]*evidence.Server
 }

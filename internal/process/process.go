@@ -55,12 +55,17 @@ func Start(command Command) (*Process, error) {
 		// Linux sends the parent-death signal when the starting thread ends, so this thread must last.
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
-		err := cmd.Start()
-		started <- err
-		if err == nil {
-			_ = cmd.Wait() // Status reports it.
-			close(p.exited)
+		if err := cmd.Start(); err != nil {
+			started <- err
+			return
 		}
+		endGroup, err := guard(cmd.Process.Pid)
+		if started <- err; err != nil {
+			p.Signal(syscall.SIGKILL)
+		}
+		_ = cmd.Wait() // Status reports it.
+		endGroup()
+		close(p.exited)
 	}()
 	if err := <-started; err != nil {
 		return nil, fmt.Errorf("start %s: %w", command.Path, err)
@@ -68,7 +73,28 @@ func Start(command Command) (*Process, error) {
 	return p, nil
 }
 
-// Exited is closed when the process has ended.
+// guard puts a shell into a process group, which kills the group when a pipe from this process closes. So what a child
+// has started ends with it, and also when this process is killed: the parent-death signal reaches only the child itself.
+func guard(group int) (endGroup func(), err error) {
+	shell := exec.Command("/bin/sh", "-c", "trap '' HUP INT TERM; read -r _; kill -s KILL 0")
+	shell.Dir, shell.Env, shell.SysProcAttr = "/", []string{}, &syscall.SysProcAttr{Setpgid: true, Pgid: group}
+	pipe, err := shell.StdinPipe()
+	if err == nil {
+		err = shell.Start()
+	}
+	// On macOS, a group whose only member has already ended cannot be joined.
+	if errors.Is(err, syscall.EPERM) {
+		return func() {}, nil
+	} else if err != nil {
+		return func() {}, err
+	}
+	return func() {
+		_ = pipe.Close()
+		_ = shell.Wait() // It kills itself too.
+	}, nil
+}
+
+// Exited is closed when the process has ended, and all that it started has been killed.
 func (p *Process) Exited() <-chan struct{} { return p.exited }
 
 // Succeeded reports whether an ended process had status 0.
@@ -102,13 +128,8 @@ func (p *Process) Stop(grace time.Duration) {
 		case <-time.After(grace):
 		}
 	}
-	p.KillGroup()
-	<-p.exited
-}
-
-// KillGroup kills the process and whatever it has started. Call it no later than just after the process has ended.
-func (p *Process) KillGroup() {
 	_ = syscall.Kill(-p.cmd.Process.Pid, syscall.SIGKILL) // It fails only for an empty group.
+	<-p.exited
 }
 
 // Tail returns the last lines that the process wrote. A Go stack dump is left out, since the reason stands before it.

@@ -2,14 +2,13 @@
 package publish
 
 import (
-	"bytes"
 	"errors"
 	"io"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/switchback-k8s/switchback/internal/render"
+	"github.com/switchback-k8s/switchback/internal/whole"
 	"github.com/switchback-k8s/switchback/reports"
 )
 
@@ -17,40 +16,28 @@ import (
 func Run(dir string, r *reports.Result) error {
 	return errors.Join(
 		reports.WriteJSON(filepath.Join(dir, "result.json"), r),
-		File(filepath.Join(dir, "report.md"), func(w io.Writer) error { return render.Report(w, r) }),
-		File(filepath.Join(dir, render.RunPageName), func(w io.Writer) error { return render.RunPage(w, r) }),
+		whole.Write(filepath.Join(dir, "report.md"), func(w io.Writer) error { return render.Report(w, r) }),
+		whole.Write(filepath.Join(dir, render.RunPageName), func(w io.Writer) error { return render.RunPage(w, r) }),
 	)
 }
 
 // JUnit writes a run's test cases, under a name that TestGrid accepts.
 func JUnit(dir string, r *reports.Result) error {
 	name := "junit_" + strings.ReplaceAll(r.Scenario, "_", "-") + ".xml"
-	return File(filepath.Join(dir, name), func(w io.Writer) error { return reports.JUnit(w, r) })
+	return whole.Write(filepath.Join(dir, name), func(w io.Writer) error { return reports.JUnit(w, r) })
 }
 
 // Matrix writes a matrix with its pages, badges, test cases and metadata. The results are those of its cells that ran.
 func Matrix(dir string, m *reports.Matrix, results []*reports.Result) error {
 	errs := []error{
 		reports.WriteJSON(filepath.Join(dir, "matrix.json"), m),
-		File(filepath.Join(dir, "matrix.md"), func(w io.Writer) error { return render.MatrixMarkdown(w, m) }),
-		File(filepath.Join(dir, "index.html"), func(w io.Writer) error { return render.MatrixPage(w, m) }),
-		File(filepath.Join(dir, "junit_matrix.xml"), func(w io.Writer) error { return reports.MatrixJUnit(w, m, results) }),
+		whole.Write(filepath.Join(dir, "matrix.md"), func(w io.Writer) error { return render.MatrixMarkdown(w, m) }),
+		whole.Write(filepath.Join(dir, "index.html"), func(w io.Writer) error { return render.MatrixPage(w, m) }),
+		whole.Write(filepath.Join(dir, "junit_matrix.xml"), func(w io.Writer) error { return reports.MatrixJUnit(w, m, results) }),
 		Metadata(dir, results),
 	}
 	for _, badge := range render.Badges(m) {
-		errs = append(errs, File(filepath.Join(dir, badge.Path), badge.Write))
+		errs = append(errs, whole.Write(filepath.Join(dir, badge.Path), badge.Write))
 	}
 	return errors.Join(errs...)
-}
-
-// File writes what a renderer gives, unless it fails.
-func File(path string, write func(io.Writer) error) error {
-	var content bytes.Buffer
-	if err := write(&content); err != nil {
-		return err
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	return os.WriteFile(path, content.Bytes(), 0o644)
 }

@@ -12,7 +12,7 @@ var healthStart = Rule{
 	Doc: `Every component must become ready within deadlines.start, on the data and with the settings that the path gives it, and must then keep running.
 
 The finding quotes the end of the component's log. A failure that the log puts down to the host, such as a full disk or a port in use, is a failure of the environment and no finding.`,
-	Remedy: "Read the component's log in the run's folder. If a storage rule fired in the same step, that is the likely cause.",
+	Remedy: "Read the component's log in the run's folder. If a storage rule fired in the same step, that is the likely cause. Signal 9 comes from outside, most often from a host that is out of memory.",
 	unit:   "steps",
 	check: func(q *inquiry) {
 		for _, step := range q.observed() {

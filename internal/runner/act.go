@@ -166,6 +166,9 @@ func (j *journey) attach(cluster clusters.Cluster, instances []clusters.Instance
 
 // change runs an action that brings the step's instances about, and then writes the objects that ask for it.
 func (j *journey) change(ctx context.Context, planned plan.Step, step *evidence.Step, action func() error) error {
+	if step.Restarts {
+		j.observer.HeadStart(ctx)
+	}
 	err := j.observer.Shadow(ctx, action)
 	for _, instance := range planned.Changes {
 		j.unsure[instance.Place] = err != nil || planned.ExpectRefusal != ""

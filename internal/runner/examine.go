@@ -24,13 +24,12 @@ func (j *journey) examine(ctx context.Context, planned plan.Step, step *evidence
 		return
 	}
 	var beside sync.WaitGroup
-	var canariesErr error
 	if step.Restarts {
-		beside.Go(func() { step.Canaries, canariesErr = j.observer.Canaries(ctx) })
+		j.releaseCanaries(ctx, step)
 	}
 	if planned.Number == len(j.plan.Steps) && step.Refusal == nil && j.options.Twin == nil {
 		standing := j.actor.Ledger.Clone()
-		beside.Go(func() { j.record.Twin = j.buildTwin(ctx, planned.After, standing) })
+		beside.Go(func() { j.record.Twin = j.twin(ctx, planned.After, standing) })
 	}
 
 	j.progress(Event{Doing: "waiting for the cluster to settle"})
@@ -51,13 +50,16 @@ func (j *journey) examine(ctx context.Context, planned plan.Step, step *evidence
 
 	j.progress(Event{Doing: "finishing the checks"})
 	beside.Wait()
-	step.Lack(evidence.Canaries, canariesErr)
+	if step.Refusal != nil || !j.canariesMayStayOut(planned) {
+		j.awaitCanaries(ctx)
+	}
 }
 
 // examineWreck gathers what can still be had once a component has failed.
 func (j *journey) examineWreck(ctx context.Context, step *evidence.Step) {
 	failed := errors.New("a component had failed")
 	step.Lack(evidence.Settled, failed)
+	j.recallCanaries(failed)
 	if step.Restarts {
 		step.Canaries = nil
 		step.Lack(evidence.Canaries, failed)

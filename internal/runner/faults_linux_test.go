@@ -3,9 +3,11 @@ package runner_test
 import (
 	"bytes"
 	"context"
+	"net"
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -67,5 +69,38 @@ func TestADeathEndsAStepThatWouldLastAnHour(t *testing.T) {
 	}
 	if result.Steps[2].Outcome != reports.NotRun {
 		t.Errorf("the step after the death is %s", result.Steps[2].Outcome)
+	}
+}
+
+func TestAComponentThatStaysFrozenEndsTheRunAndNeverPasses(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it waits for every deadline")
+	}
+	for _, program := range []string{"etcd", "kube-apiserver", "kube-controller-manager", "kube-scheduler"} {
+		t.Run(program, func(t *testing.T) {
+			result, _ := trip{scenario: "brief", inconclusive: true, meddle: func(access clusters.Access) {
+				if err := syscall.Kill(pidOf(access, program), syscall.SIGSTOP); err != nil {
+					t.Error(err)
+				}
+			}}.run(t)
+			if result.Conclusive || result.Verdict == reports.Pass || result.Verdict == reports.Warn {
+				t.Errorf("the verdict is %s, and conclusive is %v", result.Verdict, result.Conclusive)
+			}
+			for _, finding := range result.Findings {
+				if finding.Rule != "traffic/outage" {
+					t.Errorf("the freeze was taken for %s: %s", finding.Rule, finding.Message)
+				}
+			}
+		})
+	}
+}
+
+func TestAPortInUseIsNotTheComponentsFault(t *testing.T) {
+	listener := must(new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0"))
+	defer listener.Close()
+	result, _ := trip{scenario: "port", inconclusive: true, params: map[string]string{"port": strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)}}.run(t)
+	wantFindings(t, result)
+	if result.Verdict != reports.Inconclusive || !strings.Contains(result.Failure, "because of this host: address already in use") {
+		t.Errorf("the verdict is %s, after %q", result.Verdict, result.Failure)
 	}
 }

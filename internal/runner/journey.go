@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -33,6 +35,8 @@ type journey struct {
 	dir       string
 	salt      evidence.Salt
 	hider     secrets.Hider
+	// room is held on the disk until the reports are written.
+	room io.Closer
 	// privateLogs takes the logs of a copy's components.
 	privateLogs *workdir.Dir
 
@@ -41,6 +45,7 @@ type journey struct {
 	actor    *actions.Actor
 	traffic  *traffic.Generator
 	releases releases
+	flight   *flight
 
 	// snapshots remembers, by name, what stood when each was taken.
 	snapshots map[string]savepoint
@@ -71,6 +76,11 @@ func newJourney(p *plan.Plan, options Options) (*journey, error) {
 		snapshots: map[string]savepoint{}, unsure: map[clusters.Place]bool{}, record: record, current: record.Steps[0],
 	}
 	j.learnSecrets(p.Scenario)
+	if err == nil {
+		if j.room, err = holdRoom(dir); err != nil {
+			return nil, errors.Join(fmt.Errorf("no room for the run's reports (--artifacts moves them): %w", err), os.RemoveAll(dir))
+		}
+	}
 	if err == nil && j.isCopy() {
 		err = j.beginCopy()
 	}
@@ -96,6 +106,7 @@ func (j *journey) travel(ctx context.Context) {
 			err = context.Cause(ctx)
 		}
 	}
+	j.recallCanaries(errors.New("the path had ended"))
 	if j.traffic != nil {
 		j.record.Traffic = j.traffic.Stop()
 		j.record.Traffic.APIBudget, j.record.Traffic.WorkloadBudget = j.plan.Scenario.Budgets.APIOutage, j.plan.Scenario.Budgets.WorkloadOutage
@@ -185,6 +196,9 @@ func hostTrouble(failure *clusters.StartError) string {
 func (j *journey) classify(ctx context.Context, planned plan.Step, step *evidence.Step, err, death error) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
+	}
+	if err := j.fullDisk(); err != nil {
+		return err
 	}
 	if death != nil {
 		err = death

@@ -121,13 +121,14 @@ func makeFolder(artifacts string, record *evidence.Run) (string, error) {
 
 // Path hands the backend a program, and records which it was.
 func (j *journey) Path(ctx context.Context, program string, release clusters.Release) (string, error) {
-	return j.use(ctx, j.options.Binaries, program, release)
+	binary, err := j.use(ctx, j.options.Binaries, program, release)
+	return binary.Path, err
 }
 
-func (j *journey) use(ctx context.Context, store *binaries.Store, program string, release clusters.Release) (string, error) {
+func (j *journey) use(ctx context.Context, store *binaries.Store, program string, release clusters.Release) (binaries.Binary, error) {
 	binary, err := store.Get(ctx, program, release)
 	if err != nil {
-		return "", err
+		return binary, err
 	}
 	used := reports.Binary{Program: binary.Program, Version: binary.Version, Source: binary.Source, Digest: binary.Digest}
 	j.mu.Lock()
@@ -135,7 +136,7 @@ func (j *journey) use(ctx context.Context, store *binaries.Store, program string
 	if !slices.Contains(j.record.Binaries, used) {
 		j.record.Binaries = append(j.record.Binaries, used)
 	}
-	return binary.Path, nil
+	return binary, nil
 }
 
 func (j *journey) note(text string) {
@@ -156,7 +157,7 @@ func (j *journey) report() (*reports.Result, error) {
 	})
 	j.hideInRecord()
 	result := judge.Run(j.record)
-	err := errors.Join(publish.Run(j.dir, result), j.record.Save(j.dir), j.hideInLogs())
+	err := errors.Join(j.room.Close(), publish.Run(j.dir, result), j.record.Save(j.dir), j.hideInLogs())
 	if !j.options.InMatrix {
 		err = errors.Join(err, publish.JUnit(j.dir, result))
 	}

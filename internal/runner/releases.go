@@ -82,7 +82,8 @@ func (j *journey) newInstaller(actor *actions.Actor, logs string) *release.Insta
 			if program == "kubectl" {
 				version = oldest(apiservers(j.plan.Steps[j.actor.Step-1].After.Instances)).Release
 			}
-			return j.use(ctx, j.options.Binaries.ForHost(), program, version)
+			binary, err := j.use(ctx, j.options.Binaries.ForHost(), program, version)
+			return binary.Path, err
 		},
 	}
 }

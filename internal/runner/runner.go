@@ -15,6 +15,7 @@ import (
 	"github.com/switchback-k8s/switchback/internal/recipe"
 	"github.com/switchback-k8s/switchback/internal/scenario"
 	"github.com/switchback-k8s/switchback/internal/seed"
+	"github.com/switchback-k8s/switchback/internal/twins"
 	"github.com/switchback-k8s/switchback/internal/workdir"
 	"github.com/switchback-k8s/switchback/reports"
 )
@@ -46,6 +47,8 @@ type Options struct {
 	After func(ctx context.Context, step int, access clusters.Access)
 	// Keep, if set, is handed a cluster that started, in place of its teardown.
 	Keep func(Kept)
+	// Twins may be nil. It is only for a backend whose clusters depend on nothing but their Spec.
+	Twins *twins.Cache
 	// Twin, if set, supplies the fresh install to compare with once the path is over, and none is built.
 	Twin func(*evidence.Run) *evidence.Twin
 	// Progress may be nil, and is called concurrently.

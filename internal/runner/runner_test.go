@@ -31,6 +31,7 @@ type trip struct {
 	inconclusive  bool
 	// containers makes the backend claim that its pods run.
 	containers bool
+	params     map[string]string
 	// meddle is called, with the way into the cluster under test, as step 2 begins.
 	meddle func(clusters.Access)
 }
@@ -71,7 +72,7 @@ func (tr trip) run(t *testing.T) (*reports.Result, string) {
 			tr.meddle(backend.access)
 		}
 	}
-	loaded := must(scenario.Load(filepath.Join("testdata", tr.scenario+".yaml"), scenario.Options{}))
+	loaded := must(scenario.Load(filepath.Join("testdata", tr.scenario+".yaml"), scenario.Options{Set: tr.params}))
 	result, dir, err := runner.Run(t.Context(), must(runner.Plan(t.Context(), loaded[0], options)), options)
 	if err != nil {
 		t.Fatal(err)

@@ -12,7 +12,35 @@ import (
 	"github.com/switchback-k8s/switchback/internal/evidence"
 	"github.com/switchback-k8s/switchback/internal/ledger"
 	"github.com/switchback-k8s/switchback/internal/plan"
+	"github.com/switchback-k8s/switchback/internal/twins"
 )
+
+// twin takes the fresh install from the cache if it can. What a release's tool or controller does is known only by running it.
+func (j *journey) twin(ctx context.Context, final plan.State, standing *ledger.Ledger) *evidence.Twin {
+	build := func() *evidence.Twin { return j.buildTwin(ctx, final, standing) }
+	if j.options.Twins == nil || len(final.Releases()) > 0 {
+		return build()
+	}
+	spec, later := twinSpec(final)
+	programs := &digests{journey: j}
+	spec.Binaries = programs
+	if err := j.options.Backend.Prepare(ctx, spec); err != nil {
+		return &evidence.Twin{Gap: err.Error()}
+	}
+	return j.options.Twins.Get(twins.Recipe{Programs: programs.all, Spec: spec, Later: later, Standing: standing}, build)
+}
+
+// digests hands out a journey's programs, and notes which.
+type digests struct {
+	journey *journey
+	all     []string
+}
+
+func (d *digests) Path(ctx context.Context, program string, release clusters.Release) (string, error) {
+	binary, err := d.journey.use(ctx, d.journey.options.Binaries, program, release)
+	d.all = append(d.all, binary.Digest)
+	return binary.Path, err
+}
 
 // buildTwin makes a fresh install of the final state, with all that still stands, and reads it.
 func (j *journey) buildTwin(ctx context.Context, final plan.State, standing *ledger.Ledger) *evidence.Twin {

@@ -60,6 +60,6 @@ func (s *Simulator) Stop() {
 }
 
 const (
-	leaseInterval = 5 * time.Second
+	leaseInterval = 10 * time.Second // As a kubelet's.
 	retryInterval = 100 * time.Millisecond
 )

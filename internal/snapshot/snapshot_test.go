@@ -233,3 +233,24 @@ func TestALiveEtcdIsReadWholeAtOneRevisionAndNotWritten(t *testing.T) {
 		t.Errorf("an etcd that is down gives %v", err)
 	}
 }
+
+// FuzzDamage checks that a snapshot with some bytes overwritten is read or refused, and never blamed on the host.
+func FuzzDamage(f *testing.F) {
+	name := filepath.Join(f.TempDir(), "db")
+	db := must(bbolt.Open(name, 0o600, nil))
+	must(0, db.Update(func(tx *bbolt.Tx) error {
+		return must(tx.CreateBucket([]byte("key"))).Put([]byte("00000001_00000000"), []byte("\x0a\x0b/registry/a\x2a\x01v"))
+	}))
+	must(0, db.Close())
+	sound := must(os.ReadFile(name))
+	for page := range 6 {
+		f.Add(uint16(page*os.Getpagesize()+8), []byte{0xff, 0xff, 0xff})
+	}
+	f.Fuzz(func(t *testing.T, offset uint16, damage []byte) {
+		content := bytes.Clone(sound)
+		copy(content[int(offset)%len(content):], damage)
+		if _, _, err := read(t, write(t, content)); err != nil && !snapshot.IsInputError(err) {
+			t.Error(err)
+		}
+	})
+}

@@ -123,3 +123,18 @@ func TestAtLeastAgreesWithSeries(t *testing.T) {
 		}
 	})
 }
+
+func FuzzParseSpec(f *testing.F) {
+	for _, seed := range []string{"1.30", "v1.34.3", "1.38.0-rc.0", "1.35.0-alpha.1.20+abc", "stable", "./build"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		spec, err := ParseSpec(text)
+		if err != nil || spec.Channel != "" || spec.Folder != "" {
+			return
+		}
+		if again, err := Parse(spec.Version.String()); err != nil || again.Compare(spec.Version) != 0 {
+			t.Errorf("%q is spelt %s, which reads as %s (%v)", text, spec.Version, again, err)
+		}
+	})
+}

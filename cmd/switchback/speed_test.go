@@ -1,0 +1,134 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/switchback-k8s/switchback/clusters"
+	"github.com/switchback-k8s/switchback/clusters/local"
+	"github.com/switchback-k8s/switchback/internal/etcdtest"
+	"github.com/switchback-k8s/switchback/reports"
+)
+
+var earlier, later = clusters.Release{Version: "1.33.4"}, clusters.Release{Version: "1.34.3"}
+
+func downgradeOn(b *testing.B, backend string) work {
+	return func() cost {
+		return runCommand(b, "run", "downgrade", "--backend", backend, "--artifacts", b.TempDir())
+	}
+}
+
+func startLocal(b *testing.B, spec clusters.Spec) clusters.Cluster {
+	spec.Binaries = etcdtest.Binaries(b)
+	cluster, err := local.New().Create(b.Context(), spec)
+	etcdtest.Check(b, err)
+	return cluster
+}
+
+// BenchmarkDowngrade compares a run with starting, swapping and swapping back its control plane, with no nodes, objects or checks.
+func BenchmarkDowngrade(b *testing.B) {
+	bare := func() cost {
+		var cluster clusters.Cluster
+		defer func() { cluster.Close(b.Context()) }()
+		return timed(func() {
+			cluster = startLocal(b, clusters.Spec{Release: earlier})
+			move := func(to clusters.Release, order ...clusters.Component) {
+				var instances []clusters.Instance
+				for _, component := range order {
+					instances = append(instances, clusters.Instance{Place: clusters.Place{Component: component, Member: 1}, Release: to})
+				}
+				etcdtest.Check(b, cluster.Change(b.Context(), instances))
+			}
+			move(later, clusters.APIServer, clusters.ControllerManager, clusters.Scheduler)
+			move(earlier, clusters.Scheduler, clusters.ControllerManager, clusters.APIServer)
+		})
+	}
+	downgradeOn(b, "local")()
+	sideBySide(b, 3, bare, downgradeOn(b, "local"))
+}
+
+// BenchmarkStart needs kwokctl and kwok in the folder that KWOK names.
+func BenchmarkStart(b *testing.B) {
+	tools, home := os.Getenv("KWOK"), b.TempDir()
+	kwokctl := func(arguments ...string) {
+		command := exec.Command(filepath.Join(tools, "kwokctl"), arguments...)
+		command.Env = append(os.Environ(), "HOME="+home, "KWOK_WORKDIR="+home, "KWOK_BIND_ADDRESS=127.0.0.1", "KUBECONFIG="+filepath.Join(home, "kubeconfig"))
+		if output, err := command.CombinedOutput(); err != nil {
+			b.Fatalf("kwokctl %s: %v\n%s", arguments[0], err, output)
+		}
+	}
+	create := []string{"create", "cluster", "--runtime=binary", "--wait=2m", "--kwok-controller-binary=" + filepath.Join(tools, "kwok")}
+	for program, release := range map[string]clusters.Release{"etcd": {Version: "3.6"}, "kube-apiserver": later, "kube-controller-manager": later, "kube-scheduler": later} {
+		path, err := etcdtest.Binaries(b).Path(b.Context(), program, release)
+		etcdtest.Check(b, err)
+		create = append(create, fmt.Sprintf("--%s-binary=%s", program, path))
+	}
+	sideBySide(b, 5, func() cost {
+		defer kwokctl("delete", "cluster")
+		return timed(func() {
+			kwokctl(create...)
+			kwokctl("scale", "node", "--replicas=3")
+		})
+	}, func() cost {
+		var cluster clusters.Cluster
+		defer func() { cluster.Close(b.Context()) }()
+		return timed(func() {
+			cluster = startLocal(b, clusters.Spec{Release: later, NodeGroups: []clusters.NodeGroup{{Name: "workers", Count: 3, Release: later}}})
+		})
+	})
+}
+
+// BenchmarkMatrix compares the defaults with one cell at a time from scratch, which also warms the cache. Both must find the same.
+func BenchmarkMatrix(b *testing.B) {
+	dir := b.TempDir()
+	file, versions := filepath.Join(dir, "matrix.yaml"), []string{"1.29", "1.30", "1.31", "1.32", "1.33", "1.34"}
+	etcdtest.Check(b, os.WriteFile(file, fmt.Appendf(nil, "{apiVersion: switchback/v1, kind: Matrix, variants: [two-new-leader], versions: [%s]}", strings.Join(versions, ", ")), 0o600))
+	runCommand(b, append([]string{"fetch"}, versions...)...)
+	matrix := func(name string, flags ...string) work {
+		return func() cost {
+			return runCommand(b, append([]string{"matrix", "run", file, "--artifacts", filepath.Join(dir, name)}, flags...)...)
+		}
+	}
+	sideBySide(b, 1, matrix("scratch", "--parallel=1", "--fresh"), matrix("warm"))
+	runs, _ := filepath.Glob(filepath.Join(dir, "scratch", "*", "local-*"))
+	for _, run := range runs {
+		if err := sameFindings(run, strings.Replace(run, "scratch", "warm", 1)); err != nil {
+			b.Error(err)
+		}
+	}
+}
+
+// upgradeWith runs an upgrade from scratch, with so many nodes and so many applied ConfigMaps. It must pass.
+func upgradeWith(b *testing.B, nodes, objects int) work {
+	return func() cost {
+		dir := b.TempDir()
+		var manifests bytes.Buffer
+		for i := range objects {
+			fmt.Fprintf(&manifests, "---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: item-%d}, data: {value: %q}}\n", i, strings.Repeat("x", 100))
+		}
+		scenario := fmt.Sprintf(`{apiVersion: switchback/v1, kind: Scenario, name: large, cluster: {version: %s, nodeGroups: [{name: workers, count: %d}]},
+			steps: [{apply: {fixture: workloads}}, {apply: {files: [objects.yaml]}}, {upgrade: {to: %s}}]}`, earlier.Version, nodes, later.Version)
+		etcdtest.Check(b, os.WriteFile(filepath.Join(dir, "objects.yaml"), manifests.Bytes(), 0o600))
+		etcdtest.Check(b, os.WriteFile(filepath.Join(dir, "large.yaml"), []byte(scenario), 0o600))
+		spent := runCommand(b, "run", filepath.Join(dir, "large.yaml"), "--fresh", "--fail-on=warning", "--artifacts", dir)
+		results, _ := filepath.Glob(filepath.Join(dir, "large", "*", "result.json"))
+		if !slices.ContainsFunc(results, func(path string) bool {
+			result, err := reports.ReadResult(path)
+			return err == nil && result.Verdict == reports.Pass
+		}) {
+			b.Fatal("the run did not pass")
+		}
+		return spent
+	}
+}
+
+func BenchmarkObjects(b *testing.B) {
+	sideBySide(b, 1, upgradeWith(b, 2, 10_000), upgradeWith(b, 2, 100_000))
+}
+func BenchmarkNodes(b *testing.B) { sideBySide(b, 1, upgradeWith(b, 100, 1), upgradeWith(b, 1000, 1)) }

@@ -1,0 +1,49 @@
+package runner
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"syscall"
+)
+
+const (
+	// reserve is the room that is held back for a run's reports.
+	reserve = 4 << 20
+	// With less than this free, a component may have failed to write, and could not even have logged that.
+	nearlyFull = 1 << 20
+)
+
+// holdRoom takes up room on a folder's disk until it is closed, or the process ends.
+func holdRoom(dir string) (io.Closer, error) {
+	file, err := os.CreateTemp(dir, ".reserve-")
+	if err != nil {
+		return nil, err
+	}
+	// The bytes are random, since a file system may compress.
+	_, fillErr := io.CopyN(file, rand.Reader, reserve)
+	if err := errors.Join(os.Remove(file.Name()), fillErr); err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return file, nil
+}
+
+// fullDisk is an error if a disk that the run writes to is full. Nothing that a cluster does then is its own fault.
+func (j *journey) fullDisk() error {
+	for _, place := range [][2]string{{os.TempDir(), "TMPDIR"}, {j.dir, "--artifacts"}} {
+		var disk syscall.Statfs_t
+		if syscall.Statfs(place[0], &disk) != nil || disk.Blocks == 0 {
+			continue
+		}
+		free := disk.Bavail
+		if os.Geteuid() == 0 {
+			free = disk.Bfree
+		}
+		if free*uint64(disk.Bsize) < nearlyFull {
+			return fmt.Errorf("the disk that holds %s is full: make room, or move that folder with %s", place[0], place[1])
+		}
+	}
+	return nil
+}

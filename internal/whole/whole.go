@@ -1,0 +1,39 @@
+// Package whole replaces files so that no reader sees part of one, even on a full disk or beside another writer.
+package whole
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+)
+
+// Write replaces a file with what fill writes, or leaves it as it was. It makes the folder if need be.
+func Write(path string, fill func(io.Writer) error) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	draft, err := os.CreateTemp(filepath.Dir(path), ".draft-")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(draft.Name())
+	buffered := bufio.NewWriter(draft)
+	if err = fill(buffered); err == nil {
+		err = buffered.Flush()
+	}
+	if err := errors.Join(err, draft.Chmod(0o644), draft.Close()); err != nil {
+		return fmt.Errorf("write %s: %w", path, err)
+	}
+	return os.Rename(draft.Name(), path)
+}
+
+// WriteBytes is Write for content that is at hand.
+func WriteBytes(path string, content []byte) error {
+	return Write(path, func(w io.Writer) error {
+		_, err := w.Write(content)
+		return err
+	})
+}
