@@ -8,6 +8,7 @@ import (
 	"io"
 	"math/rand/v2"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"testing"
 	"time"
@@ -46,13 +47,27 @@ func Binaries(t testing.TB) *binaries.Store {
 	return store
 }
 
+// program takes 3.4 from conda-forge, since no Kubernetes that Switchback drives pairs with it, and so no source offers it.
+func program(t testing.TB, version string) string {
+	if version == "3.4" {
+		prefix := filepath.Join(t.TempDir(), "etcd")
+		install := exec.CommandContext(t.Context(), "micromamba", "create", "--yes", "--prefix", prefix, "--override-channels", "--channel", "conda-forge", "etcd=3.4")
+		if output, err := install.CombinedOutput(); err != nil {
+			t.Fatalf("install etcd 3.4: %v\n%s", err, output)
+		}
+		return filepath.Join(prefix, "bin", "etcd")
+	}
+	path, err := Binaries(t).Path(t.Context(), "etcd", clusters.Release{Version: version})
+	Check(t, err)
+	return path
+}
+
 // Start runs a version such as 3.6, and returns once it answers.
 func Start(t testing.TB, version string) *Server {
-	program, err := Binaries(t).Path(t.Context(), "etcd", clusters.Release{Version: version})
-	Check(t, err)
+	var err error
 	dir, host := t.TempDir(), fmt.Sprintf("http://127.%d.%d.%d", 1+rand.IntN(250), rand.IntN(256), 1+rand.IntN(250))
 	s := &Server{URL: host + ":11379", Database: filepath.Join(dir, "data/member/snap/db")}
-	s.process, err = process.Start(process.Command{Path: program, Dir: dir, Log: filepath.Join(dir, "log"), Args: []string{
+	s.process, err = process.Start(process.Command{Path: program(t, version), Dir: dir, Log: filepath.Join(dir, "log"), Args: []string{
 		"--data-dir=data", "--quota-backend-bytes=8589934592", "--listen-client-urls=" + s.URL, "--advertise-client-urls=" + s.URL, "--listen-peer-urls=" + host + ":11380",
 	}})
 	Check(t, err)

@@ -14,7 +14,7 @@ var objectsFlapping = Rule{
 	Summary: "components fight over an object",
 	Doc: `Two programs that want different things of one object undo each other's writes for ever. The rule reads every write to etcd, and fires when, within one step, an object is deleted and created twice over, or goes back three times between the same two contents, and the audit log shows at least two clients writing it.
 
-Status, leases, events and pods with a controller are exempt. Some reconcilers run once a minute, so use a hold step to give them time.`,
+Status, leases, events and pods with a controller are exempt. So are endpoints in a step that restarts components, since they follow whatever comes and goes. Some reconcilers run once a minute, so use a hold step to give them time.`,
 	Remedy: "Keep the time in which both run short, or make one of them leave the object alone.",
 	unit:   "writes to etcd",
 	check: func(q *inquiry) {
@@ -31,12 +31,18 @@ Status, leases, events and pods with a controller are exempt. Some reconcilers r
 					object.Resource = serving[0].Name()
 				}
 				how, clients := undoing(histories[key]), writers(requests.about(&object))
-				if how != "" && len(clients) > 1 && (!object.Is("", "Pod") || controllerOf(&object) < 0) {
+				if how != "" && len(clients) > 1 && !churns(&object, step) {
 					q.see(sighting{step: step.Number, object: object.Reported(how), message: "these clients undo each other's writes: " + some(clients)})
 				}
 			}
 		}
 	},
+}
+
+// churns reports whether an object goes round in circles in the normal course of a step.
+func churns(object *evidence.Object, step *evidence.Step) bool {
+	endpoints := object.Is("", "Endpoints") || object.Is("discovery.k8s.io", "EndpointSlice")
+	return endpoints && step.Restarts || object.Is("", "Pod") && controllerOf(object) >= 0
 }
 
 // undoing describes how an object's history goes round in circles, or returns "".

@@ -222,11 +222,21 @@ func TestObjectsFlapping(t *testing.T) {
 			writes(p, settingsName, contents, clients...)
 		}
 	}
+	endpoints := func(restarts bool) func(*path) {
+		return func(p *path) {
+			name := p.create("v1 Endpoints shop/web").String()
+			p.step()
+			p.now.Restarts = restarts
+			writes(p, name, "ababa", "old", "new")
+		}
+	}
 	check(t, "objects/flapping", []example{
 		{name: "deleted and created twice", path: func(p *path) { recreates(p, settings, 2) },
 			want: []finding{{steps: "2", objects: settingsName, says: "new as admin, old as admin |  | deleted and created 2 times"}}},
 		{name: "changed back three times", path: updates("ababa", "old", "new"), want: []finding{{steps: "2", objects: settingsName, says: "changed back 3 times"}}},
 		{name: "three clients go round", path: updates("abcabcabca", "x", "y", "z"), want: []finding{{steps: "2", objects: settingsName}}},
+		{name: "endpoints while nothing restarts", path: endpoints(false), want: []finding{{steps: "2", objects: "Endpoints shop/web"}}},
+		{name: "endpoints of a member that restarts several times", path: endpoints(true)},
 		{name: "recreated once", path: func(p *path) { recreates(p, settings, 1) }},
 		{name: "changed back twice", path: updates("abab", "old", "new")},
 		{name: "each member leaves and returns in turn", path: updates("oaoboco", "old", "new")},
