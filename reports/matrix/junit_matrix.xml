@@ -3743,7 +3743,7 @@
       <system-out>examined 59 pods</system-out>
     </testcase>
     <testcase name="ha-partial-rollback/two-new-leader 1.33 to 1.34 to 1.33 [kind]: objects/flapping" classname="ha-partial-rollback">
-      <system-out>examined 620 writes to etcd&#xA;warning at step 4: these clients undo each other&#39;s writes: kube-apiserver/v1.33.4 as system:apiserver, kube-apiserver/v1.34.3 as system:apiserver&#xA;EndpointSlice default/kubernetes changed back 3 times&#xA;FlowSchema endpoint-controller deleted and created 4 times&#xA;FlowSchema workload-leader-election deleted and created 4 times&#xA;Endpoints default/kubernetes changed back 3 times&#xA;remedy: Keep the time in which both run short, or make one of them leave the object alone.</system-out>
+      <system-out>examined 620 writes to etcd&#xA;warning at step 4: these clients undo each other&#39;s writes: kube-apiserver/v1.33.4 as system:apiserver, kube-apiserver/v1.34.3 as system:apiserver&#xA;FlowSchema endpoint-controller deleted and created 4 times&#xA;FlowSchema workload-leader-election deleted and created 4 times&#xA;remedy: Keep the time in which both run short, or make one of them leave the object alone.</system-out>
     </testcase>
     <testcase name="ha-partial-rollback/two-new-leader 1.33 to 1.34 to 1.33 [kind]: nodes/drain-blocked" classname="ha-partial-rollback">
       <system-out>examined 6 steps</system-out>
