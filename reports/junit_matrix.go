@@ -10,7 +10,7 @@ import (
 // MatrixJUnit is JUnit for the results of a matrix, with one more suite that has a case for each cell.
 // Such a case fails on a regression, and is an error if the cell holds no answer. A shard lists only its own cells.
 func MatrixJUnit(w io.Writer, m *Matrix, results []*Result) error {
-	cells := m.Own()
+	cells := m.OwnCells()
 	runs := make([]Run, len(cells))
 	for i, cell := range cells {
 		runs[i] = Run{Scenario: cell.Scenario, Variant: cell.Variant, Backend: cell.Backend, Versions: []string{cell.From, cell.To}}

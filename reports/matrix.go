@@ -30,8 +30,8 @@ type Matrix struct {
 // Owns reports whether a cell is not another shard's.
 func (m *Matrix) Owns(cell Cell) bool { return m.Shard.Count == 0 || cell.Shard == m.Shard.Index }
 
-// Own returns the cells that are not another shard's.
-func (m *Matrix) Own() []Cell {
+// OwnCells returns the cells that are not another shard's.
+func (m *Matrix) OwnCells() []Cell {
 	return slices.DeleteFunc(slices.Clone(m.Cells), func(cell Cell) bool { return !m.Owns(cell) })
 }
 
@@ -103,7 +103,7 @@ type Cell struct {
 	// Shard is the index of the shard that it was dealt to.
 	Shard int `json:"shard,omitempty"`
 	// History holds its earlier runs, oldest first.
-	History []Night `json:"history,omitempty"`
+	History []PastRun `json:"history,omitempty"`
 	// Flaky is whether it has given different answers on the same binaries and inputs.
 	Flaky bool `json:"flaky,omitempty"`
 	// Change is set if it differs from the baseline.
@@ -113,8 +113,8 @@ type Cell struct {
 // Ran reports whether the cell's run was started.
 func (c Cell) Ran() bool { return !c.Started.IsZero() }
 
-// Night is an earlier run of a cell.
-type Night struct {
+// PastRun is an earlier run of a cell.
+type PastRun struct {
 	Started    time.Time `json:"started"`
 	Versions   []string  `json:"versions"`
 	Inputs     string    `json:"inputs,omitempty"`

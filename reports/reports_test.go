@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/switchback-k8s/switchback/internal/whole"
 )
 
 func sample() *Result {
@@ -101,7 +103,7 @@ func TestJUnitKeepsMarkupAsText(t *testing.T) {
 
 func TestAResultSurvivesItsFile(t *testing.T) {
 	dir := t.TempDir()
-	if err := WriteJSON(filepath.Join(dir, "result.json"), sample()); err != nil {
+	if err := whole.WriteJSON(filepath.Join(dir, "result.json"), sample()); err != nil {
 		t.Fatal(err)
 	}
 	got, err := ReadResult(dir)

@@ -39,8 +39,8 @@ type Options struct {
 	FailOn reports.Severity
 	// RollbackCheck looks for the step after which there is no way back.
 	RollbackCheck bool
-	// Fresh builds the twin even if the cache holds it. With a Backend of your own, it is always built.
-	Fresh bool
+	// FreshTwin builds the twin even if the cache holds it. With a Backend of your own, it is always built.
+	FreshTwin bool
 	// Log receives progress, in plain lines. The default is none.
 	Log io.Writer
 }
@@ -76,7 +76,7 @@ func (o Options) plan(ctx context.Context, name string) (*batch.Batch, error) {
 	}
 	for _, sc := range scenarios {
 		if o.Backend == nil {
-			options.Backend, options.Twins = local.New(), twins.In(options.Binaries.CacheDir(), o.Fresh)
+			options.Backend, options.Twins = local.New(), twins.In(options.Binaries.CacheDir(), o.FreshTwin)
 			if sc.DefaultBackend() == "kind" {
 				options.Backend, options.Twins = kind.New(kind.Options{}), nil
 			}

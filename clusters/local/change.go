@@ -25,6 +25,9 @@ func (c *cluster) Change(ctx context.Context, instances []clusters.Instance) err
 		switch next := instances[0]; {
 		case count > 0:
 			err = c.startElected(ctx, instances[:count])
+			if err == nil && len(of(instances[:count], clusters.ControllerManager)) > 0 && len(of(instances[count:], clusters.APIServer)) > 0 {
+				c.awaitCollector(ctx)
+			}
 		case next.Component != clusters.Kubelet:
 			err = c.start(ctx, next)
 		case next.NodeGroup != "":

@@ -46,7 +46,8 @@ func BenchmarkDowngrade(b *testing.B) {
 				etcdtest.Check(b, cluster.Change(b.Context(), instances))
 			}
 			move(later, clusters.APIServer, clusters.ControllerManager, clusters.Scheduler)
-			move(earlier, clusters.Scheduler, clusters.ControllerManager, clusters.APIServer)
+			move(earlier, clusters.Scheduler, clusters.ControllerManager)
+			move(earlier, clusters.APIServer)
 		})
 	}
 	downgradeOn(b, "local")()
@@ -95,7 +96,7 @@ func BenchmarkMatrix(b *testing.B) {
 			return runCommand(b, append([]string{"matrix", "run", file, "--artifacts", filepath.Join(dir, name)}, flags...)...)
 		}
 	}
-	sideBySide(b, 1, matrix("scratch", "--parallel=1", "--fresh"), matrix("warm"))
+	sideBySide(b, 1, matrix("scratch", "--parallel=1", "--fresh-twin"), matrix("warm"))
 	runs, _ := filepath.Glob(filepath.Join(dir, "scratch", "*", "local-*"))
 	for _, run := range runs {
 		if err := sameFindings(run, strings.Replace(run, "scratch", "warm", 1)); err != nil {
@@ -116,7 +117,7 @@ func upgradeWith(b *testing.B, nodes, objects int) work {
 			steps: [{apply: {fixture: workloads}}, {apply: {files: [objects.yaml]}}, {upgrade: {to: %s}}]}`, earlier.Version, nodes, later.Version)
 		etcdtest.Check(b, os.WriteFile(filepath.Join(dir, "objects.yaml"), manifests.Bytes(), 0o600))
 		etcdtest.Check(b, os.WriteFile(filepath.Join(dir, "large.yaml"), []byte(scenario), 0o600))
-		spent := runCommand(b, "run", filepath.Join(dir, "large.yaml"), "--fresh", "--fail-on=warning", "--artifacts", dir)
+		spent := runCommand(b, "run", filepath.Join(dir, "large.yaml"), "--fresh-twin", "--fail-on=warning", "--artifacts", dir)
 		results, _ := filepath.Glob(filepath.Join(dir, "large", "*", "result.json"))
 		if !slices.ContainsFunc(results, func(path string) bool {
 			result, err := reports.ReadResult(path)

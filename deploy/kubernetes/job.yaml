@@ -47,7 +47,7 @@ spec:
             - |
               shard=$((JOB_COMPLETION_INDEX + 1))
               shards=/results/shards/$JOB
-              switchback matrix run matrix.lock.json --shard "$shard/$SHARDS" --artifacts "$shards/$shard" --resume &
+              switchback matrix run matrix.lock.json --shard "$shard/$SHARDS" --artifacts "$shards/$shard" --parallel 1 --resume &
               trap 'kill $!; wait $!; exit 143' TERM
               wait $!
               status=$?

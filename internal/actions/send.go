@@ -5,8 +5,9 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -23,22 +24,12 @@ const bulk = 200
 func (a *Actor) applyAll(ctx context.Context, client *kube.Client, entries []ledger.Entry, mend func(index int, err error) error) error {
 	for first := 0; first < len(entries); {
 		group := entries[first:][:together(entries[first:])]
-		answers, errs := make([]*unstructured.Unstructured, len(group)), make([]error, len(group))
-		var senders errgroup.Group
-		senders.SetLimit(concurrency)
-		for i, entry := range group {
-			senders.Go(func() error {
-				answers[i], errs[i] = a.submit(ctx, client, entry.Manifest)
-				return nil
-			})
-		}
-		_ = senders.Wait() // The failures are in errs.
-
+		answers, errs := a.submitAll(ctx, client, group)
 		var failure error
-		for i, entry := range group {
-			if errs[i] == nil {
-				entry.Manifest.SetName(answers[i].GetName())
-				a.Ledger.Record(entry, answers[i])
+		for i, live := range answers {
+			if entry := group[i]; errs[i] == nil {
+				entry.Manifest.SetName(live.GetName())
+				a.Ledger.Record(entry, live)
 			} else if failure == nil {
 				if failure = a.rejected("apply", entry.Manifest, errs[i]); mend != nil {
 					failure = mend(first+i, failure)
@@ -48,9 +39,31 @@ func (a *Actor) applyAll(ctx context.Context, client *kube.Client, entries []led
 		if failure != nil {
 			return failure
 		}
-		first += len(group)
+		first += len(answers)
 	}
 	return nil
+}
+
+// submitAll sends entries side by side, and begins no more once one has failed. It returns the outcomes of those that it sent.
+func (a *Actor) submitAll(ctx context.Context, client *kube.Client, entries []ledger.Entry) ([]*unstructured.Unstructured, []error) {
+	answers, errs := make([]*unstructured.Unstructured, len(entries)), make([]error, len(entries))
+	var senders sync.WaitGroup
+	var failed atomic.Bool
+	busy, sent := make(chan struct{}, concurrency), 0
+	for i, entry := range entries {
+		if busy <- struct{}{}; failed.Load() {
+			break
+		}
+		sent++
+		senders.Go(func() {
+			if answers[i], errs[i] = a.submit(ctx, client, entry.Manifest); errs[i] != nil {
+				failed.Store(true)
+			}
+			<-busy
+		})
+	}
+	senders.Wait()
+	return answers[:sent], errs[:sent]
 }
 
 // together returns how many entries at the front may be sent side by side.

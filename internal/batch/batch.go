@@ -82,7 +82,7 @@ func (b *Batch) Run(ctx context.Context, parallel int, done func(index int, resu
 	for index, job := range b.Jobs {
 		weight := int64(1)
 		if parallel == Auto && job.Options.Backend.Traits().Containers {
-			weight = min(containerSlots, capacity)
+			weight = containerWeight(capacity)
 		}
 		if free.Acquire(ctx, weight) != nil {
 			failures[index] = context.Cause(ctx)

@@ -29,6 +29,14 @@ func slots(cores int, memory int64) int64 {
 
 func machineSlots() int64 { return slots(runtime.GOMAXPROCS(0), freeMemory()) }
 
+// containerWeight lets such runs overlap only on Linux. Elsewhere the engine is in a machine of unknown size.
+func containerWeight(capacity int64) int64 {
+	if runtime.GOOS != "linux" {
+		return capacity
+	}
+	return min(containerSlots, capacity)
+}
+
 // freeMemory is what Linux says is available, or the limit of the container if that is less.
 func freeMemory() (least int64) {
 	limit := regexp.MustCompile(`^(\d+)`)

@@ -16,6 +16,7 @@ import (
 	"github.com/switchback-k8s/switchback/internal/render"
 	"github.com/switchback-k8s/switchback/internal/rules"
 	"github.com/switchback-k8s/switchback/internal/suggest"
+	"github.com/switchback-k8s/switchback/internal/whole"
 	"github.com/switchback-k8s/switchback/reports"
 )
 
@@ -61,7 +62,7 @@ The exit status is 0 if the answer is whole, and otherwise 3.`,
 		found, err := bisect.Search(b.versions, b.target, func(index int) (*reports.Result, string, error) { return b.try(command.Context(), index) })
 		found.Scenario, found.Param = nameOf(b.Jobs[0].Plan.Scenario), b.param
 		a.display.Say("")
-		err = errors.Join(err, reports.WriteJSON(filepath.Join(b.options.Artifacts, "bisect.json"), found), render.Bisection(a.out, found, a.style))
+		err = errors.Join(err, whole.WriteJSON(filepath.Join(b.options.Artifacts, "bisect.json"), found), render.Bisection(a.out, found, a.style))
 		if err != nil || !found.Conclusive {
 			return &exitError{statusInconclusive, err}
 		}

@@ -15,6 +15,7 @@ import (
 	"github.com/switchback-k8s/switchback/internal/publish"
 	"github.com/switchback-k8s/switchback/internal/render"
 	"github.com/switchback-k8s/switchback/internal/stored"
+	"github.com/switchback-k8s/switchback/internal/whole"
 	"github.com/switchback-k8s/switchback/reports"
 )
 
@@ -54,7 +55,7 @@ which source supplies it. It fetches no program. Give the file that it writes to
 		if len(args) > 0 && !source.locked && isSameFile(args[0], *output) {
 			return usagef("--output %s would overwrite the matrix file: name another", *output)
 		}
-		errs := []error{reports.WriteJSON(*output, lock)}
+		errs := []error{whole.WriteJSON(*output, lock)}
 		for _, pin := range lock.Pins {
 			errs = append(errs, a.printf("%s %s is %s, from %s", pin.Project, pin.Asked, pin.Version, pin.Source))
 		}
@@ -176,7 +177,7 @@ func summariseMatrix(m *reports.Matrix) error {
 }
 
 func matrixStatus(m *reports.Matrix, failure error) error {
-	some := func(is func(reports.Cell) bool) bool { return slices.ContainsFunc(m.Own(), is) }
+	some := func(is func(reports.Cell) bool) bool { return slices.ContainsFunc(m.OwnCells(), is) }
 	// All the cells of one shard may well be new.
 	uncompared := m.Baseline != nil && m.Baseline.Compared == 0 && m.Shard.Count == 0
 	switch {

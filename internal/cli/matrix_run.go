@@ -132,7 +132,7 @@ func (m *matrixRun) fill(ctx context.Context, ledger *matrix.Ledger) error {
 	for _, number := range numbers {
 		pending.Jobs = append(pending.Jobs, m.Jobs[number])
 	}
-	if own := len(ledger.Matrix.Own()); len(numbers) < own {
+	if own := len(ledger.Matrix.OwnCells()); len(numbers) < own {
 		m.Display.Say(fmt.Sprintf("resuming: %d of %s already answered", own-len(numbers), render.Count(own, "cell")))
 	}
 	ended := 0

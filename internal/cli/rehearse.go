@@ -60,6 +60,7 @@ The exit status is 1 for an error or if there is no way back, and otherwise as f
 	flags.BoolVar(&r.print, "print-scenario", false, "print the scenario, to change it and give it to run, and start nothing")
 	prefixFlag(command, &r.path.Prefix)
 	artifactsFlag(command, &r.runs.options.Artifacts)
+	r.runs.twinFlag(command)
 	r.keeping = newKeepFlags(command, &r.runs.options.Until)
 	command.RunE = action(func(command *cobra.Command, args []string) error {
 		r.path.Snapshot = args[0]

@@ -34,6 +34,7 @@ An unsafe hop is an answer, so the exit status is 0 when every hop is conclusive
 	name := command.Flags().String("name", "", "the `release` to try, if the scenario has several")
 	chosen, runs := newSelection(command), a.newRuns(command)
 	runs.parallelFlag(command, 1)
+	cobra.CheckErr(command.Flags().MarkHidden("fresh-twin")) // A survey installs each version afresh anyway.
 	command.RunE = action(func(command *cobra.Command, args []string) error {
 		if err := runs.open(); err != nil {
 			return err
@@ -75,7 +76,7 @@ func travel(ctx context.Context, runs *runs, survey *route.Survey) error {
 func (a *app) reportRoute(found *reports.Route, artifacts string, failure error) error {
 	a.display.Say("")
 	err := errors.Join(failure,
-		reports.WriteJSON(filepath.Join(artifacts, "route.json"), found),
+		whole.WriteJSON(filepath.Join(artifacts, "route.json"), found),
 		whole.Write(filepath.Join(artifacts, "route.md"), func(w io.Writer) error { return render.RoutePage(w, found) }),
 		render.RouteTable(a.out, found, a.style), a.printf(""), a.printf("%s has each hop's findings and its run.", filepath.Join(artifacts, "route.json")),
 	)

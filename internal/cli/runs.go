@@ -39,9 +39,13 @@ func (a *app) newRuns(command *cobra.Command) *runs {
 	r.starts = true
 	r.backends.registerSetup(command)
 	artifactsFlag(command, &r.options.Artifacts)
-	command.Flags().BoolVar(&r.fresh, "fresh", false, "build each twin anew, even if the cache holds it")
+	r.twinFlag(command)
 	command.Flags().BoolVar(&r.backends.inContainer, "in-container", false, "run the local backend inside Switchback's image (default: only off Linux)")
 	return r
+}
+
+func (r *runs) twinFlag(command *cobra.Command) {
+	command.Flags().BoolVar(&r.fresh, "fresh-twin", false, "build each twin anew, even if the cache holds it")
 }
 
 func (r *runs) parallelFlag(command *cobra.Command, preset parallelism) {

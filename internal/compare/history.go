@@ -19,20 +19,20 @@ func Remember(earlier, m *reports.Matrix) {
 			continue
 		}
 		cell := &m.Cells[i]
-		history := slices.Concat([]reports.Night{nightOf(old)}, old.History, cell.History)
-		history = slices.DeleteFunc(history, func(night reports.Night) bool { return night.Started.IsZero() || night.Started.Equal(cell.Started) })
+		history := slices.Concat([]reports.PastRun{nightOf(old)}, old.History, cell.History)
+		history = slices.DeleteFunc(history, func(night reports.PastRun) bool { return night.Started.IsZero() || night.Started.Equal(cell.Started) })
 		// Of two copies of a night, the one that still has its findings stays.
-		slices.SortFunc(history, func(a, b reports.Night) int {
+		slices.SortFunc(history, func(a, b reports.PastRun) int {
 			return cmp.Or(a.Started.Compare(b.Started), len(b.Findings)-len(a.Findings))
 		})
-		cell.History = trim(slices.CompactFunc(history, func(a, b reports.Night) bool { return a.Started.Equal(b.Started) }))
+		cell.History = trim(slices.CompactFunc(history, func(a, b reports.PastRun) bool { return a.Started.Equal(b.Started) }))
 		cell.Flaky = Flaky(cell)
 	}
 }
 
 // trim keeps the latest nights and the last answer. Only that answer needs its findings.
-func trim(history []reports.Night) []reports.Night {
-	var kept []reports.Night
+func trim(history []reports.PastRun) []reports.PastRun {
+	var kept []reports.PastRun
 	answered := false
 	for _, night := range slices.Backward(history) {
 		isLastAnswer := night.Conclusive && !answered
@@ -53,8 +53,8 @@ func Digest[T any](value T) string {
 	return fmt.Sprintf("%x", sum[:8])
 }
 
-func nightOf(cell *reports.Cell) reports.Night {
-	return reports.Night{
+func nightOf(cell *reports.Cell) reports.PastRun {
+	return reports.PastRun{
 		Started: cell.Started, Versions: cell.Versions, Inputs: cell.Inputs, Binaries: cell.Binaries,
 		Verdict: cell.Verdict, Conclusive: cell.Conclusive, Digest: Digest(marks(cell.Findings)), Findings: cell.Findings,
 	}

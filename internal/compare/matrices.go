@@ -89,7 +89,7 @@ func change(old, cell *reports.Cell) *reports.Change {
 }
 
 // lastAnswer looks back past the nights that were inconclusive, so that one of them hides no regression.
-func lastAnswer(cell *reports.Cell) (night reports.Night, answered bool) {
+func lastAnswer(cell *reports.Cell) (night reports.PastRun, answered bool) {
 	if !cell.Conclusive {
 		for _, night := range slices.Backward(cell.History) {
 			if night.Conclusive {

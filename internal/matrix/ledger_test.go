@@ -15,6 +15,7 @@ import (
 	"github.com/switchback-k8s/switchback/clusters"
 	"github.com/switchback-k8s/switchback/internal/plan"
 	"github.com/switchback-k8s/switchback/internal/scenario"
+	"github.com/switchback-k8s/switchback/internal/whole"
 	"github.com/switchback-k8s/switchback/reports"
 )
 
@@ -39,7 +40,7 @@ func answer(t *testing.T, l *Ledger, number int, verdict reports.Verdict) {
 		Run: reports.Run{Started: tonight, Versions: []string{"1.33.4"}},
 	}
 	dir := filepath.Join(l.dir, fmt.Sprint("s", number), "run")
-	if err := reports.WriteJSON(filepath.Join(dir, "result.json"), r); err != nil {
+	if err := whole.WriteJSON(filepath.Join(dir, "result.json"), r); err != nil {
 		t.Fatal(err)
 	}
 	if err := l.Record(number, r, dir); err != nil {

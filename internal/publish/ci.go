@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/switchback-k8s/switchback/internal/build"
+	"github.com/switchback-k8s/switchback/internal/whole"
 	"github.com/switchback-k8s/switchback/reports"
 )
 
@@ -33,7 +34,7 @@ func Metadata(dir string, results []*reports.Result) error {
 		slices.Sort(values)
 		fields[key], _ = json.Marshal(strings.Join(slices.Compact(values), " ")) // A string cannot fail.
 	}
-	return reports.WriteJSON(path, fields)
+	return whole.WriteJSON(path, fields)
 }
 
 // GitHub drops a step summary that is any larger.

@@ -15,7 +15,7 @@ import (
 // Run writes a result and its pages.
 func Run(dir string, r *reports.Result) error {
 	return errors.Join(
-		reports.WriteJSON(filepath.Join(dir, "result.json"), r),
+		whole.WriteJSON(filepath.Join(dir, "result.json"), r),
 		whole.Write(filepath.Join(dir, "report.md"), func(w io.Writer) error { return render.Report(w, r) }),
 		whole.Write(filepath.Join(dir, render.RunPageName), func(w io.Writer) error { return render.RunPage(w, r) }),
 	)
@@ -30,7 +30,7 @@ func JUnit(dir string, r *reports.Result) error {
 // Matrix writes a matrix with its pages, badges, test cases and metadata. The results are those of its cells that ran.
 func Matrix(dir string, m *reports.Matrix, results []*reports.Result) error {
 	errs := []error{
-		reports.WriteJSON(filepath.Join(dir, "matrix.json"), m),
+		whole.WriteJSON(filepath.Join(dir, "matrix.json"), m),
 		whole.Write(filepath.Join(dir, "matrix.md"), func(w io.Writer) error { return render.MatrixMarkdown(w, m) }),
 		whole.Write(filepath.Join(dir, "index.html"), func(w io.Writer) error { return render.MatrixPage(w, m) }),
 		whole.Write(filepath.Join(dir, "junit_matrix.xml"), func(w io.Writer) error { return reports.MatrixJUnit(w, m, results) }),

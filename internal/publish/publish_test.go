@@ -49,7 +49,7 @@ func hostileSite(t *testing.T) (dir string, m *reports.Matrix, r *reports.Result
 	m.Cells = []reports.Cell{{
 		Key: reports.Key{Scenario: h, Variant: h, Backend: h, From: h, To: h}, Family: "../" + h, Versions: r.Versions, Simulated: r.Simulated,
 		Verdict: reports.Fail, Reason: h, Findings: compare.Brief(r.Findings), Started: started, Folder: "javascript:x() #?", Command: h, Flaky: true,
-		History: []reports.Night{{Versions: []string{h}}}, Change: &reports.Change{Regression: true, Was: reports.Pass, New: compare.Brief(r.Findings)},
+		History: []reports.PastRun{{Versions: []string{h}}}, Change: &reports.Change{Regression: true, Was: reports.Pass, New: compare.Brief(r.Findings)},
 	}}
 	for _, verdict := range []reports.Verdict{reports.Pass, reports.Warn, reports.Inconclusive} {
 		key := reports.Key{Scenario: string(verdict), From: "1.33", To: "1.34"}

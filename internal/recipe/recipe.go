@@ -115,9 +115,9 @@ func paramDigest(name, value string) string {
 // Reading the embedded files cannot fail.
 var fixturesDigest = sync.OnceValue(func() string {
 	hash := sha256.New()
-	names, _ := fs.Glob(fixtures.Files, "*/*")
+	names, _ := fs.Glob(fixtures.FS(), "*/*")
 	for _, name := range names {
-		content, _ := fixtures.Files.ReadFile(name)
+		content, _ := fs.ReadFile(fixtures.FS(), name)
 		_ = json.NewEncoder(hash).Encode([]string{name, string(content)})
 	}
 	return plainDigest(hash.Sum(nil))

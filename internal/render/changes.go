@@ -94,7 +94,7 @@ func againstBaseline(m *reports.Matrix) string {
 		}
 	}
 	var unanswered []reports.Key
-	for _, cell := range where(m.Own(), func(c reports.Cell) bool { return !c.Conclusive }) {
+	for _, cell := range where(m.OwnCells(), func(c reports.Cell) bool { return !c.Conclusive }) {
 		unanswered = append(unanswered, cell.Key)
 	}
 	add("Without an answer", unanswered)

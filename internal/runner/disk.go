@@ -1,12 +1,16 @@
 package runner
 
 import (
+	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"syscall"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/wait"
 )
 
 const (
@@ -28,6 +32,15 @@ func holdRoom(dir string) (io.Closer, error) {
 		return nil, errors.Join(err, file.Close())
 	}
 	return file, nil
+}
+
+// watchDisks ends a step when a disk fills up, since a twin or another run may have made room again by its end.
+func (j *journey) watchDisks(ctx context.Context, end context.CancelCauseFunc) {
+	wait.UntilWithContext(ctx, func(context.Context) {
+		if err := j.fullDisk(); err != nil {
+			end(err)
+		}
+	}, 50*time.Millisecond)
 }
 
 // fullDisk is an error if a disk that the run writes to is full. Nothing that a cluster does then is its own fault.

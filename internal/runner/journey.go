@@ -156,10 +156,11 @@ func (j *journey) take(ctx context.Context, planned plan.Step, step *evidence.St
 }
 
 // whileAlive returns a context that ends, with a *clusters.StartError, when a component dies.
-// It also ends when a webhook is called that is only simulated, whatever the apiserver then makes of that.
+// It also ends when a disk is full, or a webhook is called that is only simulated, whatever the apiserver then makes of that.
 func (j *journey) whileAlive(ctx context.Context) (context.Context, func()) {
 	alive, end := context.WithCancelCause(ctx)
 	var watcher sync.WaitGroup
+	watcher.Go(func() { j.watchDisks(alive, end) })
 	if supervisor, ok := j.cluster.(clusters.Supervisor); ok {
 		watcher.Go(func() {
 			select {

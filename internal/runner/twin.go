@@ -27,7 +27,11 @@ func (j *journey) twin(ctx context.Context, final plan.State, standing *ledger.L
 	if err := j.options.Backend.Prepare(ctx, spec); err != nil {
 		return &evidence.Twin{Gap: err.Error()}
 	}
-	return j.options.Twins.Get(twins.Recipe{Programs: programs.all, Spec: spec, Later: later, Standing: standing}, build)
+	twin := j.options.Twins.Get(twins.Recipe{Programs: programs.all, Spec: spec, Later: later, Standing: standing}, build)
+	if twin.Reused {
+		j.note("the twin is an earlier run's; --fresh-twin builds it anew")
+	}
+	return twin
 }
 
 // digests hands out a journey's programs, and notes which.

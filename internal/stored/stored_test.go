@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/switchback-k8s/switchback/internal/whole"
 	"github.com/switchback-k8s/switchback/reports"
 )
 
@@ -16,7 +17,7 @@ func TestAResultIsFoundWhereverPeoplePoint(t *testing.T) {
 	dir := t.TempDir()
 	for _, run := range []string{"one/upgrade/run", "two/upgrade/a", "two/upgrade/b"} {
 		result := reports.Result{APIVersion: reports.APIVersion, Kind: "Result", Run: reports.Run{ID: "found"}}
-		if err := errors.Join(reports.WriteJSON(filepath.Join(dir, run, "result.json"), result), os.WriteFile(filepath.Join(dir, run, "report.html"), nil, 0o600)); err != nil {
+		if err := errors.Join(whole.WriteJSON(filepath.Join(dir, run, "result.json"), result), os.WriteFile(filepath.Join(dir, run, "report.html"), nil, 0o600)); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -48,7 +48,9 @@ func (c *Cache) Get(recipe Recipe, build func() *evidence.Twin) *evidence.Twin {
 	}
 	c.prune()
 	path := filepath.Join(c.dir, key+".json.gz")
-	if kept, err := evidence.LoadTwin(path); err == nil && !c.fresh {
+	if c.fresh {
+		_ = os.Remove(path)
+	} else if kept, err := evidence.LoadTwin(path); err == nil {
 		kept.Reused = true
 		return kept
 	}
@@ -95,11 +97,7 @@ func (r Recipe) key() (string, bool) {
 
 // ownDigest stands for how this program builds and reads a twin.
 var ownDigest = sync.OnceValues(func() ([]byte, error) {
-	path, err := os.Executable()
-	if err != nil {
-		return nil, err
-	}
-	file, err := os.Open(path)
+	file, err := os.Open("/proc/self/exe") // Its path may hold another build by now.
 	if err != nil {
 		return nil, err
 	}

@@ -3,6 +3,7 @@ package whole
 
 import (
 	"bufio"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -35,5 +36,15 @@ func WriteBytes(path string, content []byte) error {
 	return Write(path, func(w io.Writer) error {
 		_, err := w.Write(content)
 		return err
+	})
+}
+
+// WriteJSON is Write for a value, as indented JSON.
+func WriteJSON(path string, value any) error {
+	return Write(path, func(w io.Writer) error {
+		encoder := json.NewEncoder(w)
+		encoder.SetIndent("", "  ")
+		encoder.SetEscapeHTML(false)
+		return encoder.Encode(value)
 	})
 }

@@ -1,0 +1,37 @@
+package local
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/uuid"
+
+	"github.com/switchback-k8s/switchback/internal/evidence"
+	"github.com/switchback-k8s/switchback/internal/kube"
+)
+
+// awaitCollector gives a new controller-manager's garbage collector a moment to begin, which it shows by collecting an orphan.
+// One that loses its apiserver before it has listed everything does nothing for 30 seconds. Whether it works at all is not judged here.
+func (c *cluster) awaitCollector(ctx context.Context) {
+	const patience = 5 * time.Second
+	configMaps := c.admin.CoreV1().ConfigMaps(metav1.NamespaceSystem)
+	name := evidence.ProbeNamespace + "-" + string(uuid.NewUUID())
+	orphan := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{
+		Name: name, OwnerReferences: []metav1.OwnerReference{{APIVersion: "v1", Kind: "ConfigMap", Name: name + "-owner", UID: uuid.NewUUID()}},
+	}}
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	if _, err := configMaps.Create(ctx, orphan, metav1.CreateOptions{}); err != nil {
+		return
+	}
+	_ = kube.Await(ctx, patience, func(ctx context.Context) error {
+		if _, err := configMaps.Get(ctx, name, metav1.GetOptions{}); !apierrors.IsNotFound(err) {
+			return errors.New("it is still there")
+		}
+		return nil
+	})
+}
