@@ -4,12 +4,14 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"net"
 	"path/filepath"
 	"slices"
 	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
+	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/switchback-k8s/switchback/clusters"
 	"github.com/switchback-k8s/switchback/internal/process"
@@ -40,7 +42,7 @@ func (c *cluster) start(ctx context.Context, instance clusters.Instance) error {
 		return err
 	}
 	c.spec.Report(clusters.Event{Doing: fmt.Sprintf("starting %s at %s", instance.Place, instance.Release.Version)})
-	c.stop(instance.Place)
+	c.stop(ctx, instance.Place)
 	arguments, err := c.arguments(instance)
 	if err != nil {
 		return err
@@ -125,11 +127,27 @@ func (c *cluster) allChildren() []*child {
 	return slices.SortedFunc(maps.Values(c.children), func(a, b *child) int { return c.addresses.port(a.Place) - c.addresses.port(b.Place) })
 }
 
-func (c *cluster) stop(place clusters.Place) {
-	if ch := c.child(place); ch != nil {
-		ch.stopped.Store(true)
-		ch.Stop(stopGrace)
+// stop lets a component end in order. An apiserver closes its port once it has answered every request,
+// and would then spend two more seconds on watches that it cuts off in the end.
+func (c *cluster) stop(ctx context.Context, place clusters.Place) {
+	ch := c.child(place)
+	if ch == nil {
+		return
 	}
+	ch.stopped.Store(true)
+	if place.Component != clusters.APIServer {
+		ch.Stop(stopGrace)
+		return
+	}
+	ch.AskToEnd()
+	_ = wait.PollUntilContextTimeout(ctx, pollInterval, stopGrace, true, func(ctx context.Context) (bool, error) {
+		connection, err := new(net.Dialer).DialContext(ctx, "tcp", c.addresses.at(c.addresses.port(place)))
+		if err == nil {
+			_ = connection.Close()
+		}
+		return err != nil, nil
+	})
+	ch.Stop(0)
 }
 
 func (c *cluster) killAll() {

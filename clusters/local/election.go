@@ -45,7 +45,7 @@ func (c *cluster) handOver(ctx context.Context, instance clusters.Instance) erro
 			defer ch.Signal(syscall.SIGCONT)
 		}
 	}
-	c.stop(instance.Place)
+	c.stop(ctx, instance.Place)
 	if err := c.releaseLease(ctx, instance.Component); err != nil {
 		return err
 	}

@@ -59,6 +59,10 @@ func (c *cluster) etcdFlags(member int) flags {
 	set["advertise-client-urls"] = set["listen-client-urls"]
 	// The data need not survive the host, and a slow disk must not look like a fault of the cluster.
 	set["unsafe-no-fsync"] = "true"
+	if c.spec.ControlPlanes == 1 {
+		// A lone member still waits for an election, which it cannot lose.
+		set["heartbeat-interval"], set["election-timeout"] = "20", "100"
+	}
 	for _, side := range []string{"", "peer-"} {
 		set[side+"cert-file"], set[side+"key-file"] = c.keys.cert(etcdPair), c.keys.key(etcdPair)
 		set[side+"trusted-ca-file"], set[side+"client-cert-auth"] = c.keys.cert(etcdCA), "true"

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"os"
 	"os/exec"
@@ -9,10 +10,17 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/switchback-k8s/switchback/clusters"
 	"github.com/switchback-k8s/switchback/clusters/local"
 	"github.com/switchback-k8s/switchback/internal/etcdtest"
+	"github.com/switchback-k8s/switchback/internal/kube"
 	"github.com/switchback-k8s/switchback/reports"
 )
 
@@ -54,6 +62,23 @@ func BenchmarkDowngrade(b *testing.B) {
 	sideBySide(b, 3, bare, downgradeOn(b, "local"))
 }
 
+// awaitReady waits until a pod could run on any of three nodes.
+func awaitReady(b *testing.B, kubeconfig string) {
+	config, err := clientcmd.BuildConfigFromFlags("", kubeconfig)
+	etcdtest.Check(b, err)
+	client, err := kube.New(config)
+	etcdtest.Check(b, err)
+	etcdtest.Check(b, wait.PollUntilContextTimeout(b.Context(), 20*time.Millisecond, time.Minute, true, func(ctx context.Context) (bool, error) {
+		nodes, err := client.CoreV1().Nodes().List(ctx, metav1.ListOptions{})
+		if err != nil {
+			return false, err
+		}
+		_, noAccount := client.CoreV1().ServiceAccounts("default").Get(ctx, "default", metav1.GetOptions{})
+		unready := func(node corev1.Node) bool { return len(node.Status.Conditions) == 0 || len(node.Spec.Taints) > 0 }
+		return noAccount == nil && len(nodes.Items) == 3 && !slices.ContainsFunc(nodes.Items, unready), nil
+	}))
+}
+
 // BenchmarkStart needs kwokctl and kwok in the folder that KWOK names.
 func BenchmarkStart(b *testing.B) {
 	tools, home := os.Getenv("KWOK"), b.TempDir()
@@ -75,12 +100,14 @@ func BenchmarkStart(b *testing.B) {
 		return timed(func() {
 			kwokctl(create...)
 			kwokctl("scale", "node", "--replicas=3")
+			awaitReady(b, filepath.Join(home, "kubeconfig"))
 		})
 	}, func() cost {
 		var cluster clusters.Cluster
 		defer func() { cluster.Close(b.Context()) }()
 		return timed(func() {
 			cluster = startLocal(b, clusters.Spec{Release: later, NodeGroups: []clusters.NodeGroup{{Name: "workers", Count: 3, Release: later}}})
+			awaitReady(b, cluster.Access().Kubeconfig)
 		})
 	})
 }

@@ -113,6 +113,12 @@ func (p *Process) Signal(signal syscall.Signal) {
 	_ = p.cmd.Process.Signal(signal) // It fails only for a process that has ended.
 }
 
+// AskToEnd sends SIGTERM, and wakes the process if it is frozen.
+func (p *Process) AskToEnd() {
+	p.Signal(syscall.SIGTERM)
+	p.Signal(syscall.SIGCONT)
+}
+
 // Stop asks the process to end, kills it after the grace period, and returns once it and its group are gone.
 func (p *Process) Stop(grace time.Duration) {
 	select {
@@ -121,8 +127,7 @@ func (p *Process) Stop(grace time.Duration) {
 	default:
 	}
 	if grace > 0 {
-		p.Signal(syscall.SIGTERM)
-		p.Signal(syscall.SIGCONT)
+		p.AskToEnd()
 		select {
 		case <-p.exited:
 		case <-time.After(grace):

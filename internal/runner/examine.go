@@ -33,8 +33,9 @@ func (j *journey) examine(ctx context.Context, planned plan.Step, step *evidence
 	}
 
 	j.progress(Event{Doing: "waiting for the cluster to settle"})
+	since := j.traffic.Written()
 	step.Lack(evidence.Settled, j.settle(ctx, step))
-	if err := j.traffic.Flush(ctx, j.deadlines.Settle); err != nil && ctx.Err() == nil {
+	if err := j.traffic.Flush(ctx, since, j.deadlines.Settle); err != nil && ctx.Err() == nil {
 		j.note("traffic: " + err.Error())
 	}
 	j.progress(Event{Doing: "reading the cluster"})

@@ -70,12 +70,16 @@ func (g *Generator) Enter(step int) {
 	g.step = step
 }
 
-// Flush waits until, on every route, a write of this step has been acknowledged and the watch has delivered it.
-// It gives up early on a cluster that refuses the writes; the history then shows too little traffic.
-func (g *Generator) Flush(ctx context.Context, deadline time.Duration) error {
+// Written counts the writes so far.
+func (g *Generator) Written() int {
 	g.mu.Lock()
-	since := len(g.history.Writes)
-	g.mu.Unlock()
+	defer g.mu.Unlock()
+	return len(g.history.Writes)
+}
+
+// Flush waits until, on every route, a write beyond that count has been acknowledged and the watch has delivered it.
+// It gives up early on a cluster that refuses the writes; the history then shows too little traffic.
+func (g *Generator) Flush(ctx context.Context, since int, deadline time.Duration) error {
 	errRefused := errors.New("the writes are refused")
 	return kube.Until(ctx, deadline, func(context.Context) error {
 		g.mu.Lock()
