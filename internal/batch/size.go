@@ -7,7 +7,7 @@ import (
 	"strconv"
 )
 
-// Auto, as the number of runs at a time, means as many as suit this machine.
+// Auto stands for as many runs at a time as suit this machine.
 const Auto = 0
 
 const (

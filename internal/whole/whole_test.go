@@ -16,7 +16,7 @@ func TestAFailedWriteLeavesTheEarlierFileAndNoDraft(t *testing.T) {
 		t.Fatal(err)
 	}
 	err := Write(path, func(w io.Writer) error {
-		io.WriteString(w, strings.Repeat("second", 10_000))
+		_, _ = io.WriteString(w, strings.Repeat("second", 10_000))
 		return syscall.ENOSPC
 	})
 	content, _ := os.ReadFile(path)
