@@ -3,6 +3,7 @@ apiVersion: switchback/v1
 kind: Scenario
 name: add-on-changes-namespace-control
 description: An add-on that changes its namespace and prunes the old copy leaves nothing behind.
+labels: {suite: extended}
 cluster: {version: 1.34.3}
 steps:
   - release: {name: csi, namespace: kube-system, version: v1, files: [manifests/csi-driver.yaml]}

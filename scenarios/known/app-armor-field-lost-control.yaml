@@ -3,6 +3,7 @@ apiVersion: switchback/v1
 kind: Scenario
 name: app-armor-field-lost-control
 description: With no write in between, the field is only hidden on 1.29, and is back on 1.30.
+labels: {suite: extended}
 cluster: {version: 1.30.3}
 steps:
   - apply: {files: [manifests/app-armor.yaml]}

@@ -3,6 +3,7 @@ apiVersion: switchback/v1
 kind: Scenario
 name: budget-blocks-drain-control
 description: With two replicas, the budget lets the second go once the first is Ready on a new node.
+labels: {suite: extended}
 cluster:
   version: 1.34.3
   nodeGroups: [{name: old}]

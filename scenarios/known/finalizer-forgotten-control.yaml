@@ -3,6 +3,7 @@ apiVersion: switchback/v1
 kind: Scenario
 name: finalizer-forgotten-control
 description: Release B no longer adds A's finalizer, but still removes it.
+labels: {suite: extended}
 params:
   pool: {apiVersion: demo.switchback.test/v1, kind: Pool, metadata: {name: main}}
 cluster: {version: 1.34.3}

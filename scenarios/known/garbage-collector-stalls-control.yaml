@@ -3,6 +3,7 @@ apiVersion: switchback/v1
 kind: Scenario
 name: garbage-collector-stalls-control
 description: From 1.32 on, the garbage collector goes on without that resource after 30 seconds.
+labels: {suite: extended}
 cluster: {version: 1.32.3}
 steps:
   - apply: {files: [manifests/gauge-v1beta1.yaml]}

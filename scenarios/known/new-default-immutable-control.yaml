@@ -3,6 +3,7 @@ apiVersion: switchback/v1
 kind: Scenario
 name: new-default-immutable-control
 description: A release that keeps the pool's live block size goes through.
+labels: {suite: extended}
 params:
   apply: [kubectl, apply, --filename, $(SWITCHBACK_MANIFESTS)]
 cluster: {version: 1.34.3}

@@ -3,6 +3,7 @@ apiVersion: switchback/v1
 kind: Scenario
 name: process-never-restarted-control
 description: A release that restarts its process runs the new version.
+labels: {suite: extended}
 cluster: {version: 1.34.3}
 steps:
   - release:

@@ -3,6 +3,7 @@ apiVersion: switchback/v1
 kind: Scenario
 name: worker-config-pruned-control
 description: With the minor in the prune set and in the new role's name too, an old worker can still read its config.
+labels: {suite: extended}
 cluster: {version: 1.33.4}
 steps:
   - release:

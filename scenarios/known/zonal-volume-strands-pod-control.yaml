@@ -3,6 +3,7 @@ apiVersion: switchback/v1
 kind: Scenario
 name: zonal-volume-strands-pod-control
 description: The new node group covers every zone, so a rolling restart takes each replica to its volume.
+labels: {suite: extended}
 cluster:
   version: 1.34.3
   nodeGroups: [{name: old, zones: [a, b]}]
