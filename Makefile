@@ -45,7 +45,7 @@ bench: bench-local bench-kind ## Run all benchmarks; it takes an hour on two cor
 BENCH ?= .
 bench-local: $(KWOK)/kwokctl ## Run those that need no container engine; BENCH is a pattern that picks some
 	KWOK="$(CURDIR)/$(KWOK)" go test -vet off -run '^$$' -bench '$(BENCH)' -benchtime 1x -timeout 3h ./cmd/switchback
-	go test -vet off -run '^$$' -bench '$(BENCH)' -benchtime 5x -timeout 3h -p 1 ./internal/runner ./internal/inspect
+	go test -vet off -run '^$$' -bench '$(BENCH)' -benchtime 3x -timeout 3h -p 1 ./internal/runner ./internal/inspect
 
 dist: $(PLATFORMS:%=dist-%) ## Build release archives in dist/; PLATFORMS picks some
 	cd dist && $(if $(shell command -v sha256sum),sha256sum,shasum -a 256) switchback-$(VERSION)-*.tar.gz >SHA256SUMS

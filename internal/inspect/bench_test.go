@@ -84,6 +84,7 @@ func inspected(b *testing.B, source interface {
 // measure reports the most heap that was in use, garbage included, as sampled each millisecond.
 func measure(b *testing.B, name string, want int, read func(*testing.B) int) {
 	b.Run(name, func(b *testing.B) {
+		read(b) // The file may have left the page cache.
 		runtime.GC()
 		stop, peak := make(chan struct{}), make(chan uint64)
 		go func() {

@@ -132,8 +132,8 @@ func (s *stock) checkOwners(p *problems) {
 	}
 	suspects := s.references
 	for _, identity := range []func(reference) uint64{
-		func(r reference) uint64 { return r.uid },
-		func(r reference) uint64 { return maphash.Bytes(s.seed, s.kept(r.who)) },
+		func(r reference) uint64 { return s.owners[r.owner].uid },
+		func(r reference) uint64 { return maphash.Bytes(s.seed, s.kept(s.owners[r.owner].who)) },
 	} {
 		clear(missing)
 		for _, r := range suspects {
@@ -153,10 +153,11 @@ func (s *stock) checkOwners(p *problems) {
 	}
 	elsewhere := map[string]bool{}
 	for _, r := range suspects {
-		if apiVersion := string(s.kept(r.apiVersion)); s.aggregated[apiVersion] {
+		o := s.owners[r.owner]
+		if apiVersion := string(s.kept(o.apiVersion)); s.aggregated[apiVersion] {
 			elsewhere[apiVersion] = true
 		} else {
-			detail := fmt.Sprintf("owned by %s %s", s.kept(r.kind), s.kept(r.who))
+			detail := fmt.Sprintf("owned by %s %s", s.kept(o.kind), s.kept(o.who))
 			p.add("orphans/owner", "the owners of these objects are gone, or are where the garbage collector does not look", s.object(r.entry, detail))
 		}
 	}

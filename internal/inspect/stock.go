@@ -59,6 +59,7 @@ type stock struct {
 	spaces     []space
 	entries    []entry
 	references []reference
+	owners     []owner
 	// text holds the names.
 	text []byte
 	// living holds a hash of each object's namespace and UID, or of its namespace and name if its bytes do not show the UID.
@@ -89,8 +90,9 @@ type entry struct {
 	expires     bool
 }
 
-type reference struct {
-	entry                 int32
+type reference struct{ entry, owner int32 }
+
+type owner struct {
 	uid                   uint64
 	apiVersion, kind, who span
 }
@@ -128,8 +130,8 @@ func (s *stock) take(pair snapshot.Pair) {
 	if !head.Deleting.IsZero() {
 		s.deletions = append(s.deletions, deletion{number, head.Deleting, strings.Clone(strings.Join(head.Finalizers, ", "))})
 	} else {
-		for _, owner := range head.Owners {
-			s.references = append(s.references, reference{number, maphash.String(s.seed, owner.UID), s.keep(owner.APIVersion), s.keep(owner.Kind), s.keep(owner.Name)})
+		for _, named := range head.Owners {
+			s.references = append(s.references, reference{number, s.owner(named)})
 		}
 	}
 	s.takeContent(path, pair.Value)
@@ -185,6 +187,18 @@ func (s *stock) form(folder string) int32 {
 	s.forms = append(s.forms, form{folder, strings.Clone(h.APIVersion), strings.Clone(h.Kind), h.Encoding, h.Encryption, 1})
 	s.folders[folder] = append(s.folders[folder], number)
 	return number
+}
+
+// owner keeps one record for neighbours that name the same owner, as the pods of a workload do.
+func (s *stock) owner(named evidence.Owner) int32 {
+	uid, last := maphash.String(s.seed, named.UID), len(s.owners)-1
+	if last >= 0 {
+		if o := s.owners[last]; o.uid == uid && string(s.kept(o.who)) == named.Name && string(s.kept(o.kind)) == named.Kind && string(s.kept(o.apiVersion)) == named.APIVersion {
+			return int32(last)
+		}
+	}
+	s.owners = append(roomy(s.owners), owner{uid, s.keep(named.APIVersion), s.keep(named.Kind), s.keep(named.Name)})
+	return int32(last + 1)
 }
 
 func (s *stock) space(name string) int32 {
