@@ -153,6 +153,9 @@ func ReadMatrix(path string) (*Matrix, error) {
 	if err != nil {
 		return nil, err
 	}
+	if m.Cells == nil && m.Started.IsZero() {
+		return nil, fmt.Errorf("%s says what to run, and holds no results: give the matrix.json that matrix run wrote", path)
+	}
 	for _, cell := range m.Cells {
 		if !slices.Contains(verdicts, cell.Verdict) || cell.Conclusive && !cell.Ran() {
 			return nil, fmt.Errorf("%s is damaged: %s has the verdict %q, which is unknown or comes from no run", path, cell.Title(), cell.Verdict)

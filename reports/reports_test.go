@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"golang.org/x/text/encoding/unicode"
 
 	"github.com/switchback-k8s/switchback/internal/whole"
 )
@@ -118,5 +119,26 @@ func TestAResultSurvivesItsFile(t *testing.T) {
 	}
 	if _, err := ReadMatrix(filepath.Join(dir, "result.json")); err == nil || !strings.Contains(err.Error(), `not a Matrix of switchback/v1: it has kind "Result"`) {
 		t.Errorf("reading a result as a matrix gave %v", err)
+	}
+}
+
+func TestAResultOpensAfterAnEditorAndSaysWhereItIsDamaged(t *testing.T) {
+	const text = "{\r\n\"apiVersion\": \"switchback/v1\",\r\n\"kind\": \"Result\", \"scenario\": \"é\"}\r\n"
+	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for content, want := range map[string]string{
+		"\ufeff" + text: "", wide: "", text[:20]: "is cut short", "": "is cut short", text + text: "goes on after its end",
+		strings.Replace(text, ",", "", 1): "result.json:3: not valid JSON", "\x00\x00": "result.json:1: not valid JSON",
+	} {
+		path := filepath.Join(t.TempDir(), "result.json")
+		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		got, err := ReadResult(path)
+		if want == "" && (err != nil || got.Scenario != "é") || want != "" && (err == nil || !strings.Contains(err.Error(), want)) {
+			t.Errorf("%q: got %v, want %q", content, err, want)
+		}
 	}
 }

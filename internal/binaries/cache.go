@@ -1,6 +1,7 @@
 package binaries
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -109,8 +110,11 @@ func (c *cache) acquire(ctx context.Context, lock *flock.Flock, subject string) 
 		return nil
 	}
 	defer c.report.begin("waiting for another process that is busy with " + subject)()
+	const deadline = goFetchDeadline + goBuildDeadline // The longest that it can take.
+	ctx, cancel := context.WithTimeoutCause(ctx, deadline, fmt.Errorf("it has held %s for %s: end it, or resume it if it is suspended", lock.Path(), deadline))
+	defer cancel()
 	if _, err := lock.TryLockContext(ctx, 50*time.Millisecond); err != nil {
-		return fmt.Errorf("wait for another process that is busy with %s: %w", subject, err)
+		return fmt.Errorf("wait for another process that is busy with %s: %w", subject, cmp.Or(context.Cause(ctx), err))
 	}
 	return nil
 }
@@ -127,7 +131,7 @@ func isDiskFull(err error) bool {
 type answer string
 
 func (c *cache) answer(t target, sources []string, spec version.Spec) answer {
-	return answer(filepath.Join(c.projectDir(t), "answers", strings.Join(sources, "-"), filepath.FromSlash(spell(spec))))
+	return answer(filepath.Join(c.projectDir(t), "answers", strings.Join(sources, "-"), filepath.FromSlash(spec.String())))
 }
 
 func (a answer) load() (v version.Version, age time.Duration, found bool) {

@@ -1,7 +1,6 @@
 package binaries
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -12,11 +11,6 @@ const (
 	stableChannel = "stable"
 	ciChannel     = "ci/latest"
 )
-
-// spell writes a version or a channel as users do.
-func spell(spec version.Spec) string {
-	return cmp.Or(spec.Channel, spec.Version.String())
-}
 
 func isExact(spec version.Spec) bool {
 	return spec.Channel == "" && spec.Version.Patch != version.AnyPatch

@@ -8,9 +8,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"syscall"
 	"time"
+
+	"github.com/switchback-k8s/switchback/internal/process"
 )
 
 // command is one run of another program, which ends with all its children when its context does.
@@ -38,16 +39,10 @@ func (c command) run(ctx context.Context) ([]byte, error) {
 		return stdout.Bytes(), nil
 	}
 	err = fmt.Errorf("%s %s: %w", filepath.Base(c.path), c.args[0], cmp.Or(context.Cause(ctx), err))
-	if words := lastLines(cmp.Or(stderr.String(), stdout.String())); words != "" {
+	if words := process.LastLines(cmp.Or(stderr.String(), stdout.String()), 8); words != "" {
 		err = fmt.Errorf("%w\n%s", err, words)
 	}
 	return stdout.Bytes(), err
-}
-
-func lastLines(text string) string {
-	const most = 8
-	lines := strings.Split(strings.TrimSpace(text), "\n")
-	return strings.Join(lines[max(0, len(lines)-most):], "\n")
 }
 
 // needTool returns an *unreachableError if a source's tool is not installed.

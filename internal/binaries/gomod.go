@@ -22,6 +22,8 @@ const (
 	goBuildDeadline = 2 * time.Hour
 )
 
+const helmModule = "helm.sh/helm/v4"
+
 // goModules builds programs from their published Go modules, which the go command verifies.
 type goModules struct {
 	listings memo[string, []version.Version]
@@ -42,6 +44,8 @@ func goPackage(p program) (module, main string) {
 		return "k8s.io/kubernetes", "k8s.io/kubernetes/cmd/" + p.name
 	case p.project == criTools:
 		return "sigs.k8s.io/cri-tools", "sigs.k8s.io/cri-tools/cmd/" + p.name
+	case p.project == helm:
+		return helmModule, helmModule + "/cmd/helm"
 	case p.name == "etcd":
 		module = "go.etcd.io/etcd/server/v3"
 	case p.name == "etcdutl":
@@ -157,6 +161,8 @@ func linkerFlags(j job, commit string) string {
 	switch j.project {
 	case etcd:
 		stamp("go.etcd.io/etcd/api/v3/version.GitSHA", commit)
+	case helm:
+		stamp(helmModule+"/internal/version.version", "v"+j.version.String())
 	case criTools:
 		stamp("sigs.k8s.io/cri-tools/pkg/version.Version", "v"+j.version.String())
 	case kubernetes:

@@ -32,7 +32,7 @@ func (s *Store) Pin(ctx context.Context, name, asked string) (reports.Pin, error
 			failed.add(source, err)
 			continue
 		}
-		return reports.Pin{Project: string(p.project), Asked: spell(spec), Version: v.String(), Source: source}, nil
+		return reports.Pin{Project: string(p.project), Asked: spec.String(), Version: v.String(), Source: source}, nil
 	}
 	return reports.Pin{}, failed.explain(t.project.String(), t.project, version.Spec{Version: v})
 }
@@ -115,7 +115,7 @@ func Satisfies(run reports.Run, pins []reports.Pin) bool {
 func (s *Store) pinned(t target, spec version.Spec) (version.Version, bool) {
 	for _, pin := range s.pins {
 		// An exact version that is not locked is still looked for, so that one that cannot be had is refused early.
-		if pin.Project == string(t.project) && pin.Asked == spell(spec) && (s.locked || !isExact(spec)) {
+		if pin.Project == string(t.project) && pin.Asked == spec.String() && (s.locked || !isExact(spec)) {
 			return version.MustParse(pin.Version), true
 		}
 	}

@@ -45,8 +45,6 @@ var (
 		program{"coredns", coreDNS, "coredns"},
 		program{"helm", helm, "kubernetes-helm"},
 	)
-
-	oldestKubernetes = version.MustParse("1.24")
 )
 
 func index(list ...program) map[string]program {
@@ -80,8 +78,8 @@ func (p project) underTest() bool {
 
 // admit refuses a version that Switchback cannot drive.
 func (p project) admit(v version.Version) error {
-	if p == kubernetes && v.Compare(oldestKubernetes) < 0 {
-		return fmt.Errorf("%s %s is too old: use %s or later", p, v, oldestKubernetes)
+	if p == kubernetes {
+		return version.Drivable(v)
 	}
 	return nil
 }

@@ -37,7 +37,7 @@ func (s *Store) resolve(ctx context.Context, t target, spec version.Spec) (versi
 	if v, found := s.pinned(t, spec); found {
 		return v, nil
 	}
-	return s.answers.get(fmt.Sprintf("%s %s", t.project, spell(spec)), func() (version.Version, error) {
+	return s.answers.get(fmt.Sprintf("%s %s", t.project, spec), func() (version.Version, error) {
 		if v, known := s.recall(t, spec); known {
 			return v, nil
 		}
@@ -76,7 +76,7 @@ func (s *Store) search(ctx context.Context, t target, spec version.Spec) (versio
 			return v, nil
 		}
 		if ctx.Err() != nil {
-			return v, fmt.Errorf("look for %s %s: %w", t.project, spell(spec), context.Cause(ctx))
+			return v, fmt.Errorf("look for %s %s: %w", t.project, spec, context.Cause(ctx))
 		}
 		held := s.cache.versions(t, name)
 		if v, err := choose(held, spec); err == nil {

@@ -93,5 +93,5 @@ func (f *failures) explain(what string, p project, spec version.Spec) error {
 	if near := nearest(usable, spec); len(near) > 0 {
 		advice = "the nearest versions to be had are " + strings.Join(near, ", ")
 	}
-	return fmt.Errorf("no source can supply %s %s:\n%w\n%s", what, spell(spec), errors.Join(f.reasons...), advice)
+	return fmt.Errorf("no source can supply %s %s:\n%w\n%s", what, spec, errors.Join(f.reasons...), advice)
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/switchback-k8s/switchback/internal/scenario"
 	"github.com/switchback-k8s/switchback/internal/suggest"
+	"github.com/switchback-k8s/switchback/internal/version"
 	"github.com/switchback-k8s/switchback/internal/yamlfile"
 	"github.com/switchback-k8s/switchback/scenarios"
 )
@@ -64,6 +65,13 @@ func IsShipped(name string) bool {
 	return shipped[name] != nil
 }
 
+// IsStrayVersion reports whether an argument names no file, and reads as a version that has lost its flag.
+func IsStrayVersion(arg string) bool {
+	_, absent := os.Stat(arg)
+	_, err := version.Parse(arg)
+	return absent != nil && err == nil
+}
+
 // Try suggests a shipped name that is like the given one.
 func Try(name string) string {
 	shipped, _ := shippedNames() // Find reports any failure.
@@ -76,6 +84,8 @@ func open(arg string, shipped map[string][]*scenario.File) ([]*scenario.File, er
 	}
 	info, err := os.Stat(arg)
 	switch {
+	case IsStrayVersion(arg):
+		return nil, fmt.Errorf("%s is no scenario: give versions as --from and --to", arg)
 	case errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(arg, "/."):
 		return nil, fmt.Errorf("no shipped scenario, file or folder is named %q%s", arg, Try(arg))
 	case err != nil || !info.IsDir():

@@ -49,6 +49,7 @@ The exit status is 0 if the answer is whole, and otherwise 3.`,
 	flags.StringSliceVar(&b.versions, "versions", nil, "the `versions` to search, oldest first, with commas between them")
 	flags.StringVar(&b.param, "param", "", "the `name` of the param that takes them (default: to, or from if --to is given)")
 	flags.StringVar(&b.target.Rule, "rule", "", "look only for the findings of this `rule`, or of a group such as storage")
+	completeFlag(command, "rule", rules.Names())
 	flags.StringVar(&b.target.Kind, "kind", "", "look only for findings about objects of this `kind`")
 	flags.StringVar(&b.target.Namespace, "namespace", "", "look only for findings about objects in this `namespace`")
 	flags.StringVar(&b.target.Name, "name", "", "look only for findings about objects of this `name`")

@@ -5,7 +5,6 @@ import (
 	"bufio"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -21,6 +20,7 @@ import (
 	"github.com/switchback-k8s/switchback/internal/keeper"
 	"github.com/switchback-k8s/switchback/internal/progress"
 	"github.com/switchback-k8s/switchback/internal/render"
+	"github.com/switchback-k8s/switchback/internal/whole"
 	"github.com/switchback-k8s/switchback/internal/workdir"
 )
 
@@ -97,6 +97,7 @@ which step there is no way back.`,
 		a.listCommand(), a.validateCommand(), a.planCommand(), a.explainCommand(), a.judgeCommand(),
 		a.fetchCommand(), a.doctorCommand(), a.cleanCommand(), demo.Command(),
 	)
+	addBuiltIns(root)
 	return root
 }
 
@@ -121,12 +122,7 @@ func (a *app) printf(format string, args ...any) error {
 	return a.printText(render.Line(fmt.Sprintf(format, args...)))
 }
 
-func (a *app) printJSON(value any) error {
-	encoder := json.NewEncoder(a.out)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
-}
+func (a *app) printJSON(value any) error { return whole.EncodeJSON(a.out, value) }
 
 // printText writes the lines of an answer, escaped.
 func (a *app) printText(text string) error {

@@ -28,6 +28,9 @@ func TestEveryCommandHasAnExampleAndIsInTheManual(t *testing.T) {
 		if !strings.Contains(command.Example, name) {
 			t.Errorf("the help of %q has no example", name)
 		}
+		if command.HasParent() && command.Parent().Name() == "completion" {
+			return
+		}
 		if !strings.Contains(string(manual), name) {
 			t.Errorf("docs/commands.md does not show %q", name)
 		}

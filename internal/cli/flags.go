@@ -33,6 +33,11 @@ func (c choice[T]) Set(word string) error {
 
 func choiceFlag[T ~string](command *cobra.Command, value *T, name string, words []string, help string) {
 	command.Flags().Var(choice[T]{value, words}, name, help)
+	completeFlag(command, name, words)
+}
+
+// completeFlag has a shell offer these words for a flag's value, and no files.
+func completeFlag(command *cobra.Command, name string, words []string) {
 	cobra.CheckErr(command.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)))
 }
 

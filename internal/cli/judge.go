@@ -1,6 +1,9 @@
 package cli
 
 import (
+	"os"
+	"path/filepath"
+
 	"github.com/spf13/cobra"
 
 	"github.com/switchback-k8s/switchback/internal/judge"
@@ -22,14 +25,18 @@ summary as run, exits with the same status, and changes no file.`,
 	failOnFlag(command, &failOn, "the least severity that must be expected (default: as in the run)")
 	asJSON := command.Flags().Bool("json", false, "print the result as JSON")
 	command.RunE = action(func(_ *cobra.Command, args []string) error {
-		result, err := judge.Dir(args[0], failOn)
+		dir := args[0]
+		if info, err := os.Stat(dir); err == nil && !info.IsDir() { // Any of the run's files stands for it.
+			dir = filepath.Dir(dir)
+		}
+		result, err := judge.Dir(dir, failOn)
 		if err != nil {
 			return usage(err)
 		}
 		if *asJSON {
 			err = a.printJSON(result)
 		} else {
-			err = render.Summary(a.out, result, shortPath(args[0]), a.style)
+			err = render.Summary(a.out, result, shortPath(dir), a.style)
 		}
 		return statusOf([]*reports.Result{result}, err)
 	})

@@ -1,9 +1,11 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -24,10 +26,8 @@ func (a *app) matrixCommand() *cobra.Command {
 		Use:     "matrix",
 		Short:   "Make a support matrix out of many runs",
 		Example: "  switchback matrix run --versions 1.32,1.33,1.34",
-		Args:    cobra.NoArgs,
-		// Without a RunE, cobra would answer a misspelt subcommand with the help and status 0.
-		RunE: func(command *cobra.Command, _ []string) error { return command.Help() },
 	}
+	onlyGroups(command)
 	command.AddCommand(a.matrixRunCommand(), a.matrixLockCommand(), a.matrixMergeCommand(), a.matrixDiffCommand())
 	return command
 }
@@ -42,18 +42,18 @@ which source supplies it. It fetches no program. Give the file that it writes to
   switchback matrix lock --versions 1.32,1.33,1.34 --output nightly.lock.json`,
 		Args: cobra.MaximumNArgs(1),
 	}
-	output := command.Flags().String("output", "matrix.lock.json", "the `file` to write")
+	output := command.Flags().String("output", "matrix.lock.json", "the `file` to write, or - to print the lock")
 	source, runs := newMatrixSource(command), a.newPlans(command)
 	command.RunE = action(func(command *cobra.Command, args []string) error {
-		if err := runs.open(); err != nil {
+		if err := cmp.Or(mayHoldLock(*output), runs.open()); err != nil {
 			return err
 		}
 		lock, err := source.plan(command.Context(), runs, args, nil)
 		if err != nil {
 			return err
 		}
-		if len(args) > 0 && !source.locked && isSameFile(args[0], *output) {
-			return usagef("--output %s would overwrite the matrix file: name another", *output)
+		if *output == "-" {
+			return a.printJSON(lock)
 		}
 		errs := []error{whole.WriteJSON(*output, lock)}
 		for _, pin := range lock.Pins {
@@ -65,6 +65,21 @@ which source supplies it. It fetches no program. Give the file that it writes to
 		return errors.Join(errs...)
 	})
 	return command
+}
+
+// mayHoldLock refuses an output that holds anything but an earlier lock.
+func mayHoldLock(output string) error {
+	info, err := os.Stat(output)
+	if output == "-" || err != nil || info.Mode().IsRegular() && info.Size() == 0 {
+		return nil
+	}
+	if !info.Mode().IsRegular() {
+		return usagef("--output %s is not a file: name one, or - to print the lock", output)
+	}
+	if _, err := reports.ReadLock(output); err != nil {
+		return usagef("--output %s would overwrite a file that is no lock: name another, or remove it", output)
+	}
+	return nil
 }
 
 func (a *app) matrixMergeCommand() *cobra.Command {
@@ -124,7 +139,12 @@ worse verdict, or an error or warning that is new. A path that still fails as it
 
 The exit status is 1 after a regression, else 3 if a cell of NEW holds no answer, else 0.`,
 		Example: `  switchback matrix diff last-night _artifacts`,
-		Args:    cobra.MatchAll(needs("two matrices, the earlier one first"), cobra.ExactArgs(2)),
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) != 2 {
+				return errors.New("diff needs two matrices, the earlier one first")
+			}
+			return nil
+		},
 		RunE: action(func(command *cobra.Command, args []string) error {
 			old, err := stored.Matrix(command.Context(), args[0])
 			if err != nil {

@@ -74,7 +74,13 @@ func (m *matrixRun) prepare(ctx context.Context, args []string) (*matrix.Ledger,
 	if err != nil {
 		return nil, err
 	}
-	earlier, err := reports.ReadMatrix(filepath.Join(m.options.Artifacts, "matrix.json"))
+	target := filepath.Join(m.options.Artifacts, "matrix.json")
+	earlier, err := reports.ReadMatrix(target)
+	if err != nil {
+		if _, _, unread := matrix.Read(target); unread == nil {
+			return nil, usagef("the results would overwrite %s, which says what to run: rename it, or give another --artifacts", target)
+		}
+	}
 	if m.resume && err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, usagef("cannot resume: %w", err)
 	}

@@ -3,11 +3,13 @@ package cli
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/switchback-k8s/switchback/internal/batch"
+	"github.com/switchback-k8s/switchback/internal/catalog"
 	"github.com/switchback-k8s/switchback/internal/matrix"
 	"github.com/switchback-k8s/switchback/internal/plan"
 	"github.com/switchback-k8s/switchback/internal/version"
@@ -31,6 +33,9 @@ func newMatrixSource(command *cobra.Command) *matrixSource {
 
 func (s *matrixSource) read(runs *runs, args []string) (*matrix.Definition, *reports.Lock, error) {
 	if len(args) > 0 {
+		if catalog.IsStrayVersion(args[0]) {
+			return nil, nil, usagef("%s is no matrix file: list versions with commas, as in --versions 1.33,1.34", args[0])
+		}
 		for _, flag := range []string{"versions", "scenarios", "backend", "rollback-check"} {
 			if s.flags.Changed(flag) {
 				return nil, nil, usagef("%s says what to run: drop --%s, or write it in the matrix file", args[0], flag)
@@ -44,6 +49,12 @@ func (s *matrixSource) read(runs *runs, args []string) (*matrix.Definition, *rep
 	}
 	if _, err := matrix.Ordered(s.versions); err != nil {
 		return nil, nil, usagef("--versions: %w", err)
+	}
+	for i, name := range s.scenarios {
+		s.scenarios[i] = strings.TrimSpace(name)
+	}
+	if s.flags.Changed("scenarios") && len(s.scenarios) == 0 {
+		return nil, nil, usagef("--scenarios is empty: fill it in, or drop it for the default")
 	}
 	group := matrix.Group{Versions: s.versions, Scenarios: s.scenarios, RollbackCheck: &runs.rollbackCheck}
 	forced, err := runs.backends.forced()

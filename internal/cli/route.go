@@ -28,8 +28,13 @@ stops and which hops are one-way, and writes route.json and route.md in the arti
 An unsafe hop is an answer, so the exit status is 0 when every hop is conclusive.`,
 		Example: `  switchback route gc-migration v0 v.A v.B
   switchback route ./operator.yaml --name operator --parallel 2`,
-		Args:              needs("a scenario with release steps, such as gc-migration"),
-		ValidArgsFunction: completeScenario,
+		Args: needs("a scenario with release steps, such as gc-migration"),
+		ValidArgsFunction: func(command *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+			if len(args) > 0 { // The rest are versions.
+				return nil, cobra.ShellCompDirectiveNoFileComp
+			}
+			return completeScenario(command, args, typed)
+		},
 	}
 	name := command.Flags().String("name", "", "the `release` to try, if the scenario has several")
 	chosen, runs := newSelection(command), a.newRuns(command)

@@ -31,6 +31,7 @@ func newSelection(command *cobra.Command) *selection {
 	}
 	s.flags.StringArrayVar(&s.set, "set", nil, "set a param, as `name=value` with the value in YAML; may be repeated")
 	s.flags.StringVar(&s.variant, "variant", "", "take only the variant of this `name`")
+	completeFlag(command, "variant", nil)
 	return s
 }
 

@@ -78,6 +78,7 @@ func (t tagging) claims(object *unstructured.Unstructured, tag string) bool {
 func deployCommand() *cobra.Command {
 	releases := strings.Join(slices.Sorted(maps.Keys(taggings)), ", ")
 	command := &cobra.Command{Use: "deploy FILE|DIR...", Short: "Apply manifests, and delete the tagged objects that have left them", Args: cobra.MinimumNArgs(1)}
+	command.Example = "  switchback demo deploy --as v.A --tag shop manifests"
 	release := command.Flags().String("as", os.Getenv("SWITCHBACK_RELEASE_VERSION"), "the release of the tool to act as: "+releases)
 	tag := command.Flags().String("tag", os.Getenv("SWITCHBACK_RELEASE"), "what marks the objects of this deployment")
 	collect := command.Flags().Bool("collect", true, "delete what has left the manifests")

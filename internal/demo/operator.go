@@ -37,6 +37,7 @@ type operator struct {
 
 func operatorCommand() *cobra.Command {
 	command := &cobra.Command{Use: "operator", Short: "Look after Pools, serve their webhooks, and tell the running version in ConfigMap operator-status", Args: cobra.NoArgs}
+	command.Example = "  switchback demo operator --as v1"
 	var o operator
 	command.Flags().StringVar(&o.version, "as", os.Getenv("SWITCHBACK_RELEASE_VERSION"), "the version to report")
 	command.Flags().BoolVar(&o.addsFinalizer, "add-finalizer", false, "put a finalizer on every Pool")

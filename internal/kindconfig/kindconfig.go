@@ -8,14 +8,16 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
+	"regexp"
 	"slices"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/kind/pkg/apis/config/v1alpha4"
 
 	"github.com/switchback-k8s/switchback/internal/kubeadm"
+	"github.com/switchback-k8s/switchback/internal/yamlfile"
 )
 
 const (
@@ -33,11 +35,11 @@ const (
 func Load(path string) (*v1alpha4.Cluster, error) {
 	config := &v1alpha4.Cluster{}
 	if path != "" {
-		content, err := os.ReadFile(path)
+		content, err := yamlfile.ReadFile(path)
 		if err != nil {
-			return nil, fmt.Errorf("read the kind configuration: %w", err)
+			return nil, fmt.Errorf("read the kind configuration %s: %w", path, err)
 		}
-		if err = decode(content, config); err == nil {
+		if err = decode(path, content, config); err == nil {
 			err = check(config)
 		}
 		if err != nil {
@@ -48,17 +50,28 @@ func Load(path string) (*v1alpha4.Cluster, error) {
 	return config, nil
 }
 
-func decode(content []byte, config *v1alpha4.Cluster) error {
-	decoder := yaml.NewDecoder(bytes.NewReader(content))
-	decoder.KnownFields(true)
-	if err := decoder.Decode(config); err != nil && !errors.Is(err, io.EOF) {
+// goType is how the decoder ends its complaint of an unknown key.
+var goType = regexp.MustCompile(` in type \S+`)
+
+// decode leaves the fields to kind's own tags, once the file has been found sound.
+func decode(path string, content []byte, config *v1alpha4.Cluster) error {
+	documents, err := yamlfile.Parse(path, content)
+	if err != nil {
 		return err
 	}
-	var more any
-	if err := decoder.Decode(&more); more != nil || err != nil && !errors.Is(err, io.EOF) {
-		return errors.New("it holds more than one document")
+	if len(documents) > 1 {
+		return fmt.Errorf("it holds more than one document: remove the one on line %d", documents[1].Line)
 	}
-	return nil
+	text, err := yamlfile.Text(path, content)
+	decoder := yaml.NewDecoder(bytes.NewReader(text))
+	decoder.KnownFields(true)
+	for err == nil { // An empty document changes nothing.
+		err = decoder.Decode(config)
+	}
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
+	return errors.New(goType.ReplaceAllString(strings.TrimPrefix(err.Error(), "yaml: unmarshal errors:"), ": check its spelling"))
 }
 
 // check rejects what would keep a cluster from starting, or a second one from running beside it.

@@ -25,6 +25,7 @@ func TestLoadRejects(t *testing.T) {
 		"":                                      "begin it with kind: Cluster",
 		"kind: Pod":                             "begin it with kind: Cluster",
 		header + "nodez: []":                    "line 3: field nodez not found",
+		header + "nodes:\n\t- {}":               "kind.yaml:4: the line is indented with a tab",
 		header + "---\n" + header:               "more than one document",
 		header + "networking: {ipFamily: ipv6}": "only ipv4",
 		header + "networking: {disableDefaultCNI: true}":          "remove networking.disableDefaultCNI",
@@ -37,6 +38,13 @@ func TestLoadRejects(t *testing.T) {
 		if _, err := load(t, content); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "kind.yaml") {
 			t.Errorf("%q: got %v, want the file's name and %q", content, err, want)
 		}
+	}
+}
+
+func TestLoadTakesAFileAsAnEditorSavedIt(t *testing.T) {
+	config, err := load(t, "\ufeff---\r\n# Mine.\r\n---\r\n"+header+"networking: {serviceSubnet: 10.97.0.0/16}\r\n---\r\n")
+	if err != nil || config.Networking.ServiceSubnet != "10.97.0.0/16" {
+		t.Errorf("got %+v, %v", config, err)
 	}
 }
 

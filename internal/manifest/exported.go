@@ -34,6 +34,22 @@ func dropServerFields(object *unstructured.Unstructured) {
 			drop("spec", "clusterIP")
 			drop("spec", "clusterIPs")
 		}
+	case "Pod":
+		drop("spec", "nodeName")
+	case "PersistentVolume":
+		drop("spec", "claimRef", "uid")
+		drop("spec", "claimRef", "resourceVersion")
+	case "PersistentVolumeClaim":
+		const chosen = "pv.kubernetes.io/bound-by-controller"
+		if object.GetAnnotations()[chosen] != "" {
+			drop("spec", "volumeName")
+		}
+		for _, annotation := range []string{
+			chosen, "pv.kubernetes.io/bind-completed", "volume.kubernetes.io/selected-node",
+			"volume.kubernetes.io/storage-provisioner", "volume.beta.kubernetes.io/storage-provisioner",
+		} {
+			drop("metadata", "annotations", annotation)
+		}
 	case "Job.batch":
 		if manual, _, _ := unstructured.NestedBool(object.Object, "spec", "manualSelector"); !manual {
 			drop("spec", "selector")

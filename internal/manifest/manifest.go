@@ -86,7 +86,12 @@ func (c *collector) add(node *yamlfile.Node, implied schema.GroupVersionKind) {
 	}
 	object.SetAPIVersion(apiVersion)
 	object.SetKind(kind)
+	if kind == "Kustomization" && !node.Get("metadata", "name").Given() {
+		c.mistakes.Addf(node.Position, "a kustomization is no object: name its folder as the kustomize of a release")
+		return
+	}
 	c.readMetadata(node, object)
+	keepMinors(node, fields, kind == "ConfigMap" || kind == "Secret")
 	c.objects = append(c.objects, object)
 }
 
@@ -102,6 +107,9 @@ func (c *collector) readMetadata(node *yamlfile.Node, object *unstructured.Unstr
 		object.SetNamespace(namespace)
 	}
 	for _, key := range []string{"labels", "annotations"} {
+		if given := node.Get("metadata", key); given.Given() && given.Kind != yamlfile.Map {
+			c.mistakes.Addf(node.Locate("metadata", key), "%s takes a map such as {key: value}, not %s", key, given.Describe())
+		}
 		for _, entry := range node.Get("metadata", key).Pairs() {
 			if entry.Value.Kind == yamlfile.Scalar {
 				c.mistakes.Add(entry.Key.Position, unstructured.SetNestedField(object.Object, entry.Value.Text, "metadata", key, entry.Key.Text))

@@ -44,6 +44,22 @@ func TestObjects(t *testing.T) {
 			`{apiVersion: v1, kind: Pod, metadata: {name: 2024, namespace: no, labels: {v: 1.34}, annotations: {a: true}}}`,
 			`[{apiVersion: v1, kind: Pod, metadata: {name: "2024", namespace: "no", labels: {v: "1.34"}, annotations: {a: "true"}}}]`,
 		},
+		"a minor is text where no number can be meant": {`
+- {apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {v: 1.34}}
+- {apiVersion: x/v1, kind: W, metadata: {name: a}, data: {v: 1.34}, spec: {ratio: 1.25, selector: {matchLabels: {v: 1.34}}, all: [{env: [{value: 1.34}]}]}}`, `
+- {apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {v: "1.34"}}
+- {apiVersion: x/v1, kind: W, metadata: {name: a}, data: {v: 1.34}, spec: {ratio: 1.25, selector: {matchLabels: {v: "1.34"}}, all: [{env: [{value: "1.34"}]}]}}`,
+		},
+		"exported with what bound it to its cluster": {`
+- {apiVersion: v1, kind: Pod, metadata: {name: a, uid: u}, spec: {nodeName: theirs}}
+- {apiVersion: v1, kind: PersistentVolume, metadata: {name: a, uid: u}, spec: {claimRef: {name: a, uid: u, resourceVersion: "7"}}}
+- {apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: a, uid: u, annotations: {pv.kubernetes.io/bind-completed: "yes"}}, spec: {volumeName: a}}
+- {apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: b, uid: u, annotations: {pv.kubernetes.io/bound-by-controller: "yes"}}, spec: {volumeName: pvc-u}}`, `
+- {apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {}}
+- {apiVersion: v1, kind: PersistentVolume, metadata: {name: a}, spec: {claimRef: {name: a}}}
+- {apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: a, annotations: {}}, spec: {volumeName: a}}
+- {apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: b, annotations: {}}, spec: {}}`,
+		},
 		"written by hand": {handWritten, handWritten},
 		"dry run": {
 			`{apiVersion: v1, kind: Pod, metadata: {name: a, creationTimestamp: null}, status: {}}`,

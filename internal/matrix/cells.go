@@ -38,14 +38,15 @@ func (d *Definition) Expand(o scenario.Options, stable func() (version.Version, 
 			if err != nil {
 				return nil, &runner.UsageError{Err: err}
 			}
-			for _, entry := range g.entries(pair, scenarios) {
+			ofPair := g.entries(pair, scenarios)
+			for _, entry := range ofPair {
 				if file, seen := files[entry.Key]; !seen {
 					files[entry.Key], entries = entry.File, append(entries, entry)
 				} else if file != entry.File {
 					return nil, g.mistake(fmt.Errorf("two different scenarios are named %q: rename one", entry.Scenario))
 				}
 			}
-			if len(entries) > maxCells {
+			if max(len(entries), len(ofPair)*len(pairs)) > maxCells {
 				return nil, g.mistake(fmt.Errorf("the matrix is beyond the limit of %d cells", maxCells))
 			}
 		}

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/switchback-k8s/switchback/internal/catalog"
-	"github.com/switchback-k8s/switchback/internal/suggest"
 	"github.com/switchback-k8s/switchback/internal/version"
 	"github.com/switchback-k8s/switchback/internal/yamlfile"
 	"github.com/switchback-k8s/switchback/reports"
@@ -49,7 +48,10 @@ type Group struct {
 
 // Read opens a matrix file or a lock, and returns whichever it is.
 func Read(path string) (*Definition, *reports.Lock, error) {
-	data, err := yamlfile.Read(os.DirFS(filepath.Dir(path)), filepath.Base(path))
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return nil, nil, fmt.Errorf("%s is a folder: name a matrix file or a lock", path)
+	}
+	data, err := yamlfile.ReadFile(path)
 	if err != nil {
 		return nil, nil, fmt.Errorf("read matrix %s: %w", path, err)
 	}
@@ -79,24 +81,16 @@ func Read(path string) (*Definition, *reports.Lock, error) {
 }
 
 func formats(dir string) map[string]func(*yamlfile.Node) (any, error) {
-	oneOf := func(what string, known ...string) func(*yamlfile.Node) (any, error) {
-		return func(node *yamlfile.Node) (any, error) {
-			if !slices.Contains(known, node.Text) {
-				return nil, fmt.Errorf("unknown %s %s%s", what, node.Describe(), suggest.Try(node.Text, known))
-			}
-			return node.Text, nil
-		}
-	}
 	return map[string]func(*yamlfile.Node) (any, error){
-		"apiVersion": oneOf("apiVersion", reports.APIVersion),
-		"kind":       oneOf("kind", "Matrix"),
-		"backend":    oneOf("backend", "local", "kind"),
+		"apiVersion": yamlfile.OneOf("apiVersion", []string{reports.APIVersion}),
+		"kind":       yamlfile.OneOf("kind", []string{"Matrix"}),
+		"backend":    yamlfile.OneOf("backend", []string{"local", "kind"}),
 		"version": func(node *yamlfile.Node) (any, error) {
-			spec, err := version.ParseSpec(node.Text)
+			spec, err := version.ParseKubernetes(node.Text)
 			if spec.Folder != "" {
 				return below(dir, spec.Folder), nil
 			}
-			return spell(spec), err
+			return spec.String(), err
 		},
 		"scenario": func(node *yamlfile.Node) (any, error) {
 			if catalog.IsShipped(node.Text) {

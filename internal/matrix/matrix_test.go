@@ -22,7 +22,7 @@ func TestMain(m *testing.M) {
 
 func TestPairs(t *testing.T) {
 	for versions, want := range map[string]string{
-		"1.9,v1.30, 1.31.4":      "[{1.9 1.30} {1.30 1.31.4}]",
+		"1.29,v1.30, 1.100.4":    "[{1.29 1.30} {1.30 1.100.4}]",
 		"1.34.0,1.34":            "[{1.34.0 1.34}]",
 		"1.34,./build,stable":    "[{1.34 ./build} {./build stable}]",
 		"1.34":                   "at least two versions",

@@ -16,10 +16,6 @@ type Pair struct {
 	To   string `json:"to" format:"version"`
 }
 
-func spell(spec version.Spec) string {
-	return cmp.Or(spec.Folder, spec.Channel, spec.Version.String())
-}
-
 // Ordered spells a list of at least two versions in the usual way. They must be distinct, and oldest first.
 func Ordered(versions []string) ([]string, error) {
 	if len(versions) < 2 {
@@ -30,7 +26,7 @@ func Ordered(versions []string) ([]string, error) {
 		newest version.Version
 	)
 	for _, text := range versions {
-		spec, err := version.ParseSpec(strings.TrimSpace(text))
+		spec, err := version.ParseKubernetes(strings.TrimSpace(text))
 		if err != nil {
 			return nil, err
 		}
@@ -41,10 +37,10 @@ func Ordered(versions []string) ([]string, error) {
 			}
 			newest = v
 		}
-		if slices.Contains(names, spell(spec)) {
-			return nil, fmt.Errorf("%s is listed twice", spell(spec))
+		if slices.Contains(names, spec.String()) {
+			return nil, fmt.Errorf("%s is listed twice", spec)
 		}
-		names = append(names, spell(spec))
+		names = append(names, spec.String())
 	}
 	return names, nil
 }

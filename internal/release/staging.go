@@ -15,6 +15,7 @@ import (
 	"github.com/switchback-k8s/switchback/internal/actions"
 	"github.com/switchback-k8s/switchback/internal/scenario"
 	"github.com/switchback-k8s/switchback/internal/workdir"
+	"github.com/switchback-k8s/switchback/internal/yamlfile"
 )
 
 // staged is a release with a private folder for the files that its tool is given. The user's own are never changed.
@@ -88,6 +89,9 @@ func (s *staged) addTo(path string, document []byte) error {
 	}
 	content, err := os.ReadFile(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if content, err = yamlfile.Text(path, content); err != nil { // The document is in UTF-8.
 		return err
 	}
 	if strings.HasPrefix(strings.TrimSpace(string(content)), "{") {

@@ -30,7 +30,7 @@ func (l *loader) check(target any, node *yamlfile.Node) {
 	case *corev1.Taint:
 		l.checkLabel(node.Position, target.Key, target.Value)
 		if effect := node.Get("effect"); effect.String() != "" {
-			_, err := oneOf("effect", Choices["effect"])(effect)
+			_, err := yamlfile.OneOf("effect", Choices["effect"])(effect)
 			l.Mistakes.Add(effect.Position, err)
 		}
 	case *Settings:
@@ -51,6 +51,11 @@ func (l *loader) check(target any, node *yamlfile.Node) {
 		l.notEmpty(node, "command")
 	case *Protect:
 		l.checkProtect(target, node)
+	case *Move:
+		l.notBlank(node, "to")
+		if node.Blank {
+			l.Mistakes.Addf(node.Position, "the step has nothing under it: give it a version, as in {to: 1.34}, or make it a restart")
+		}
 	case *Selection:
 		l.checkSelection(target, node)
 	case *MigrateStorage:
@@ -123,7 +128,7 @@ func (l *loader) checkLabel(at yamlfile.Position, key, value string) {
 
 func (l *loader) checkExtraArgs(node *yamlfile.Node) {
 	for _, component := range node.Pairs() {
-		_, err := oneOf("component", Choices["component"])(component.Key)
+		_, err := yamlfile.OneOf("component", Choices["component"])(component.Key)
 		l.Mistakes.Add(component.Key.Position, err)
 		for _, flag := range component.Value.Pairs() {
 			if bare := strings.TrimLeft(flag.Key.Text, "-"); bare != flag.Key.Text {
@@ -161,9 +166,19 @@ func (l *loader) checkAssert(node *yamlfile.Node) {
 	l.onlyWith(node, "user", "groups")
 }
 
+// notBlank refuses keys with nothing after them, as a template leaves of an unset variable. A null is meant.
+func (l *loader) notBlank(node *yamlfile.Node, keys ...string) {
+	for _, key := range keys {
+		if value := node.Get(key); value != nil && value.Blank {
+			l.Mistakes.Addf(node.Locate(key), "%s has no value: fill it in or remove it", key)
+		}
+	}
+}
+
 func (l *loader) checkSelection(selection *Selection, node *yamlfile.Node) {
 	// An empty list must not quietly select the whole cluster.
 	l.notEmpty(node, "members", "controlPlanes", "components", "nodeGroups")
+	l.notBlank(node, "members", "controlPlanes", "components", "nodeGroups")
 	if selection.ControlPlanes == nil {
 		return
 	}

@@ -11,11 +11,12 @@ import (
 
 	"github.com/switchback-k8s/switchback/internal/suggest"
 	"github.com/switchback-k8s/switchback/internal/yamlfile"
+	"github.com/switchback-k8s/switchback/reports"
 )
 
 // What a scenario file calls itself.
 const (
-	apiVersion = "switchback/v1"
+	apiVersion = reports.APIVersion
 	kind       = "Scenario"
 )
 
@@ -78,7 +79,7 @@ func meantAsScenario(document *yamlfile.Node) bool {
 	return alike && (ours || group == "") || hasPath && (alike || ours && written == "")
 }
 
-var scenarioLine = regexp.MustCompile(`kind["']?\s*:\s*["']?` + kind + `\b`)
+var scenarioLine = regexp.MustCompile(`(?i)kind["']?[\s\x{a0}]*:[\s\x{a0}]*["']?` + kind + `\b`)
 
 // mentionsScenario judges a file that cannot be parsed. Without its zero bytes, UTF-16 reads well enough.
 func mentionsScenario(data []byte) bool {

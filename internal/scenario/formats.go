@@ -4,14 +4,12 @@ import (
 	"fmt"
 	"path"
 	"regexp"
-	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/switchback-k8s/switchback/clusters"
 	"github.com/switchback-k8s/switchback/internal/manifest"
-	"github.com/switchback-k8s/switchback/internal/suggest"
 	"github.com/switchback-k8s/switchback/internal/version"
 	"github.com/switchback-k8s/switchback/internal/yamlfile"
 )
@@ -39,25 +37,15 @@ func (l *loader) formats() map[string]format {
 		"version":      l.readVersion,
 		"secretFile":   l.readSecretFile,
 		"serviceRange": readServiceRange,
-		"rule":         oneOf("rule", l.options.Rules),
-		"fixture":      oneOf("fixture", l.options.Fixtures),
+		"rule":         yamlfile.OneOf("rule", l.options.Rules),
+		"fixture":      yamlfile.OneOf("fixture", l.options.Fixtures),
 		"objects":      func(node *yamlfile.Node) (any, error) { return manifest.Objects(node) },
 		"patterns":     func(node *yamlfile.Node) (any, error) { return manifest.Patterns(node) },
 	}
 	for name, choices := range Choices {
-		formats[name] = oneOf(name, choices)
+		formats[name] = yamlfile.OneOf(name, choices)
 	}
 	return formats
-}
-
-// oneOf accepts the known words, or any word if known is nil.
-func oneOf(what string, known []string) format {
-	return func(node *yamlfile.Node) (any, error) {
-		if node.Text == "" || known != nil && !slices.Contains(known, node.Text) {
-			return nil, fmt.Errorf("unknown %s %s%s", what, node.Describe(), suggest.Try(node.Text, known))
-		}
-		return node.Text, nil
-	}
 }
 
 var namePattern = regexp.MustCompile(`^[A-Za-z0-9]([A-Za-z0-9._-]{0,61}[A-Za-z0-9])?$`)
@@ -94,7 +82,7 @@ func readEtcdVersion(node *yamlfile.Node) (any, error) {
 
 // readVersion drops a leading v, and makes a folder absolute.
 func (l *loader) readVersion(node *yamlfile.Node) (any, error) {
-	spec, err := version.ParseSpec(node.Text)
+	spec, err := version.ParseKubernetes(node.Text)
 	switch {
 	case err != nil:
 		return nil, err

@@ -136,7 +136,7 @@ func TestDefaultsAreAsDocumented(t *testing.T) {
 func TestExpectAppliesOnlyAtTheDefaults(t *testing.T) {
 	for _, test := range []struct{ set, overrides map[string]string }{
 		{set: map[string]string{"from": "v1.30", "to": "1.31.4", "upgraded": "[ 1 ]", "back": "'1.30'"}},
-		{map[string]string{"from": "1.3"}, map[string]string{"from": "1.3"}},
+		{map[string]string{"from": "1.29"}, map[string]string{"from": "1.29"}},
 		{map[string]string{"to": "1.31", "replicas": "3"}, map[string]string{"to": "1.31"}},
 		{map[string]string{"upgraded": "[1, 2]"}, map[string]string{"upgraded": "[1, 2]"}},
 	} {

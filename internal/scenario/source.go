@@ -1,12 +1,14 @@
 package scenario
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/switchback-k8s/switchback/internal/suggest"
 	"github.com/switchback-k8s/switchback/internal/yamlfile"
@@ -22,6 +24,9 @@ type source struct {
 
 func diskSource(name string) (source, error) {
 	full, err := absolute(name)
+	if err == nil && !utf8.ValidString(full) {
+		err = fmt.Errorf("the path %q is not UTF-8, so no result could name it: rename it", full)
+	}
 	return source{os.DirFS("/"), path.Join(".", full), name, true}, err
 }
 
@@ -66,6 +71,9 @@ func (s source) beside(name *yamlfile.Node) (source, error) {
 
 // missing is the error for a source that does not exist.
 func (s source) missing(written string) error {
+	if strings.Contains(written, "://") {
+		return errors.New("files cannot be URLs, whose contents may change between runs: download this one beside the scenario")
+	}
 	return fmt.Errorf("there is no file or folder %q%s", s.shown, s.tryNeighbour(written))
 }
 

@@ -6,8 +6,8 @@ import (
 	"crypto/cipher"
 	"encoding/base64"
 	"encoding/json"
-	"os"
 	"slices"
+	"strconv"
 
 	"golang.org/x/crypto/nacl/secretbox"
 	"sigs.k8s.io/yaml"
@@ -15,6 +15,7 @@ import (
 	"github.com/switchback-k8s/switchback/internal/census"
 	"github.com/switchback-k8s/switchback/internal/evidence"
 	"github.com/switchback-k8s/switchback/internal/snapshot"
+	"github.com/switchback-k8s/switchback/internal/yamlfile"
 )
 
 // keyring is an EncryptionConfiguration that needs nothing outside itself.
@@ -40,19 +41,41 @@ type provider struct {
 	} `json:"keys,omitempty"`
 }
 
-// readKeys drops each KMS provider, whose socket may lead to the original's. Its errors quote nothing of the file.
+// readConfig decodes the file. Its errors quote no value of it.
+func readConfig(name string) (config encryptionConfig, err error) {
+	data, err := yamlfile.ReadFile(name)
+	if err != nil {
+		return config, snapshot.Refuse("read the encryption config %s: %w", name, err)
+	}
+	documents, err := yamlfile.Parse(name, data)
+	if err != nil {
+		return config, snapshot.Refuse("%w", err)
+	}
+	if len(documents) == 1 {
+		if data, err = json.Marshal(documents[0].Value()); err == nil {
+			err = yaml.Unmarshal(data, &config) // Unlike json's, it takes a number for a name.
+		}
+	}
+	if err != nil || !slices.Contains([]string{"EncryptionConfiguration", "EncryptionConfig"}, config.Kind) || len(config.Resources) == 0 {
+		return config, snapshot.Refuse("%s is no EncryptionConfiguration: give the file that the apiserver's --encryption-provider-config names", name)
+	}
+	for i, item := range config.Resources {
+		if len(item.Resources) == 0 || len(item.Providers) == 0 {
+			return config, snapshot.Refuse("%s: the item needs both resources and providers: check their spelling", documents[0].Locate("resources", strconv.Itoa(i)))
+		}
+	}
+	return config, nil
+}
+
+// readKeys drops each KMS provider, whose socket may lead to the original's.
 func readKeys(name string) (keyring, error) {
 	keys := keyring{secrets: map[string][][]byte{}}
 	if name == "" {
 		return keys, nil
 	}
-	text, err := os.ReadFile(name)
+	config, err := readConfig(name)
 	if err != nil {
-		return keys, snapshot.Refuse("read the encryption config: %w", err)
-	}
-	var config encryptionConfig
-	if yaml.Unmarshal(text, &config) != nil || !slices.Contains([]string{"EncryptionConfiguration", "EncryptionConfig"}, config.Kind) || len(config.Resources) == 0 {
-		return keys, snapshot.Refuse("%s is no EncryptionConfiguration: give the file that the apiserver's --encryption-provider-config names", name)
+		return keys, err
 	}
 	config.APIVersion, config.Kind = "apiserver.config.k8s.io/v1", "EncryptionConfiguration" // Talos has the older names.
 	for i := range config.Resources {
@@ -67,6 +90,9 @@ func readKeys(name string) (keyring, error) {
 					secret, err := base64.StdEncoding.DecodeString(key.Secret)
 					if err != nil {
 						return keys, snapshot.Refuse("%s: the secret of the key %s is not base64", name, key.Name)
+					}
+					if !slices.Contains([]int{16, 24, 32}, len(secret)) {
+						return keys, snapshot.Refuse("%s: the secret of the key %s has %d bytes, not 16, 24 or 32: copy it again", name, key.Name, len(secret))
 					}
 					keys.secrets[kind+":"+key.Name] = append(keys.secrets[kind+":"+key.Name], secret)
 				}

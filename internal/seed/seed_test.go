@@ -70,10 +70,28 @@ func TestWhatNoKeyOpensIsLeftOutOrRefused(t *testing.T) {
 func TestTheConfigLosesItsKMS(t *testing.T) {
 	name := filepath.Join(t.TempDir(), "config")
 	err := os.WriteFile(name, []byte(`{apiVersion: v1, kind: EncryptionConfig, resources: [{resources: [secrets], providers: [
-  {kms: {name: vault, endpoint: "unix:///run/kms.sock"}}, {aescbc: {keys: [{name: 1, secret: YWJj}]}}]}]}`), 0o600)
+  {kms: {name: vault, endpoint: "unix:///run/kms.sock"}}, {aescbc: {keys: [{name: 1, secret: MDEyMzQ1Njc4OWFiY2RlZg==}]}}]}]}`), 0o600)
 	keys, readErr := readKeys(name)
-	const want = `"providers":[{"aescbc":{"keys":[{"name":"1","secret":"YWJj"}]}},{"identity":{}}]`
+	const want = `"providers":[{"aescbc":{"keys":[{"name":"1","secret":"MDEyMzQ1Njc4OWFiY2RlZg=="}]}},{"identity":{}}]`
 	if err != nil || readErr != nil || !strings.Contains(string(keys.config), want) {
 		t.Errorf("the config is %s (%v, %v)", keys.config, err, readErr)
+	}
+}
+
+func TestAMistakeInTheConfigIsLocatedAndNoSecretQuoted(t *testing.T) {
+	const header, keys = "\ufeff---\r\n---\r\nkind: EncryptionConfiguration\r\nresources:\r\n", "[{aescbc: {keys: [{name: a, secret: aHVudGVy}]}}]"
+	for text, want := range map[string]string{
+		"\t- {resources: [secrets], providers: " + keys + "}":                "config:5: the line is indented with a tab",
+		"- {resources: [secrets], provider: " + keys + "}":                   "config:5: the item needs both",
+		"- {resources: [secrets], providers: " + keys + "}\r\nresources: []": `config:6: duplicate key "resources"`,
+		"- {resources: [secrets], providers: " + keys + "}":                  "the key a has 6 bytes",
+	} {
+		name := filepath.Join(t.TempDir(), "config")
+		if err := os.WriteFile(name, []byte(header+text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := readKeys(name); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "aHVudGVy") {
+			t.Errorf("%q: got %v, want %q", text, err, want)
+		}
 	}
 }

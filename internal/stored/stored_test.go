@@ -38,7 +38,7 @@ func TestAResultIsFoundWhereverPeoplePoint(t *testing.T) {
 		server.URL + "/one/upgrade/run/report.html#findings": "found",
 		dir + "/two":                        "holds 2 runs",
 		withPassword + "/none/?sig=hunter2": "/none/result.json: the server answered 404",
-		withPassword + "/login/":            "read " + server.URL + "/login/result.json: invalid character",
+		withPassword + "/login/":            server.URL + "/login/result.json:1: not valid JSON",
 		server.URL + "/busy/":               ErrUnreachable.Error(),
 	} {
 		result, err := Result(t.Context(), where)

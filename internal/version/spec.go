@@ -1,6 +1,7 @@
 package version
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 )
@@ -13,6 +14,34 @@ type Spec struct {
 	Channel string
 	// Folder holds the user's own build.
 	Folder string
+}
+
+// String spells it as users do.
+func (s Spec) String() string { return cmp.Or(s.Folder, s.Channel, s.Version.String()) }
+
+// oldest is the first minor of Kubernetes that Switchback can drive.
+var oldest = MustParse("1.24")
+
+// Drivable refuses a version of Kubernetes that is too old.
+func Drivable(v Version) error {
+	if v.Compare(oldest) >= 0 {
+		return nil
+	}
+	// A tool that reads YAML makes 1.3 of 1.30.
+	remedy := fmt.Sprintf("use %s or later", oldest)
+	if v.Major == 1 && v.Minor >= 3 && v.Minor <= 9 && v.Patch == AnyPatch {
+		remedy += fmt.Sprintf(` (try "%s0")`, v)
+	}
+	return fmt.Errorf("version %s is too old: %s", v, remedy)
+}
+
+// ParseKubernetes is ParseSpec, for a version of Kubernetes that is Drivable.
+func ParseKubernetes(text string) (Spec, error) {
+	spec, err := ParseSpec(text)
+	if err == nil && spec.Channel+spec.Folder == "" {
+		err = Drivable(spec.Version)
+	}
+	return spec, err
 }
 
 // ParseSpec reads a version, a channel, or a folder that starts with ./, ../ or /.

@@ -41,10 +41,13 @@ func WriteBytes(path string, content []byte) error {
 
 // WriteJSON is Write for a value, as indented JSON.
 func WriteJSON(path string, value any) error {
-	return Write(path, func(w io.Writer) error {
-		encoder := json.NewEncoder(w)
-		encoder.SetIndent("", "  ")
-		encoder.SetEscapeHTML(false)
-		return encoder.Encode(value)
-	})
+	return Write(path, func(w io.Writer) error { return EncodeJSON(w, value) })
+}
+
+// EncodeJSON writes a value as WriteJSON puts it in a file.
+func EncodeJSON(w io.Writer, value any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
 }

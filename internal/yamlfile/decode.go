@@ -146,7 +146,11 @@ func (d *Decoder) decodeMap(node *Node, target reflect.Value, field Field) {
 func (d *Decoder) decodeList(node *Node, target reflect.Value, field Field) {
 	switch {
 	case node.Kind == Scalar && target.Type().Elem().Kind() != reflect.Struct:
-		d.Refuse(node, fmt.Errorf("%s takes a list (try %.60q)", field.Key, "["+node.Text+"]"))
+		items := node.Text
+		if field.Key == "command" || field.Key == "args" {
+			items = strings.Join(strings.Fields(items), ", ")
+		}
+		d.Refuse(node, fmt.Errorf("%s takes a list (try %.60q)", field.Key, "["+items+"]"))
 		return
 	case node.Kind != List:
 		d.Refuse(node, fmt.Errorf(`%s takes a list, not %s: start each item with "- "`, field.Key, node.Describe()))

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -41,6 +42,28 @@ func parseJSON(text []byte) (documents []*yaml.Node, ok bool) {
 	return nil, false
 }
 
+var (
+	jsonStart     = regexp.MustCompile(`^\s*[\[{][\s\[{]*"`)
+	yamlSeparator = regexp.MustCompile(`(?m)^---`)
+)
+
+// jsonFault returns the line and cause of the first error in a text that is meant as JSON, or else no error.
+func jsonFault(text []byte) (line int, err error) {
+	if !jsonStart.Match(text) || yamlSeparator.Match(text) {
+		return 0, nil
+	}
+	for decoder := json.NewDecoder(bytes.NewReader(text)); err == nil; {
+		err = decoder.Decode(new(json.RawMessage))
+	}
+	before := bytes.TrimRight(text, " \t\n")
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		before = text[:syntax.Offset-1]
+	} else if errors.Is(err, io.EOF) {
+		return 0, nil
+	}
+	return 1 + bytes.Count(before, []byte("\n")), err
+}
+
 func jsonNode(token json.Token) *yaml.Node {
 	switch token {
 	case json.Delim('{'):
@@ -48,7 +71,7 @@ func jsonNode(token json.Token) *yaml.Node {
 	case json.Delim('['):
 		return &yaml.Node{Kind: yaml.SequenceNode}
 	case nil:
-		return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null"}
+		return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null", Value: "null"}
 	}
 	if text, ok := token.(string); ok {
 		return &yaml.Node{Kind: yaml.ScalarNode, Value: text, Style: yaml.DoubleQuotedStyle}

@@ -28,6 +28,8 @@ type Node struct {
 	Text string
 	// Quoted marks a scalar that is text whatever it looks like.
 	Quoted bool
+	// Blank marks a null for which nothing at all was written.
+	Blank bool
 	// Tag is the tag that the author gave, such as "!!str".
 	Tag     string
 	Items   []*Node

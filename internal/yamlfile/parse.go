@@ -8,6 +8,8 @@ import (
 	"io"
 	"io/fs"
 	"iter"
+	"os"
+	"path/filepath"
 	"strings"
 	"unicode/utf8"
 
@@ -38,13 +40,19 @@ func Read(fsys fs.FS, path string) (data []byte, err error) {
 	return data, err
 }
 
+// ReadFile is Read for a file on disk.
+func ReadFile(path string) ([]byte, error) {
+	path = filepath.Clean(path)
+	return Read(os.DirFS(filepath.Dir(path)), filepath.Base(path))
+}
+
 // Parse returns the documents of a file, less the empty ones. Its error is Mistakes, which call the file name.
 // After a mistake that leaves the rest readable, such as a repeated key, it returns the documents too.
 func Parse(name string, data []byte) ([]*Node, error) {
 	if len(data) > MaxSize {
 		return nil, mistakef(Position{File: name}, "the file is larger than the limit of %d MiB: split it", MaxSize>>20)
 	}
-	text, err := toText(name, data)
+	text, err := Text(name, data)
 	if err != nil {
 		return nil, err
 	}
@@ -86,8 +94,8 @@ func parseDocuments(text []byte) iter.Seq2[*yaml.Node, error] {
 	}
 }
 
-// toText converts a file to UTF-8 with plain line ends and no byte-order mark.
-func toText(name string, data []byte) ([]byte, error) {
+// Text converts a file to UTF-8 with plain line ends and no byte-order mark.
+func Text(name string, data []byte) ([]byte, error) {
 	if order, ok := utf16Order(data); ok {
 		var err error
 		if data, err = unicode.UTF16(order, unicode.UseBOM).NewDecoder().Bytes(data); err != nil {

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -89,28 +90,32 @@ func TestRefusals(t *testing.T) {
 		laughs += fmt.Sprintf("a%[2]d: &a%[2]d [*a%[1]d, *a%[1]d]\n", i, i+1)
 	}
 	for want, text := range map[string]string{
-		`f:3: duplicate key "a", first given on line 1`:  "a: 1\nb: 2\na: 3",
-		`f:2: duplicate key "a", first given on line 1`:  "{\"a\": 1,\n\"a\": 2}",
-		"f:3: the line is indented with a tab":           "a:\n  b: 1\n\tc: 2\nd: 3",
-		"f:2: the line is indented with a tab":           "a:\n\t- b",
-		"f:2: the line is indented with a no-break":      "a:\n\u00a0\u00a0b: 1",
-		"f:1: the line has a no-break space":             "a:\u00a01\nb: 2",
-		"f:1: the line is a Markdown fence":              "```yaml\na: 1\n```",
-		"f:1: the line is not a comment":                 "// note\na: 1",
-		"f:2: the line is a merge conflict marker":       "a: 1\n<<<<<<< HEAD\nb: 1\n=======\nb: 2",
-		"f:2: ${name} needs quotes":                      "a: 1\nb: {to: ${to}}\nc: 2",
-		"f:5: not valid YAML: did not find expected key": "a:\n  b: 1\n  c:\n    d: 1\n   e: 2\nf: 3",
-		"f:2: not valid YAML: unknown anchor 'x'":        "a: 1\nb: *x\nc: 2",
-		"f:1: not valid YAML: mapping values":            "a: b: c\nd: 1",
-		"f:2: byte 0xe9 is not UTF-8":                    "a: 1\nb: caf\xe9",
-		"f:1: control character U+001B":                  "a: \x1b[0m",
-		`f:1: unknown tag "!secret"`:                     "a: !secret b",
-		"f:1: a key must be text, not a map":             "a: {{ .Values.b }}",
-		"f:1: << merges maps":                            "<<: 1",
-		"f:1: alias *a contains itself":                  "a: &a [*a]",
-		"f:1: values nest deeper than the limit of 200":  strings.Repeat("[", 500) + strings.Repeat("]", 500),
-		"f:18: aliases expand beyond the limit":          laughs,
-		"f: the file is larger than the limit of 32 MiB": strings.Repeat(" ", MaxSize+1),
+		`f:3: duplicate key "a", first given on line 1`:    "a: 1\nb: 2\na: 3",
+		`f:2: duplicate key "a", first given on line 1`:    "{\"a\": 1,\n\"a\": 2}",
+		"f:3: the line is indented with a tab":             "a:\n  b: 1\n\tc: 2\nd: 3",
+		"f:2: the line is indented with a tab":             "a:\n\t- b",
+		"f:2: the line is indented with a no-break":        "a:\n\u00a0\u00a0b: 1",
+		"f:1: the line has a no-break space":               "a:\u00a01\nb: 2",
+		"f:1: the line is a Markdown fence":                "```yaml\na: 1\n```",
+		"f:1: the line is not a comment":                   "// note\na: 1",
+		"f:2: the line is a merge conflict marker":         "a: 1\n<<<<<<< HEAD\nb: 1\n=======\nb: 2",
+		"f:2: ${name} needs quotes":                        "a: 1\nb: {to: ${to}}\nc: 2",
+		"f:5: not valid YAML: did not find expected key":   "a:\n  b: 1\n  c:\n    d: 1\n   e: 2\nf: 3",
+		"f:2: not valid YAML: unknown anchor 'x'":          "a: 1\nb: *x\nc: 2",
+		"f:1: not valid YAML: mapping values":              "a: b: c\nd: 1",
+		`f:3: not valid JSON: invalid character '"' after`: "{\n\t\"a\": 1\n\t\"b\": 2\n}",
+		"f:3: not valid JSON: invalid character":           "{\"a\": 1}\n{\"b\": 2}\n{\"c\": 3 \"d\": 4}",
+		"f:2: not valid JSON: unexpected EOF":              "{\"a\": [1,\n2\n",
+		"f:1: the line asks for a version":                 "%YAML 1.2\n---\na: 1",
+		"f:2: byte 0xe9 is not UTF-8":                      "a: 1\nb: caf\xe9",
+		"f:1: control character U+001B":                    "a: \x1b[0m",
+		`f:1: unknown tag "!secret"`:                       "a: !secret b",
+		"f:1: a key must be text, not a map":               "a: {{ .Values.b }}",
+		"f:1: << merges maps":                              "<<: 1",
+		"f:1: alias *a contains itself":                    "a: &a [*a]",
+		"f:1: values nest deeper than the limit of 200":    strings.Repeat("[", 500) + strings.Repeat("]", 500),
+		"f:18: aliases expand beyond the limit":            laughs,
+		"f: the file is larger than the limit of 32 MiB":   strings.Repeat(" ", MaxSize+1),
 	} {
 		if _, err := Parse("f", []byte(text)); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("want %q, got %v", want, err)
@@ -136,6 +141,16 @@ func TestFind(t *testing.T) {
 		if got, err := Find(fsys, root); err != nil || !cmp.Equal(got, want) {
 			t.Errorf("Find(%s) = %v, %v; want %v", root, got, err, want)
 		}
+	}
+}
+
+func TestFindFollowsLinksButNotInCircles(t *testing.T) {
+	dir := t.TempDir()
+	err := errors.Join(os.CopyFS(dir, fstest.MapFS{"d/a.yaml": {}, "real/b.yaml": {}}),
+		os.Symlink("../real", dir+"/d/linked"), os.Symlink("../d", dir+"/real/back"))
+	got, findErr := Find(os.DirFS(dir), "d")
+	if want := []string{"d/a.yaml", "d/linked/b.yaml"}; err != nil || findErr != nil || !cmp.Equal(got, want) {
+		t.Errorf("found %v (%v, %v); want %v", got, err, findErr, want)
 	}
 }
 

@@ -44,7 +44,7 @@ func (b *treeBuilder) build(source *yaml.Node, depth int) *Node {
 	case yaml.MappingNode:
 		node.Kind, node.Entries = Map, b.entries(source.Content, depth+1)
 	case yaml.ScalarNode:
-		if source.Tag != "!!null" {
+		if node.Blank = source.Tag == "!!null" && source.Value == ""; source.Tag != "!!null" {
 			node.Kind, node.Text = Scalar, source.Value
 			node.Quoted = node.Tag == "!!str" || node.Tag == "" && source.Style != 0
 		}
