@@ -1,6 +1,7 @@
 package census
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 
@@ -46,6 +47,15 @@ func Revision(ctx context.Context, etcd clientv3.KV) (int64, error) {
 		return 0, fmt.Errorf("ask etcd for its revision: %w", err)
 	}
 	return answer.Header.Revision, nil
+}
+
+// Unchanged reports whether etcd still holds at a key what the census found there.
+func (c *Census) Unchanged(ctx context.Context, etcd clientv3.KV, key string) (bool, error) {
+	answer, err := etcd.Get(ctx, key)
+	if err != nil {
+		return false, fmt.Errorf("ask etcd for %s: %w", key, err)
+	}
+	return len(answer.Kvs) == 1 && bytes.Equal(answer.Kvs[0].Value, c.Values[key]), nil
 }
 
 // HoldsConfigMap reports whether the census found a ConfigMap, even one of Switchback's own.

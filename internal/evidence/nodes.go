@@ -38,9 +38,14 @@ type HeldPod struct {
 	Obstacle
 }
 
+// ControllerIndex returns the place of the controller among the owners, or -1.
+func (o *Object) ControllerIndex() int {
+	return slices.IndexFunc(o.Owners, func(owner Owner) bool { return owner.Controller })
+}
+
 // Controller returns the stored object that controls another, or nil.
 func (v *View) Controller(object *Object) *Object {
-	if i := slices.IndexFunc(object.Owners, func(owner Owner) bool { return owner.Controller }); i >= 0 {
+	if i := object.ControllerIndex(); i >= 0 {
 		return v.WithUID(object.Owners[i].UID)
 	}
 	return nil

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -28,6 +29,8 @@ const (
 type reader struct {
 	client   *kube.Client
 	patience time.Duration
+	// stillStored reports whether etcd holds an object as the census found it.
+	stillStored func(context.Context, *evidence.Object) (bool, error)
 
 	mu     sync.Mutex
 	server *evidence.Server
@@ -38,6 +41,11 @@ type reader struct {
 // readiness and for every established CRD.
 func (o *Observer) discover(ctx context.Context, member int, found *census.Census, patience time.Duration) (*reader, error) {
 	r := &reader{client: o.Routes[member], patience: patience, bodies: map[evidence.ID]*unstructured.Unstructured{}}
+	r.stillStored = func(ctx context.Context, object *evidence.Object) (bool, error) {
+		ctx, cancel := context.WithTimeout(ctx, patience)
+		defer cancel()
+		return found.Unchanged(ctx, o.Etcd, object.Key)
+	}
 	var definitions []*evidence.Definition
 	for _, object := range found.Objects {
 		if isDefinition(object.ID) && object.Deleting.IsZero() {
@@ -148,8 +156,17 @@ func (r *reader) get(ctx context.Context, resource *evidence.Resource, object *e
 		return err
 	}, func(err error) bool { return !kube.Passing(err) })
 	switch {
-	case err == nil, apierrors.IsNotFound(err):
+	case err == nil:
 		return nil
+	case apierrors.IsNotFound(err):
+		// A 404 that names no object is about the resource, and an encrypted object's name is only inferred from its key.
+		if !kube.Says(err, strconv.Quote(object.Name)+" not found") || object.Encoding == evidence.Encrypted {
+			return nil
+		}
+		if stored, etcdErr := r.stillStored(ctx, object); !stored {
+			return etcdErr
+		}
+		err = fmt.Errorf("%w, though etcd holds it at %s", err, object.Key)
 	case kube.Simulated(err):
 		return kube.ErrSimulated
 	// A server that is not yet ready has not read its roles either, and refuses before it looks at the object.

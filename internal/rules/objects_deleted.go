@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -16,9 +17,9 @@ var objectsDeleted = Rule{
 	Summary: "a wanted object was deleted, even if it was recreated, or a release's tool deleted what it never made",
 	Doc: `An object is wanted from when the scenario applies it until the scenario deletes it, while a release has it in its manifests, and while it is protected. In a copy of a snapshot, so are its namespaces, CRDs and volumes, and the objects without an owner outside the system's namespaces. Wanted objects are followed in etcd by UID, so one that was deleted and made again is found too. The audit log names the client that deleted it.
 
-A release's tool may delete what the release has wanted, what the tool or the release's controller has written, and whatever those own. Deleting anything else is a finding, wanted or not. So is a protected object that is still there, but is denied to its reader.
+A release's tool may delete what the release has wanted, what the tool or the release's controller has written, and whatever those own. Deleting anything else is a finding, wanted or not. So is dropping a namespace or CRD that takes somebody else's wanted objects with it, unless the release is being uninstalled, and so is a protected object that is still there, but is denied to its reader.
 
-Three things are exempt: an eviction, a cascade from an owner, namespace, CRD or node that is really gone, and expiry, whether by etcd or by a controller whose job is to clean up by age.`,
+Three things are exempt: an eviction that was asked for, any other cascade from an owner, namespace, CRD or node that is really gone, and expiry, whether by etcd or by a controller whose job is to clean up by age.`,
 	Remedy: "Find out why that client took the object for its own, or for unwanted.",
 	unit:   "wanted objects",
 	check: func(q *inquiry) {
@@ -38,11 +39,14 @@ Three things are exempt: an eviction, a cascade from an owner, namespace, CRD or
 				}
 				last := lastSeen(q, step, wanted, deleted[wanted.UID])
 				removals := removalsUpTo(q, step, last)
-				if rightlyGone(view, last, removals) {
-					continue
-				}
 				seen := sighting{step: step.Number, object: wanted.Object, message: "wanted objects vanished from etcd, and no request in the audit log deleted them"}
-				if len(removals) > 0 {
+				switch holder := droppedHolder(q, step, last, removals); {
+				case holder != nil && wanted.Release != step.Release && len(last.Owners) == 0:
+					seen.message = fmt.Sprintf("wanted objects went with %s, which release %s deleted", holder, step.Release)
+					seen.remedy = "Keep the namespace or CRD while it holds objects of others, or move them first. Helm keeps what is annotated helm.sh/resource-policy: keep."
+				case rightlyGone(view, last, removals), len(removals) > 0 && displacedOnPurpose(q, step, last, removals[0]):
+					continue
+				case len(removals) > 0:
 					seen.message = "wanted objects were deleted by " + removals[0].Client()
 				}
 				if replacement != nil {
@@ -100,23 +104,29 @@ func removalsUpTo(q *inquiry, step *evidence.Step, object *evidence.Object) []ev
 
 // lastSeen returns a wanted object as it was when it went, which the journal may or may not have recorded.
 func lastSeen(q *inquiry, step *evidence.Step, wanted evidence.Wanted, recorded *evidence.Object) *evidence.Object {
-	last := evidence.Object{ID: evidence.IDOf(wanted.Object)}
+	last, before := evidence.Object{ID: evidence.IDOf(wanted.Object)}, q.view(q.Steps[max(0, step.Number-2)])
 	if recorded != nil {
 		last = *recorded
-	} else if earlier := q.view(q.Steps[max(0, step.Number-2)]).WithUID(wanted.UID); earlier != nil {
+	} else if earlier := before.WithUID(wanted.UID); earlier != nil {
 		last = *earlier
 	}
-	if serving := q.view(step).Serving(last.Group, last.Kind); len(serving) > 0 {
+	if serving := slices.Concat(q.view(step).Serving(last.Group, last.Kind), before.Serving(last.Group, last.Kind)); len(serving) > 0 {
 		last.Resource = cmp.Or(last.Resource, serving[0].Name())
 	}
 	return &last
+}
+
+// definitionOf names the CRD that an object would have.
+func definitionOf(object *evidence.Object) *evidence.Object {
+	id := evidence.ID{Group: "apiextensions.k8s.io", Kind: "CustomResourceDefinition", Name: object.Resource}
+	return &evidence.Object{ID: id, Resource: "customresourcedefinitions." + id.Group}
 }
 
 func rightlyGone(view *evidence.View, object *evidence.Object, removals []evidence.Request) bool {
 	going := func(parent *evidence.Object) bool { return parent == nil || !parent.Deleting.IsZero() }
 	if len(removals) == 0 {
 		// The apiserver removes a CRD's objects with it, by no request.
-		definition := evidence.ID{Group: "apiextensions.k8s.io", Kind: "CustomResourceDefinition", Name: object.Resource}
+		definition := definitionOf(object).ID
 		return object.Expires || object.Encoding != "protobuf" && object.Group != "" && going(view.Named(definition)) &&
 			(view.Named(definition) != nil || len(view.Serving(object.Group, object.Kind)) == 0)
 	}

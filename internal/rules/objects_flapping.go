@@ -42,7 +42,7 @@ Status, leases, events and pods with a controller are exempt. So are endpoints i
 // churns reports whether an object goes round in circles in the normal course of a step.
 func churns(object *evidence.Object, step *evidence.Step) bool {
 	endpoints := object.Is("", "Endpoints") || object.Is("discovery.k8s.io", "EndpointSlice")
-	return endpoints && step.Restarts || object.Is("", "Pod") && controllerOf(object) >= 0
+	return endpoints && step.Restarts || object.Is("", "Pod") && object.ControllerIndex() >= 0
 }
 
 // undoing describes how an object's history goes round in circles, or returns "".

@@ -15,7 +15,7 @@ var objectsRestarted = Rule{
 	Summary: "a workload's pods were replaced or restarted, though nobody changed its template or drained its node",
 	Doc: `Changing the control plane must not disturb running workloads. The rule follows every pod that has a controller, including those that came and went within a step, and fires when one was replaced or had a container restarted. A new revision that replaces no pod is no finding.
 
-Exempt are pods of a workload whose template was changed or that a snapshot caught in a rollout, pods that were evicted or that a delete step removed, pods on a node that was drained or removed, and Jobs and pods that had finished before the step. Containers of the cluster's own add-ons may restart, since they do when the API is away.`,
+Exempt are pods of a workload whose template was changed or that a snapshot caught in a rollout, pods that were evicted or that a delete step removed, pods that the scenario's own objects preempted or its own taint drove out, pods on a node that was drained or removed, and Jobs and pods that had finished before the step. Containers of the cluster's own add-ons may restart, since they do when the API is away.`,
 	Remedy: "Plan for a rolling restart of these workloads, or hold it off with updateStrategy OnDelete. Compare their revisions to see what the controller took for a change.",
 	unit:   "pods",
 	check: func(q *inquiry) {
@@ -105,7 +105,7 @@ func (d *disturbances) pods() []*evidence.Object {
 
 // workloadOf returns the workload to blame for a pod, or nil if there is none, or if its pods were due to be replaced.
 func (d *disturbances) workloadOf(pod *evidence.Object) *evidence.Object {
-	if controllerOf(pod) < 0 {
+	if pod.ControllerIndex() < 0 {
 		return nil
 	}
 	var workload *evidence.Object
@@ -144,9 +144,11 @@ func (d *disturbances) changedSince(pod, owner *evidence.Object) bool {
 	return false
 }
 
-// requested counts the evictions of an object's name, and its deletions by the scenario's own steps.
+// requested counts the evictions of an object's name, and the deletions that the scenario's own steps made or called for.
 func (d *disturbances) requested(object *evidence.Object) int {
-	return len(slices.DeleteFunc(d.q.trail(d.now).removals(object), func(r evidence.Request) bool { return !evicts(r) && r.Agent != evidence.HarnessAgent }))
+	return len(slices.DeleteFunc(d.q.trail(d.now).removals(object), func(r evidence.Request) bool {
+		return !evicts(r) && r.Agent != evidence.HarnessAgent && !displacedOnPurpose(d.q, d.now, object, r)
+	}))
 }
 
 func (d *disturbances) nodeStays(pod *evidence.Object) bool {
@@ -161,6 +163,6 @@ func (d *disturbances) respecified(workload *evidence.Object) bool {
 // keptUntilCollected reports whether a pod is meant to run for ever, and its controller replaces it without deleting it
 // when it fails. That is the fate of a pod which a new kubelet does not admit.
 func keptUntilCollected(pod *evidence.Object) bool {
-	kind := pod.Owners[controllerOf(pod)].Kind
+	kind := pod.Owners[pod.ControllerIndex()].Kind
 	return kind == "ReplicaSet" || kind == "ReplicationController"
 }

@@ -36,7 +36,23 @@ func rollDeployment(p *path) {
 func TestObjectsRestarted(t *testing.T) {
 	controller := deletion("controller:statefulset-controller")
 	scaled := func(_ *path, o *evidence.Object) { o.Generation++ }
+	scheduler, taints := evidence.Request{Verb: "delete", User: "system:kube-scheduler"}, deletion("controller:node-controller")
 	examples := []example{
+		{name: "preempted by what the scenario applied", path: func(p *path) {
+			p.step()
+			replaceDatabasePod(p, scheduler)
+		}},
+		{name: "preempted in a version change", path: func(p *path) { replaceDatabasePod(p, scheduler) }, want: []finding{{steps: "3", objects: database}}},
+		{name: "driven out by the scenario's taint", path: func(p *path) {
+			p.step()
+			p.audit("Node n1", request("patch", "kubectl"))
+			replaceDatabasePod(p, taints)
+		}},
+		{name: "driven out by the cluster's own taint", path: func(p *path) {
+			p.step()
+			p.audit("Node n1", request("patch", "controller:node-controller"))
+			replaceDatabasePod(p, taints)
+		}, want: []finding{{steps: "4", objects: database}}},
 		{name: "a StatefulSet rolls", path: func(p *path) { replaceDatabasePod(p, controller) },
 			want: []finding{{steps: "3", objects: database, says: "replaced db-0"}}},
 		{name: "a Deployment rolls", path: rollDeployment, want: []finding{{steps: "3", objects: deployment, says: "replaced web-1-a"}}},

@@ -40,12 +40,7 @@ func lineage(view *evidence.View, object *evidence.Object) []*evidence.Object {
 		if len(object.Owners) == 0 {
 			break
 		}
-		object = view.WithUID(object.Owners[max(0, controllerOf(object))].UID)
+		object = view.WithUID(object.Owners[max(0, object.ControllerIndex())].UID)
 	}
 	return line
-}
-
-// controllerOf returns the index of the object's controlling owner, or -1.
-func controllerOf(object *evidence.Object) int {
-	return slices.IndexFunc(object.Owners, func(owner evidence.Owner) bool { return owner.Controller })
 }

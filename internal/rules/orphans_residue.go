@@ -63,7 +63,7 @@ func compareWithTwin(q *inquiry, end *evidence.Step) {
 
 // transient reports whether two healthy installs may differ in having the object.
 func transient(object *evidence.Object) bool {
-	history := controllerOf(object) >= 0 && (object.Is("", "Pod") || object.Is("apps", "ControllerRevision") || stableName(object) != object.Name)
+	history := object.ControllerIndex() >= 0 && (object.Is("", "Pod") || object.Is("apps", "ControllerRevision") || stableName(object) != object.Name)
 	return history || object.Expires || object.Is("", "Event") || object.Is("", "Node") ||
 		object.Group == "coordination.k8s.io" || object.Is("networking.k8s.io", "IPAddress")
 }

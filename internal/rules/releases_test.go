@@ -89,6 +89,57 @@ func TestWhatAReleasesToolDeletes(t *testing.T) {
 	})
 }
 
+func TestWhatGoesWithAReleasesNamespaceOrCRD(t *testing.T) {
+	const definition, usersGadget, usersSettings = "CustomResourceDefinition gadgets.toys.test", "Gadget shop/a", "ConfigMap shop/settings"
+	// next begins a release that keeps one object of its own, or else is an uninstall.
+	next := func(p *path, stays bool) {
+		p.create("apiextensions.k8s.io/v1 " + definition)
+		p.apply("toys.test/v1 "+usersGadget, func(_ *path, o *evidence.Object) { o.Encoding = "json" })
+		p.apply("v1 " + usersSettings)
+		p.audit(definition, byTool("create"))
+		p.audit("Namespace shop", byTool("create"))
+		p.release()
+		if stays {
+			p.ship("v1 ConfigMap ops/own")
+		}
+	}
+	dropDefinition := func(p *path, by evidence.Request) {
+		p.remove(usersGadget)
+		p.remove(definition, by)
+		p.unserve("Gadget")
+	}
+	dropNamespace := func(p *path) {
+		p.remove(usersSettings, deletion("controller:namespace-controller"))
+		p.remove("Namespace shop", byTool("delete"))
+	}
+	check(t, "objects/deleted", []example{
+		{name: "a user's custom object", path: func(p *path) {
+			next(p, true)
+			dropDefinition(p, byTool("delete"))
+		}, want: []finding{{steps: "2", objects: usersGadget, says: "went with " + definition + ", which release op deleted"}}},
+		{name: "a user's object in its namespace", path: func(p *path) {
+			next(p, true)
+			dropNamespace(p)
+		}, want: []finding{{steps: "2", objects: usersSettings, says: "went with Namespace shop"}}},
+		{name: "an uninstall", path: func(p *path) {
+			next(p, false)
+			dropDefinition(p, byTool("delete"))
+			dropNamespace(p)
+		}},
+		{name: "another client deleted the CRD", path: func(p *path) {
+			next(p, true)
+			dropDefinition(p, deletion("kubectl"))
+		}},
+		{name: "no audit log", path: func(p *path) {
+			next(p, true)
+			p.remove(usersGadget)
+			p.remove(definition)
+			p.unserve("Gadget")
+			p.lack(evidence.Audit)
+		}, gaps: []int{2}},
+	})
+}
+
 func TestProtectedObjects(t *testing.T) {
 	const config = "ConfigMap shop/worker"
 	check(t, "objects/deleted", []example{

@@ -38,6 +38,17 @@ func (t trail) removals(object *evidence.Object) []evidence.Request {
 
 func evicts(request evidence.Request) bool { return request.Subresource == "eviction" }
 
+// displacedOnPurpose reports whether a request to delete a pod only followed from what the step asked for:
+// the scheduler made room for a pod of higher priority, or the pod's node was given a NoExecute taint.
+func displacedOnPurpose(q *inquiry, step *evidence.Step, pod *evidence.Object, removal evidence.Request) bool {
+	if step.Restarts || step.Vacates || step.Release != "" {
+		return false
+	}
+	node := &evidence.Object{ID: evidence.ID{Name: pod.Node}, Resource: "nodes"}
+	tainted := slices.ContainsFunc(q.trail(step).about(node), func(r evidence.Request) bool { return !strings.HasPrefix(r.User, "system:") })
+	return removal.User == "system:kube-scheduler" || tainted && byController(removal, "node-controller")
+}
+
 // byController reports whether a request came from one of the named controllers of the controller-manager.
 func byController(request evidence.Request, names ...string) bool {
 	name, ok := strings.CutPrefix(request.User, "system:serviceaccount:kube-system:")

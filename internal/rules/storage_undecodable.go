@@ -13,7 +13,7 @@ var storageUndecodable = Rule{
 	Summary: "a running apiserver cannot read a stored object",
 	Doc: `One object that an apiserver cannot decode, decrypt or convert breaks every list and watch of its resource, and /readyz may pass all the same.
 
-Every object in etcd is asked of every running apiserver that serves its kind: by a paged list, and then alone if the list did not return it. Nothing is inferred from discovery, since a stored version need not be a served one. An apiserver that is alive but never becomes ready is asked too.`,
+Every object in etcd is asked of every running apiserver that serves its kind: by a paged list, and then alone if the list did not return it. "Not found" counts as a failure while etcd still holds the same bytes, as it does when a version looks under another key. Nothing is inferred from discovery, since a stored version need not be a served one. An apiserver that is alive but never becomes ready is asked too.`,
 	Remedy: "Before this step, on a version that can still read them, rewrite these objects (migrateStorage) or delete them.",
 	unit:   "reads of stored objects",
 	check: func(q *inquiry) {

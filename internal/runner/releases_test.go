@@ -19,6 +19,14 @@ func TestReleasesByEachToolAreJudgedByTheGeneralRules(t *testing.T) {
 	wantNothingSecret(t, dir, "hunter2", "aHVudGVyMi", "PRIVATE KEY")
 }
 
+func TestOnlyTheDeletionsThatNobodyAskedForAreFound(t *testing.T) {
+	result, _ := trip{scenario: "collateral"}.run(t)
+	wantFindings(t, result, "objects/deleted 7 mine")
+	if message := findingOf(t, result, "objects/deleted").Message; !strings.Contains(message, "went with CustomResourceDefinition gadgets.toys.test") {
+		t.Errorf("the finding is %q", message)
+	}
+}
+
 func TestAControllersImageBecomesAPodBehindItsService(t *testing.T) {
 	result, _ := trip{scenario: "controller-pod", containers: true}.run(t)
 	wantFindings(t, result)
