@@ -39,7 +39,7 @@ type Options struct {
 	FailOn reports.Severity
 	// RollbackCheck looks for the step after which there is no way back.
 	RollbackCheck bool
-	// FreshTwin builds the twin even if the cache holds it. With a Backend of your own, it is always built.
+	// FreshTwin builds the twin even if the cache holds it. On any backend but local, it is always built.
 	FreshTwin bool
 	// Log receives progress, in plain lines. The default is none.
 	Log io.Writer
@@ -76,10 +76,14 @@ func (o Options) plan(ctx context.Context, name string) (*batch.Batch, error) {
 	}
 	for _, sc := range scenarios {
 		if o.Backend == nil {
-			options.Backend, options.Twins = local.New(), twins.In(options.Binaries.CacheDir(), o.FreshTwin)
+			options.Backend = local.New()
 			if sc.DefaultBackend() == "kind" {
-				options.Backend, options.Twins = kind.New(kind.Options{}), nil
+				options.Backend = kind.New(kind.Options{})
 			}
+		}
+		options.Twins = nil
+		if _, plain := options.Backend.(*local.Backend); plain {
+			options.Twins = twins.In(options.Binaries.CacheDir(), o.FreshTwin)
 		}
 		if err := runs.Add(ctx, render.Name(sc.Name, sc.Origin.Variant), sc, options); err != nil {
 			return nil, err

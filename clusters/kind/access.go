@@ -15,6 +15,7 @@ import (
 	"github.com/switchback-k8s/switchback/internal/balancer"
 	"github.com/switchback-k8s/switchback/internal/component"
 	"github.com/switchback-k8s/switchback/internal/kindconfig"
+	"github.com/switchback-k8s/switchback/internal/kube"
 )
 
 // connect sets up the ways in from the host. All lead through ports published on loopback,
@@ -98,7 +99,7 @@ func (c *cluster) balance(ctx context.Context) (address string, err error) {
 		}
 		servers = append(servers, balancer.Server{
 			Address: strings.TrimPrefix(member.Host, "https://"),
-			Ready:   func(ctx context.Context) error { return ready(ctx, client) },
+			Ready:   func(ctx context.Context) error { return kube.Ready(ctx, client) },
 		})
 	}
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
@@ -112,9 +113,5 @@ func (c *cluster) balance(ctx context.Context) (address string, err error) {
 
 // awaitAccess waits until the host, too, finds the API ready.
 func (c *cluster) awaitAccess(ctx context.Context) error {
-	return c.await(ctx, "the API at "+c.access.API.Host, func(ctx context.Context) error { return ready(ctx, c.client) })
-}
-
-func ready(ctx context.Context, client kubernetes.Interface) error {
-	return client.Discovery().RESTClient().Get().AbsPath("/readyz").MaxRetries(0).Do(ctx).Error()
+	return c.await(ctx, "the API at "+c.access.API.Host, func(ctx context.Context) error { return kube.Ready(ctx, c.client) })
 }

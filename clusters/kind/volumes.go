@@ -16,7 +16,7 @@ import (
 
 // All nodes mount one folder of the host at the provisioner's Folder, so that a volume's data outlives
 // its node and is there for the next one. Only the volume's affinity keeps it in its zone.
-var provisioner = volume.Provisioner{Name: "switchback.test/zonal", Folder: "/var/lib/switchback/volumes"}
+var provisioner = volume.Provisioner{Name: volume.Zonal, Folder: "/var/lib/switchback/volumes"}
 
 func (c *cluster) volumesOnHost() string { return c.dir.Join("volumes") }
 

@@ -1,6 +1,7 @@
 package local
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -35,7 +36,7 @@ func (c *cluster) Change(ctx context.Context, instances []clusters.Instance) err
 				return c.nodes.RestartGroup(ctx, next.NodeGroup, next.Release.Version)
 			})
 		}
-		if err != nil {
+		if err = cmp.Or(err, context.Cause(ctx)); err != nil {
 			return err
 		}
 		instances = instances[max(count, 1):]

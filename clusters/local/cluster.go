@@ -46,6 +46,10 @@ type cluster struct {
 	omissions    []clusters.Omission
 	bindsVolumes bool
 
+	// restores counts those of etcd, and restoresBefore those that each snapshot came after.
+	restores       int64
+	restoresBefore map[string]int64
+
 	leader    int
 	auditRead map[int]int64
 	deaths    chan *clusters.StartError
@@ -69,9 +73,9 @@ func newCluster(ctx context.Context, spec clusters.Spec) (*cluster, error) {
 	spec.LogDir = cmp.Or(spec.LogDir, dir.Path)
 	c := &cluster{
 		spec: spec, dir: dir, leader: 1, simulatedWebhooks: make(chan string, 1),
-		auditRead: map[int]int64{},
-		children:  map[clusters.Place]*child{},
-		deaths:    make(chan *clusters.StartError, spec.ControlPlanes*portsPerMember),
+		auditRead: map[int]int64{}, restoresBefore: map[string]int64{},
+		children: map[clusters.Place]*child{},
+		deaths:   make(chan *clusters.StartError, spec.ControlPlanes*portsPerMember),
 	}
 	if err := c.layOut(ctx); err != nil {
 		return nil, errors.Join(err, c.Close(ctx))

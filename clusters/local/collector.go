@@ -18,14 +18,19 @@ import (
 // One that loses its apiserver before it has listed everything does nothing for 30 seconds. Whether it works at all is not judged here.
 func (c *cluster) awaitCollector(ctx context.Context) {
 	const patience = 5 * time.Second
-	configMaps := c.admin.CoreV1().ConfigMaps(metav1.NamespaceSystem)
+	configMaps := c.admin.CoreV1().ConfigMaps(evidence.ProbeNamespace)
 	name := evidence.ProbeNamespace + "-" + string(uuid.NewUUID())
 	orphan := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{
 		Name: name, OwnerReferences: []metav1.OwnerReference{{APIVersion: "v1", Kind: "ConfigMap", Name: name + "-owner", UID: uuid.NewUUID()}},
 	}}
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	if _, err := configMaps.Create(ctx, orphan, metav1.CreateOptions{}); err != nil {
+	_, err := configMaps.Create(ctx, orphan, metav1.CreateOptions{})
+	if apierrors.IsNotFound(err) { // Nobody observes this cluster, so it has no namespace that webhooks are told to leave alone.
+		configMaps = c.admin.CoreV1().ConfigMaps(metav1.NamespaceSystem)
+		_, err = configMaps.Create(ctx, orphan, metav1.CreateOptions{})
+	}
+	if err != nil {
 		return
 	}
 	_ = kube.Await(ctx, patience, func(ctx context.Context) error {

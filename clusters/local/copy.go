@@ -25,6 +25,8 @@ func (c *cluster) Omissions() []clusters.Omission { return c.omissions }
 // load fills a new etcd, in transactions that stay within its limits.
 func (c *cluster) load(ctx context.Context, data map[string][]byte) error {
 	const mostKeys, mostBytes = 128, 1 << 20
+	ctx, cancel := c.withBulkDeadline(ctx)
+	defer cancel()
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(4)
 	for keys := slices.Sorted(maps.Keys(data)); len(keys) > 0; {

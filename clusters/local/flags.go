@@ -109,6 +109,7 @@ func (c *cluster) apiserverFlags(instance clusters.Instance) (flags, error) {
 	})
 	if len(c.spec.AuditPolicy) > 0 {
 		set["audit-log-path"] = c.file(instance.Place, "audit")
+		set["audit-log-maxsize"] = "1000000" // In MB. It would be rotated at 100, and is read as one file.
 	}
 	files := map[string][]byte{
 		"audit-policy-file":           c.spec.AuditPolicy,

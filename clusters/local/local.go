@@ -78,6 +78,10 @@ func create(ctx context.Context, spec clusters.Spec, boot func(*cluster) error) 
 	if err = c.startAll(ctx, c.everyFirst(clusters.Etcd)); err == nil {
 		err = boot(c)
 	}
+	// What had started and then died is why the next one did not start.
+	if err != nil && len(c.deaths) > 0 {
+		err = <-c.deaths
+	}
 	if _, examinable := errors.AsType[*clusters.StartError](err); err != nil && !examinable {
 		return nil, errors.Join(err, c.Close(ctx))
 	}

@@ -1,6 +1,7 @@
 package local
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -107,6 +108,9 @@ func readFrom(path string, offset int64) (string, error) {
 		return "", err
 	}
 	defer file.Close()
+	if info, err := file.Stat(); err != nil || info.Size() < offset {
+		return "", cmp.Or(err, errors.New("it was rotated or cut short"))
+	}
 	if _, err := file.Seek(offset, io.SeekStart); err != nil {
 		return "", err
 	}

@@ -55,13 +55,16 @@ func Serve(listener net.Listener, servers []Server) *Balancer {
 		})
 	}
 	b.workers.Go(func() {
-		for {
-			client, err := listener.Accept()
-			if err != nil {
-				return
+		// An error, such as a lack of file descriptors, may pass.
+		wait.UntilWithContext(ctx, func(ctx context.Context) {
+			for {
+				client, err := listener.Accept()
+				if err != nil {
+					return
+				}
+				b.workers.Go(func() { b.forward(ctx, client) })
 			}
-			b.workers.Go(func() { b.forward(ctx, client) })
-		}
+		}, checkInterval)
 	})
 	return b
 }

@@ -54,6 +54,33 @@ func newGreeter(t *testing.T, letter string) *greeter {
 // answer returns once the balancer has acted on the answer, which it has when it asks again.
 func (g *greeter) answer(err error) { g.answers <- err; g.answers <- err }
 
+// stumbling fails its first Accept.
+type stumbling struct {
+	net.Listener
+	stumbled atomic.Bool
+}
+
+func (s *stumbling) Accept() (net.Conn, error) {
+	if !s.stumbled.Swap(true) {
+		return nil, errors.New("too many open files")
+	}
+	return s.Listener.Accept()
+}
+
+func TestOneFailedAcceptDoesNotEndTheBalancer(t *testing.T) {
+	server, front := newGreeter(t, "a"), &stumbling{Listener: listen(t)}
+	defer Serve(front, []Server{server.Server}).Close()
+	server.answer(nil)
+	conn, err := new(net.Dialer).DialContext(t.Context(), "tcp", front.Addr().String())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer conn.Close()
+	if _, err := io.ReadFull(conn, make([]byte, 1)); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestConnectionsFollowReadiness(t *testing.T) {
 	a, b := newGreeter(t, "a"), newGreeter(t, "b")
 	front := listen(t)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"sync"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -141,4 +142,10 @@ func IDOf(object *unstructured.Unstructured) evidence.ID { return evidence.IDOf(
 // Apply is a server-side apply that takes over the fields it names, and refuses unknown ones.
 func Apply(ctx context.Context, client Objects, object *unstructured.Unstructured, dryRun ...string) (*unstructured.Unstructured, error) {
 	return client.Apply(ctx, object.GetName(), object, metav1.ApplyOptions{FieldManager: evidence.HarnessAgent, Force: true, DryRun: dryRun})
+}
+
+// Revision reads a resource version as etcd's revision. It is 0 for a failed write, or where an aggregated API uses something else.
+func Revision(object metav1.Common) int64 {
+	revision, _ := strconv.ParseInt(object.GetResourceVersion(), 10, 64)
+	return revision
 }

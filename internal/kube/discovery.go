@@ -11,6 +11,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/version"
+	"k8s.io/client-go/kubernetes"
 
 	"github.com/switchback-k8s/switchback/internal/evidence"
 )
@@ -86,8 +87,11 @@ func (o *offer) addTo(server *evidence.Server) {
 }
 
 // Ready asks /readyz.
-func (c *Client) Ready(ctx context.Context) error {
-	return c.Discovery().RESTClient().Get().AbsPath("/readyz").MaxRetries(0).Do(ctx).Error()
+func (c *Client) Ready(ctx context.Context) error { return Ready(ctx, c) }
+
+// Ready asks /readyz through any client.
+func Ready(ctx context.Context, client kubernetes.Interface) error {
+	return client.Discovery().RESTClient().Get().AbsPath("/readyz").MaxRetries(0).Do(ctx).Error()
 }
 
 func (c *Client) document(ctx context.Context, path string, into any) error {

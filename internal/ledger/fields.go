@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	jsonpatch "gopkg.in/evanphx/json-patch.v4"
@@ -159,9 +158,4 @@ func sameJSON(a, b any) bool {
 	first, _ := json.Marshal(a) // What came from JSON goes back.
 	second, _ := json.Marshal(b)
 	return bytes.Equal(first, second)
-}
-
-func revisionOf(object *unstructured.Unstructured) int64 {
-	revision, _ := strconv.ParseInt(object.GetResourceVersion(), 10, 64) // An aggregated API may use anything.
-	return revision
 }

@@ -57,7 +57,7 @@ func (l *Ledger) Find(id evidence.ID) *Entry { return l.byID[id] }
 
 // Record notes that the server accepted an entry's manifest, and answered with live.
 func (l *Ledger) Record(entry Entry, live *unstructured.Unstructured) {
-	entry.UID, entry.WholeAt = string(live.GetUID()), revisionOf(live)
+	entry.UID, entry.WholeAt = string(live.GetUID()), kube.Revision(live)
 	entry.Fields, entry.Since = kept(entry.Manifest, live), entry.Step
 	if known := l.Find(kube.IDOf(entry.Manifest)); known != nil {
 		entry.Since = known.Since

@@ -13,11 +13,9 @@ import (
 	"github.com/google/go-containerregistry/pkg/name"
 
 	"github.com/switchback-k8s/switchback/clusters"
+	"github.com/switchback-k8s/switchback/internal/fixture"
 	"github.com/switchback-k8s/switchback/internal/version"
 )
-
-// FixtureImage is what the shipped fixtures' pods run.
-const FixtureImage = "registry.k8s.io/e2e-test-images/busybox:1.36.1-1"
 
 // crictlRelease serves every kubeadm that calls crictl.
 var crictlRelease = clusters.Release{Version: "1.34"}
@@ -66,7 +64,7 @@ func (s *Store) Bundle(ctx context.Context, image Image, release clusters.Releas
 	if err != nil {
 		return Bundle{}, err
 	}
-	names := append(strings.Fields(string(listed)), FixtureImage)
+	names := append(strings.Fields(string(listed)), fixture.Image)
 	if image.Assembled {
 		names = append(names, assembledPause)
 	}
@@ -74,7 +72,7 @@ func (s *Store) Bundle(ctx context.Context, image Image, release clusters.Releas
 	for _, imageName := range names {
 		archive := Archive{Name: imageName}
 		// kind's images leave out kubeadm's pause image, in favour of containerd's.
-		if !image.Holds(release) || archive.Program() == "pause" || imageName == FixtureImage {
+		if !image.Holds(release) || archive.Program() == "pause" || imageName == fixture.Image {
 			file, pulled, err := s.archive(ctx, image, release, archive)
 			if err != nil {
 				return Bundle{}, fmt.Errorf("get image %s: %w", imageName, err)

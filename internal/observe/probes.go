@@ -15,14 +15,14 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/switchback-k8s/switchback/internal/evidence"
+	"github.com/switchback-k8s/switchback/internal/fixture"
 	"github.com/switchback-k8s/switchback/internal/kube"
-	"github.com/switchback-k8s/switchback/internal/traffic"
 )
 
 func freshName(prefix string) string { return prefix + "-" + strings.ToLower(rand.Text()[:8]) }
 
 func idlePod() corev1.PodSpec {
-	return corev1.PodSpec{Containers: []corev1.Container{{Name: "idle", Image: traffic.Image, ImagePullPolicy: corev1.PullIfNotPresent, Command: []string{"true"}}}}
+	return corev1.PodSpec{Containers: []corev1.Container{{Name: "idle", Image: fixture.Image, ImagePullPolicy: corev1.PullIfNotPresent, Command: []string{"true"}}}}
 }
 
 // probeControllers gives the scheduler and each workload controller a fresh object, and waits until each has acted

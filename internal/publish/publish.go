@@ -4,6 +4,8 @@ package publish
 import (
 	"errors"
 	"io"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -36,8 +38,23 @@ func Matrix(dir string, m *reports.Matrix, results []*reports.Result) error {
 		whole.Write(filepath.Join(dir, "junit_matrix.xml"), func(w io.Writer) error { return reports.MatrixJUnit(w, m, results) }),
 		Metadata(dir, results),
 	}
+	return errors.Join(append(errs, badges(dir, m))...)
+}
+
+// badges writes each family's badge, and removes those of families that have left the matrix, which would go on vouching for them.
+func badges(dir string, m *reports.Matrix) error {
+	var errs []error
+	current := map[string]bool{}
 	for _, badge := range render.Badges(m) {
+		current[badge.Path] = true
 		errs = append(errs, whole.Write(filepath.Join(dir, badge.Path), badge.Write))
+	}
+	images, _ := fs.Glob(os.DirFS(dir), "badges/*.svg") // The pattern is well formed.
+	for _, name := range images {
+		path := filepath.Join(dir, name)
+		if image, err := os.ReadFile(path); err == nil && !current[name] && render.IsBadge(image) {
+			errs = append(errs, os.Remove(path))
+		}
 	}
 	return errors.Join(errs...)
 }

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -137,6 +138,18 @@ func TestAFamilyWithACellThatDidNotRunHasNoGreenBadge(t *testing.T) {
 		if badge, err := os.ReadFile(filepath.Join(dir, "badges", family+".svg")); err != nil || !strings.Contains(string(badge), want) {
 			t.Errorf("%s: %s, %v", family, badge, err)
 		}
+	}
+}
+
+func TestABadgeGoesWithItsFamily(t *testing.T) {
+	dir, m, _ := hostileSite(t)
+	theirs := filepath.Join(dir, "badges", "coverage.svg")
+	check(t, os.WriteFile(theirs, []byte("<svg/>"), 0o600))
+	m.Cells = slices.DeleteFunc(m.Cells, func(cell reports.Cell) bool { return cell.Scenario != "half" })
+	check(t, Matrix(dir, m, nil))
+	left, err := filepath.Glob(filepath.Join(dir, "badges", "*"))
+	if want := []string{theirs, filepath.Join(dir, "badges", "half.svg")}; err != nil || !slices.Equal(left, want) {
+		t.Errorf("the badges are %q, %v; want %q", left, err, want)
 	}
 }
 

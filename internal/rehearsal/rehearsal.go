@@ -11,6 +11,7 @@ import (
 	"github.com/switchback-k8s/switchback/clusters"
 	"github.com/switchback-k8s/switchback/internal/seed"
 	"github.com/switchback-k8s/switchback/internal/version"
+	"github.com/switchback-k8s/switchback/reports"
 )
 
 // Name is the scenario's, and that of its folder among the artifacts.
@@ -63,7 +64,7 @@ func (p Path) Scenario() ([]byte, error) {
 		return nil, fmt.Errorf("the cluster is at %s already: give another --to", from)
 	}
 	f := file{
-		APIVersion: "switchback/v1", Kind: "Scenario", Name: Name, Deadlines: p.Deadlines,
+		APIVersion: reports.APIVersion, Kind: "Scenario", Name: Name, Deadlines: p.Deadlines,
 		Cluster: cluster{spell(p.From), p.Snapshot, p.EncryptionConfig, p.Prefix, p.ServiceRange, p.FeatureGates, p.RuntimeConfig},
 	}
 	low, high, up := p.From, p.To, to.Compare(from) >= 0

@@ -15,7 +15,9 @@ func (j *journey) operateEtcd(ctx context.Context, etcd clusters.EtcdOperator, p
 		return etcd.CancelEtcdDowngrade(ctx)
 	case verb.Snapshot != "":
 		// Taken first, this revision is certainly in the snapshot.
-		revision, err := census.Revision(ctx, j.observer.Etcd)
+		limited, cancel := context.WithTimeout(ctx, j.deadlines.Settle)
+		defer cancel()
+		revision, err := census.Revision(limited, j.observer.Etcd)
 		if err != nil {
 			return err
 		}

@@ -43,6 +43,18 @@ func TestAWriteRemovedFromEtcdIsLost(t *testing.T) {
 	wantFindings(t, result, "traffic/lost-write 2 "+filepath.Base(removed))
 }
 
+func TestAnObjectUnderAKeyThatTheApiserverDoesNotLookAtIsUnreadable(t *testing.T) {
+	const key = "/registry/former-configmaps/default/astray"
+	result, _ := trip{scenario: "idle", meddle: func(access clusters.Access) {
+		etcd := must(census.Connect(access))
+		defer etcd.Close()
+		must(etcd.Put(context.Background(), key, `{"apiVersion":"v1","kind":"ConfigMap","metadata":{"namespace":"default","name":"astray","uid":"1"}}`))
+	}}.run(t)
+	if f := findingOf(t, result, "storage/undecodable"); f.Output != `configmaps "astray" not found, though etcd holds it at `+key {
+		t.Errorf("the finding is %+v", f)
+	}
+}
+
 func TestAFrozenApiserverIsAnOutage(t *testing.T) {
 	result, _ := trip{scenario: "impatient", meddle: func(access clusters.Access) {
 		// The freeze is the fault, and outlasts a request's timeout.
@@ -70,6 +82,15 @@ func TestADeathEndsAStepThatWouldLastAnHour(t *testing.T) {
 	if result.Steps[2].Outcome != reports.NotRun {
 		t.Errorf("the step after the death is %s", result.Steps[2].Outcome)
 	}
+}
+
+func TestADeathInTheFirstStepIsChargedToIt(t *testing.T) {
+	result, _ := trip{scenario: "waiting", early: true, meddle: func(access clusters.Access) {
+		if err := syscall.Kill(pidOf(access, "kube-scheduler"), syscall.SIGKILL); err != nil {
+			t.Error(err)
+		}
+	}}.run(t)
+	wantFindings(t, result, "health/start 1")
 }
 
 func TestAComponentThatStaysFrozenEndsTheRunAndNeverPasses(t *testing.T) {

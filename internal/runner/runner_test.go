@@ -34,6 +34,8 @@ type trip struct {
 	params     map[string]string
 	// meddle is called, with the way into the cluster under test, as step 2 begins.
 	meddle func(clusters.Access)
+	// early calls it when step 1 begins to settle instead.
+	early bool
 }
 
 // tapped remembers the first cluster that it makes, which is the one under test.
@@ -68,7 +70,11 @@ func (tr trip) run(t *testing.T) (*reports.Result, string) {
 		options.Replayer = backend.Backend
 	}
 	options.Progress = func(event runner.Event) {
-		if tr.meddle != nil && event.Step == 2 && event.Doing == "" && !event.Finished {
+		due := event.Step == 2 && event.Doing == "" && !event.Finished
+		if tr.early {
+			due = event.Step == 1 && strings.Contains(event.Doing, "settle")
+		}
+		if tr.meddle != nil && due {
 			tr.meddle(backend.access)
 		}
 	}
@@ -182,6 +188,11 @@ func TestMixedMembersDisagreeAndRefuseAMigration(t *testing.T) {
 	if message := findingOf(t, result, "storage/disagreement").Message; !strings.Contains(message, "as v1 and as v1beta1") {
 		t.Errorf("the disagreement is %q", message)
 	}
+}
+
+func TestRestoringTwiceLosesNoWriteAndNoNode(t *testing.T) {
+	result, _ := trip{scenario: "restores"}.run(t)
+	wantFindings(t, result)
 }
 
 func TestAComponentThatRefusesItsFlagsIsQuoted(t *testing.T) {

@@ -93,7 +93,9 @@ func mix(ctx context.Context, cluster clusters.Cluster, later []clusters.Instanc
 		return nil, err
 	}
 	defer etcd.Close()
-	before, err := census.Read(ctx, etcd, census.DefaultPrefix)
+	limited, cancel := context.WithTimeout(ctx, time.Minute)
+	defer cancel()
+	before, err := census.Read(limited, etcd, census.DefaultPrefix)
 	if err != nil {
 		return nil, err
 	}

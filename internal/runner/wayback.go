@@ -41,7 +41,7 @@ func (j *journey) tryWayBack(ctx context.Context, step *evidence.Step, reading *
 	spec = j.spec(spec, fmt.Sprintf("logs/rollback-%d", step.Number))
 	spec.AuditPolicy, spec.Report = nil, nil
 	replica, err := j.options.Replayer.Replay(ctx, spec, reading.Census.Values)
-	if failure, failed := errors.AsType[*clusters.StartError](err); failed && failure.Component == clusters.APIServer && hostTrouble(failure) == "" {
+	if failure, failed := errors.AsType[*clusters.StartError](err); failed && failure.Component == clusters.APIServer && hostTrouble(failure.LogTail) == "" {
 		trial.Failure, err = failureOf(failure), nil
 	}
 	if err == nil {

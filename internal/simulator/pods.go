@@ -9,6 +9,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/switchback-k8s/switchback/internal/placement"
 )
 
 // syncPod takes a pod one stage further: it starts at once, a Job's pod then succeeds, and a deleted pod stops at once.
@@ -97,9 +99,7 @@ func (s *Simulator) podAddress(pod *corev1.Pod, m machine) string {
 }
 
 func holds(pod *corev1.Pod, kind corev1.PodConditionType) bool {
-	return slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
-		return c.Type == kind && c.Status == corev1.ConditionTrue
-	})
+	return placement.Condition(pod, kind).Status == corev1.ConditionTrue
 }
 
 func gatesOpen(pod *corev1.Pod) bool {

@@ -9,7 +9,7 @@ import (
 	"github.com/switchback-k8s/switchback/internal/volume"
 )
 
-var provisioner = volume.Provisioner{Name: "switchback.test/zonal", Folder: "/simulated"}
+var provisioner = volume.Provisioner{Name: volume.Zonal, Folder: "/simulated"}
 
 // provision makes a claim's volume in the zone of the node that the scheduler chose.
 func (s *Simulator) provision(ctx context.Context, claim *corev1.PersistentVolumeClaim) error {

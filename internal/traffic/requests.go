@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strconv"
 	"strings"
 	"syscall"
 	"time"
@@ -38,7 +37,7 @@ func (g *Generator) write(ctx context.Context, route int, client *kube.Client, n
 
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	g.history.Writes = append(g.history.Writes, evidence.Write{Name: name, Route: route, Step: g.step, Answer: answer(err), Revision: revisionOf(object)})
+	g.history.Writes = append(g.history.Writes, evidence.Write{Name: name, Route: route, Step: g.step, Answer: answer(err), Revision: kube.Revision(object)})
 	if err != nil {
 		g.complaint = err
 	}
@@ -104,9 +103,9 @@ func (g *Generator) watch(ctx context.Context, route int, client *kube.Client) {
 	if err != nil {
 		return
 	}
-	listed := evidence.Watch{Route: route, To: revisionOf(list)}
+	listed := evidence.Watch{Route: route, To: kube.Revision(list)}
 	for i := range list.Items {
-		listed.Seen = append(listed.Seen, revisionOf(&list.Items[i]))
+		listed.Seen = append(listed.Seen, kube.Revision(&list.Items[i]))
 	}
 	g.begin(listed)
 	changes, err := configMaps.Watch(ctx, metav1.ListOptions{LabelSelector: label, ResourceVersion: list.ResourceVersion})
@@ -117,7 +116,7 @@ func (g *Generator) watch(ctx context.Context, route int, client *kube.Client) {
 	following := g.begin(evidence.Watch{Route: route, From: listed.To, To: listed.To})
 	for change := range changes.ResultChan() {
 		if object, ok := change.Object.(*corev1.ConfigMap); ok && change.Type == watch.Added {
-			g.see(following, revisionOf(object))
+			g.see(following, kube.Revision(object))
 		}
 	}
 }
@@ -137,9 +136,4 @@ func (g *Generator) see(index int, revision int64) {
 	w := &g.history.Watches[index]
 	w.Seen, w.To, w.Step = append(w.Seen, revision), max(w.To, revision), g.step
 	g.watched[w.Route] = w.To
-}
-
-func revisionOf(object metav1.Common) int64 {
-	revision, _ := strconv.ParseInt(object.GetResourceVersion(), 10, 64) // A failed write has none.
-	return revision
 }

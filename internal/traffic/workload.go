@@ -13,11 +13,9 @@ import (
 
 	"github.com/switchback-k8s/switchback/clusters"
 	"github.com/switchback-k8s/switchback/internal/evidence"
+	"github.com/switchback-k8s/switchback/internal/fixture"
 	"github.com/switchback-k8s/switchback/internal/kube"
 )
-
-// Image is what Switchback's own pods run.
-const Image = "registry.k8s.io/e2e-test-images/busybox:1.36.1-1"
 
 // CallWorkload installs a small web server, waits until it answers through its Service, and keeps calling it.
 func (g *Generator) CallWorkload(ctx context.Context, client *kube.Client, caller clusters.ServiceCaller, deadline time.Duration) error {
@@ -66,7 +64,7 @@ func install(ctx context.Context, client *kube.Client) (string, error) {
 			{MaxSkew: 1, TopologyKey: corev1.LabelHostname, WhenUnsatisfiable: corev1.ScheduleAnyway, LabelSelector: selector},
 		},
 		Containers: []corev1.Container{{
-			Name: name, Image: Image, ImagePullPolicy: corev1.PullIfNotPresent,
+			Name: name, Image: fixture.Image, ImagePullPolicy: corev1.PullIfNotPresent,
 			Command:        []string{"httpd", "-f", "-p", fmt.Sprint(port)},
 			ReadinessProbe: &corev1.Probe{PeriodSeconds: 1, ProbeHandler: corev1.ProbeHandler{TCPSocket: &corev1.TCPSocketAction{Port: intstr.FromInt32(port)}}},
 		}},

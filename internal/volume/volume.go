@@ -8,6 +8,8 @@ import (
 )
 
 const (
+	// Zonal names Switchback's own provisioner, on every backend.
+	Zonal = "switchback.test/zonal"
 	// SelectedNode is the annotation by which the scheduler names a claim's node.
 	SelectedNode = "volume.kubernetes.io/selected-node"
 

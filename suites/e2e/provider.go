@@ -18,6 +18,7 @@ import (
 	"github.com/switchback-k8s/switchback/clusters"
 	"github.com/switchback-k8s/switchback/internal/batch"
 	"github.com/switchback-k8s/switchback/internal/catalog"
+	"github.com/switchback-k8s/switchback/internal/kube"
 	"github.com/switchback-k8s/switchback/internal/progress"
 	"github.com/switchback-k8s/switchback/internal/runner"
 	"github.com/switchback-k8s/switchback/internal/scenario"
@@ -165,7 +166,7 @@ func (p *Provider) WaitForControlPlane(ctx context.Context, client klient.Client
 	if err != nil {
 		return err
 	}
-	return api.Discovery().RESTClient().Get().AbsPath("/readyz").Do(ctx).Error()
+	return kube.Ready(ctx, api)
 }
 
 // ExportLogs copies every component's log into a folder, which must not hold them yet.

@@ -1,0 +1,130 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/switchback-k8s/switchback/reports"
+)
+
+// gaps says what the run could not tell, and why. Rules that lacked the same evidence share a line.
+func gaps(r *reports.Result) []string {
+	var reasons []string
+	rules := map[string][]string{}
+	for _, check := range r.Checks {
+		if check.Status == reports.Checked {
+			continue
+		}
+		reason := cmp.Or(strings.Join(firstOf(check.Missing, 2), "; "), "no evidence")
+		if check.Status == reports.Blocked {
+			reason = "blocked by an error: " + reason
+		}
+		if rules[reason] == nil {
+			reasons = append(reasons, reason)
+		}
+		rules[reason] = append(rules[reason], check.Rule)
+	}
+	var lines []string
+	if i := slices.IndexFunc(r.Steps, func(s reports.Step) bool { return s.Outcome == reports.NotRun }); i >= 0 {
+		lines = append(lines, "the path ended before "+stepName(r, r.Steps[i].Number))
+	}
+	for _, reason := range reasons {
+		lines = append(lines, briefly(rules[reason])+": "+reason)
+	}
+	return lines
+}
+
+// fact is one labelled line about a whole run.
+type fact struct{ Label, Text string }
+
+// facts names no more than limit things in one fact.
+func facts(r *reports.Result, limit int) []fact {
+	list := func(names []string) string { return strings.Join(firstOf(names, limit), ", ") }
+	complete := slices.DeleteFunc(slices.Clone(r.Checks), func(c reports.Check) bool { return c.Status != reports.Checked })
+	all := []fact{
+		{"Checked", fmt.Sprintf("%d of %s, over %s", len(complete), Count(len(r.Checks), "rule"), Count(len(r.Steps), "step"))},
+		{"Rollback", rollback(r, list)},
+	}
+	all = append(all, snapshotFacts(r, list)...)
+	if c := r.Coverage; c != nil && r.Snapshot == nil {
+		text := fmt.Sprintf("%d of %d stored resources held an object", c.Covered, c.Served)
+		if len(c.Uncovered) > limit {
+			text += "; report.md names the others"
+		} else if len(c.Uncovered) > 0 {
+			text += "; not " + list(c.Uncovered)
+		}
+		all = append(all, fact{"Coverage", text})
+	}
+	if t := r.Traffic; t != nil {
+		all = append(all,
+			fact{"Downtime", downtime(r)},
+			fact{"Writes", fmt.Sprintf("%d acknowledged, %d refused, %d unknown", t.Acknowledged, t.Refused, t.Unknown)})
+		if len(t.GivenUp) > 0 {
+			all = append(all, fact{"Given up", fmt.Sprintf("restoring the snapshot undid %s: %s", Count(len(t.GivenUp), "acknowledged write"), list(t.GivenUp))})
+		}
+	}
+	if len(r.LowestReady) > 0 {
+		all = append(all, fact{"Ready", "at the lowest, " + list(readiness(r.LowestReady))})
+	}
+	if len(r.Etcd) > 0 {
+		all = append(all, fact{"etcd", path(r.Etcd...)})
+	}
+	all = append(all, fact{"Simulated", cmp.Or(strings.Join(r.Simulated, ", "), "nothing")})
+	for _, note := range r.Notes {
+		all = append(all, fact{"Note", note})
+	}
+	return all
+}
+
+func rollback(r *reports.Result, list func([]string) string) string {
+	back := r.Rollback
+	target := cmp.Or(back.To, "the earlier version")
+	switch back.Possible {
+	case reports.Yes:
+		return "possible: " + target + " can read and serve all the data" + judgedOnly(r)
+	case reports.No:
+		text := "no way back to " + target
+		if back.LostAtStep > 0 {
+			text += " after " + stepName(r, back.LostAtStep)
+		}
+		if len(back.Objects) > 0 {
+			text += ": it could not read or serve " + list(objectNames(back.Objects))
+		} else if back.Reason != "" {
+			text += ": " + back.Reason
+		}
+		return text
+	}
+	return "unknown: " + cmp.Or(back.Reason, "not examined (--rollback-check does that)")
+}
+
+func readiness(lows []reports.Readiness) []string {
+	var texts []string
+	for _, low := range lows {
+		texts = append(texts, fmt.Sprintf("%d of %d in %s (step %d)", low.Lowest, low.Before, low.Workload, low.Step))
+	}
+	return texts
+}
+
+func apiDowntime(s reports.Step) float64      { return s.APIDowntimeSeconds }
+func workloadDowntime(s reports.Step) float64 { return s.WorkloadDowntimeSeconds }
+
+func downtime(r *reports.Result) string {
+	text := "API " + totalTime(r.Steps, apiDowntime)
+	if r.Traffic.WorkloadRequests > 0 {
+		text += ", workload " + totalTime(r.Steps, workloadDowntime)
+	}
+	return text
+}
+
+func totalTime(steps []reports.Step, of func(reports.Step) float64) string {
+	var total float64
+	for _, step := range steps {
+		total += of(step)
+	}
+	if total == 0 {
+		return "none"
+	}
+	return Duration(total)
+}
