@@ -11,6 +11,7 @@ linters:
     - bidichk
     - bodyclose
     - copyloopvar
+    - depguard
     - durationcheck
     - errorlint
     - forbidigo
@@ -29,6 +30,19 @@ linters:
     - usestdlibvars
     - wastedassign
   settings:
+    depguard:
+      rules:
+        judging:
+          files: ["**/internal/rules/*.go", "**/internal/judge/*.go", "**/internal/evidence/*.go", "!$test"]
+          deny:
+            - {pkg: k8s.io/client-go, desc: a verdict comes from saved evidence alone}
+            - {pkg: go.etcd.io, desc: a verdict comes from saved evidence alone}
+            - {pkg: github.com/switchback-k8s/switchback/internal/kube, desc: a verdict comes from saved evidence alone}
+            - {pkg: github.com/switchback-k8s/switchback/internal/census, desc: a verdict comes from saved evidence alone}
+        reports:
+          files: ["**/reports/*.go", "!$test"]
+          deny:
+            - {pkg: github.com/switchback-k8s/switchback, desc: programs that only read results should need nothing else}
     forbidigo:
       forbid:
         - pattern: ^time\.Sleep$

@@ -9,5 +9,5 @@ import (
 //go:embed */*
 var files embed.FS
 
-// FS returns the shipped scenarios, one folder for each family, with the files that they name.
+// FS returns the shipped scenarios, in folders by topic, with the files that they name.
 func FS() fs.FS { return files }
