@@ -227,6 +227,9 @@ type Request struct {
 	Agent string `json:"agent"`
 }
 
+// Astray stands, before the key, in the words about an unreadable object that the server did not find.
+const Astray = "though etcd holds it at"
+
 // HarnessAgent is the Agent of the requests that Switchback makes for a scenario's steps.
 const HarnessAgent = "switchback"
 

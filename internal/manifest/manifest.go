@@ -86,12 +86,12 @@ func (c *collector) add(node *yamlfile.Node, implied schema.GroupVersionKind) {
 	}
 	object.SetAPIVersion(apiVersion)
 	object.SetKind(kind)
-	if kind == "Kustomization" && !node.Get("metadata", "name").Given() {
+	if c.named && kind == "Kustomization" && !node.Get("metadata", "name").Given() {
 		c.mistakes.Addf(node.Position, "a kustomization is no object: name its folder as the kustomize of a release")
 		return
 	}
 	c.readMetadata(node, object)
-	keepMinors(node, fields, kind == "ConfigMap" || kind == "Secret")
+	keepMinors(node, fields, kind)
 	c.objects = append(c.objects, object)
 }
 

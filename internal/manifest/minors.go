@@ -10,41 +10,42 @@ import (
 var (
 	minor = regexp.MustCompile(`^1\.\d\d$`)
 	// textMaps are the keys under which Kubernetes has only text, wherever they stand.
-	textMaps = []string{"labels", "annotations", "matchLabels", "nodeSelector", "selector", "env"}
-	dataMaps = []string{"data", "stringData"}
+	textMaps = []string{"labels", "annotations", "matchLabels", "nodeSelector"}
+	// textMapsOf holds the further ones of single kinds.
+	textMapsOf = map[string][]string{
+		"ConfigMap": {"data"}, "Secret": {"stringData"}, "Service": {"selector"}, "ReplicationController": {"selector"},
+	}
 )
 
-// keepMinors makes text again of an unquoted minor, such as 1.34, where no number can be meant. Value is the node's.
-// Only in an object that holdsData are data and stringData such places.
-func keepMinors(node *yamlfile.Node, value any, holdsData bool) {
+// keepMinors makes text again of an unquoted minor, such as 1.34, where no number can be meant.
+// Value is the node's, and both are part of an object of the given kind.
+func keepMinors(node *yamlfile.Node, value any, kind string) {
 	switch value := value.(type) {
 	case []any:
 		for i, item := range node.Items {
-			keepMinors(item, value[i], false)
+			keepMinors(item, value[i], kind)
 		}
 	case map[string]any:
 		for _, entry := range node.Entries {
 			key := entry.Key.Text
-			if slices.Contains(textMaps, key) || holdsData && slices.Contains(dataMaps, key) {
+			if slices.Contains(textMaps, key) || slices.Contains(textMapsOf[kind], key) {
 				respell(entry.Value, value[key])
+			} else if variables, ok := value[key].([]any); ok && key == "env" {
+				for i, item := range entry.Value.Items {
+					respell(item, variables[i])
+				}
 			}
-			keepMinors(entry.Value, value[key], false)
+			keepMinors(entry.Value, value[key], kind)
 		}
 	}
 }
 
-// respell does that to the values of a map, or of each map in a list.
+// respell does that to the values of one map.
 func respell(node *yamlfile.Node, value any) {
-	switch value := value.(type) {
-	case []any:
-		for i, item := range node.Items {
-			respell(item, value[i])
-		}
-	case map[string]any:
-		for _, entry := range node.Entries {
-			if entry.Value.Tag == "" && minor.MatchString(entry.Value.Text) {
-				value[entry.Key.Text] = entry.Value.Text
-			}
+	fields, _ := value.(map[string]any)
+	for _, entry := range node.Entries {
+		if entry.Value.Tag == "" && minor.MatchString(entry.Value.Text) {
+			fields[entry.Key.Text] = entry.Value.Text
 		}
 	}
 }

@@ -166,7 +166,7 @@ func (r *reader) get(ctx context.Context, resource *evidence.Resource, object *e
 		if stored, etcdErr := r.stillStored(ctx, object); !stored {
 			return etcdErr
 		}
-		err = fmt.Errorf("%w, though etcd holds it at %s", err, object.Key)
+		err = fmt.Errorf("%w, %s %s", err, evidence.Astray, object.Key)
 	case kube.Simulated(err):
 		return kube.ErrSimulated
 	// A server that is not yet ready has not read its roles either, and refuses before it looks at the object.

@@ -69,7 +69,7 @@ func (i *Installer) Install(ctx context.Context, release *scenario.Release) erro
 		err = i.byApply(ctx, work)
 	}
 	if err == nil {
-		err = i.withdraw(ctx, release.Name, release.Prune)
+		err = i.withdraw(ctx, release, release.Prune)
 	}
 	return errors.Join(err, scratch.Remove())
 }
@@ -157,8 +157,8 @@ func (i *Installer) conclude(ctx context.Context, release *scenario.Release, obj
 }
 
 // withdraw stops wanting whatever of a release this step has not asked for again, and may also delete it.
-func (i *Installer) withdraw(ctx context.Context, name string, remove bool) error {
-	dropped := i.Actor.Ledger.Extract(func(entry *ledger.Entry) bool { return entry.Release == name && entry.Step != i.Actor.Step })
+func (i *Installer) withdraw(ctx context.Context, release *scenario.Release, remove bool) error {
+	dropped := i.Actor.Ledger.Extract(func(entry *ledger.Entry) bool { return entry.Release == release.Name && entry.Step != i.Actor.Step })
 	if !remove {
 		return nil
 	}
@@ -166,7 +166,11 @@ func (i *Installer) withdraw(ctx context.Context, name string, remove bool) erro
 	for _, entry := range dropped.Entries() {
 		objects = append(objects, entry.Manifest)
 	}
-	return i.Actor.Delete(ctx, &scenario.Manifests{Objects: objects})
+	actor := i.Actor
+	if !release.Uninstall { // What others keep in a pruned namespace stays wanted.
+		actor = actor.Unrecorded()
+	}
+	return actor.Delete(ctx, &scenario.Manifests{Objects: objects})
 }
 
 func (i *Installer) uninstall(ctx context.Context, release *scenario.Release) error {
@@ -183,7 +187,7 @@ func (i *Installer) uninstall(ctx context.Context, release *scenario.Release) er
 			return err
 		}
 	}
-	if err := i.withdraw(ctx, release.Name, arguments == nil); err != nil {
+	if err := i.withdraw(ctx, release, arguments == nil); err != nil {
 		return err
 	}
 	// The controller gets its chance to release the finalizers of what was just deleted.

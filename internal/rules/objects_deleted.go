@@ -17,9 +17,9 @@ var objectsDeleted = Rule{
 	Summary: "a wanted object was deleted, even if it was recreated, or a release's tool deleted what it never made",
 	Doc: `An object is wanted from when the scenario applies it until the scenario deletes it, while a release has it in its manifests, and while it is protected. In a copy of a snapshot, so are its namespaces, CRDs and volumes, and the objects without an owner outside the system's namespaces. Wanted objects are followed in etcd by UID, so one that was deleted and made again is found too. The audit log names the client that deleted it.
 
-A release's tool may delete what the release has wanted, what the tool or the release's controller has written, and whatever those own. Deleting anything else is a finding, wanted or not. So is dropping a namespace or CRD that takes somebody else's wanted objects with it, unless the release is being uninstalled, and so is a protected object that is still there, but is denied to its reader.
+A release's tool may delete what the release has wanted, what the tool or the release's controller has written, and whatever those own. Deleting anything else is a finding, wanted or not. So is dropping a namespace or CRD that takes wanted objects with it, unless the release is being uninstalled, and so is a protected object that is still there, but is denied to its reader.
 
-Three things are exempt: an eviction that was asked for, any other cascade from an owner, namespace, CRD or node that is really gone, and expiry, whether by etcd or by a controller whose job is to clean up by age.`,
+Three things are exempt: an eviction or a preemption that the scenario asked for, any other cascade from an owner, namespace, CRD or node that is really gone, and expiry, whether by etcd or by a controller whose job is to clean up by age.`,
 	Remedy: "Find out why that client took the object for its own, or for unwanted.",
 	unit:   "wanted objects",
 	check: func(q *inquiry) {
@@ -41,10 +41,10 @@ Three things are exempt: an eviction that was asked for, any other cascade from 
 				removals := removalsUpTo(q, step, last)
 				seen := sighting{step: step.Number, object: wanted.Object, message: "wanted objects vanished from etcd, and no request in the audit log deleted them"}
 				switch holder := droppedHolder(q, step, last, removals); {
-				case holder != nil && wanted.Release != step.Release && len(last.Owners) == 0:
+				case holder != nil && (len(last.Owners) == 0 || hasOwner(view, last)):
 					seen.message = fmt.Sprintf("wanted objects went with %s, which release %s deleted", holder, step.Release)
 					seen.remedy = "Keep the namespace or CRD while it holds objects of others, or move them first. Helm keeps what is annotated helm.sh/resource-policy: keep."
-				case rightlyGone(view, last, removals), len(removals) > 0 && displacedOnPurpose(q, step, last, removals[0]):
+				case rightlyGone(view, last, removals), len(removals) > 0 && displacedOnPurpose(q, q.deletedIn(last, step), last, removals[0]):
 					continue
 				case len(removals) > 0:
 					seen.message = "wanted objects were deleted by " + removals[0].Client()
@@ -122,8 +122,14 @@ func definitionOf(object *evidence.Object) *evidence.Object {
 	return &evidence.Object{ID: id, Resource: "customresourcedefinitions." + id.Group}
 }
 
+func going(object *evidence.Object) bool { return object == nil || !object.Deleting.IsZero() }
+
+// hasOwner reports whether any owner of an object stays.
+func hasOwner(view *evidence.View, object *evidence.Object) bool {
+	return slices.ContainsFunc(object.Owners, func(owner evidence.Owner) bool { return !going(view.WithUID(owner.UID)) })
+}
+
 func rightlyGone(view *evidence.View, object *evidence.Object, removals []evidence.Request) bool {
-	going := func(parent *evidence.Object) bool { return parent == nil || !parent.Deleting.IsZero() }
 	if len(removals) == 0 {
 		// The apiserver removes a CRD's objects with it, by no request.
 		definition := definitionOf(object).ID
@@ -134,7 +140,7 @@ func rightlyGone(view *evidence.View, object *evidence.Object, removals []eviden
 	case evicts(first), byController(first, "ttl-after-finished-controller", "token-cleaner", "certificate-controller", "podcertificaterequestcleaner"):
 		return true
 	case byController(first, "generic-garbage-collector"):
-		return !slices.ContainsFunc(object.Owners, func(owner evidence.Owner) bool { return !going(view.WithUID(owner.UID)) })
+		return !hasOwner(view, object)
 	case byController(first, "namespace-controller"):
 		return true
 	case byController(first, "pod-garbage-collector"):

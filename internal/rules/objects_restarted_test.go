@@ -40,12 +40,18 @@ func TestObjectsRestarted(t *testing.T) {
 	examples := []example{
 		{name: "preempted by what the scenario applied", path: func(p *path) {
 			p.step()
+			p.audit(p.apply("v1 Pod shop/urgent").String(), request("patch", evidence.HarnessAgent))
 			replaceDatabasePod(p, scheduler)
 		}},
+		{name: "preempted while the scenario only waits", path: func(p *path) {
+			p.step()
+			replaceDatabasePod(p, scheduler)
+		}, want: []finding{{steps: "4", objects: database}}},
 		{name: "preempted in a version change", path: func(p *path) { replaceDatabasePod(p, scheduler) }, want: []finding{{steps: "3", objects: database}}},
 		{name: "driven out by the scenario's taint", path: func(p *path) {
 			p.step()
-			p.audit("Node n1", request("patch", "kubectl"))
+			p.audit("Node n1", request("patch", evidence.HarnessAgent))
+			p.step()
 			replaceDatabasePod(p, taints)
 		}},
 		{name: "driven out by the cluster's own taint", path: func(p *path) {

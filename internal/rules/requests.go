@@ -38,15 +38,23 @@ func (t trail) removals(object *evidence.Object) []evidence.Request {
 
 func evicts(request evidence.Request) bool { return request.Subresource == "eviction" }
 
-// displacedOnPurpose reports whether a request to delete a pod only followed from what the step asked for:
-// the scheduler made room for a pod of higher priority, or the pod's node was given a NoExecute taint.
+// displacedOnPurpose reports whether a request to delete a pod only followed from what the scenario asked for: the scheduler made
+// room in a step that wrote objects, or a NoExecute taint took effect, at once or later, on a node that the scenario had written.
 func displacedOnPurpose(q *inquiry, step *evidence.Step, pod *evidence.Object, removal evidence.Request) bool {
 	if step.Restarts || step.Vacates || step.Release != "" {
 		return false
 	}
+	wrote := func(in *evidence.Step, requests []evidence.Request) bool {
+		return slices.ContainsFunc(requests, func(r evidence.Request) bool {
+			return !strings.HasPrefix(r.Verb, "delete") && (r.Agent == evidence.HarnessAgent || in.Opaque && !strings.HasPrefix(r.User, "system:"))
+		})
+	}
+	if removal.User == "system:kube-scheduler" {
+		return wrote(step, step.Requests)
+	}
 	node := &evidence.Object{ID: evidence.ID{Name: pod.Node}, Resource: "nodes"}
-	tainted := slices.ContainsFunc(q.trail(step).about(node), func(r evidence.Request) bool { return !strings.HasPrefix(r.User, "system:") })
-	return removal.User == "system:kube-scheduler" || tainted && byController(removal, "node-controller")
+	return byController(removal, "node-controller") &&
+		slices.ContainsFunc(q.Steps[:step.Number], func(in *evidence.Step) bool { return wrote(in, q.trail(in).about(node)) })
 }
 
 // byController reports whether a request came from one of the named controllers of the controller-manager.

@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/switchback-k8s/switchback/internal/evidence"
 	"github.com/switchback-k8s/switchback/reports"
@@ -13,7 +14,7 @@ var storageUndecodable = Rule{
 	Summary: "a running apiserver cannot read a stored object",
 	Doc: `One object that an apiserver cannot decode, decrypt or convert breaks every list and watch of its resource, and /readyz may pass all the same.
 
-Every object in etcd is asked of every running apiserver that serves its kind: by a paged list, and then alone if the list did not return it. "Not found" counts as a failure while etcd still holds the same bytes, as it does when a version looks under another key. Nothing is inferred from discovery, since a stored version need not be a served one. An apiserver that is alive but never becomes ready is asked too.`,
+Every object in etcd is asked of every running apiserver that serves its kind: by a paged list, and then alone if the list did not return it. "Not found" counts as a failure while etcd still holds the same bytes, unencrypted, as it does when a version looks under another key. Nothing is inferred from discovery, since a stored version need not be a served one. An apiserver that is alive but never becomes ready is asked too.`,
 	Remedy: "Before this step, on a version that can still read them, rewrite these objects (migrateStorage) or delete them.",
 	unit:   "reads of stored objects",
 	check: func(q *inquiry) {
@@ -41,6 +42,9 @@ func undecodable(step *evidence.Step, server *evidence.Server, object *evidence.
 	}
 	if object.Encoding == evidence.Encrypted {
 		seen.remedy = "Keep the key in the encryption configuration until every object has been rewritten with another (migrateStorage)."
+	}
+	if strings.Contains(words, evidence.Astray) {
+		seen.remedy = "No request reaches this key. Export the objects on a version that finds them, or remove the key with etcdctl if it is a leftover."
 	}
 	return seen
 }

@@ -21,8 +21,8 @@ func TestReleasesByEachToolAreJudgedByTheGeneralRules(t *testing.T) {
 
 func TestOnlyTheDeletionsThatNobodyAskedForAreFound(t *testing.T) {
 	result, _ := trip{scenario: "collateral"}.run(t)
-	wantFindings(t, result, "objects/deleted 7 mine")
-	if message := findingOf(t, result, "objects/deleted").Message; !strings.Contains(message, "went with CustomResourceDefinition gadgets.toys.test") {
+	wantFindings(t, result, "objects/deleted 7 mine", "objects/deleted 7 notes")
+	if message := findingOf(t, result, "objects/deleted").Message; !strings.Contains(message, "which release toys deleted") {
 		t.Errorf("the finding is %q", message)
 	}
 }

@@ -86,13 +86,11 @@ func readKeys(name string) (keyring, error) {
 		}
 		for _, choice := range *providers {
 			for kind, p := range choice {
-				for _, key := range p.Keys {
+				for n, key := range p.Keys {
 					secret, err := base64.StdEncoding.DecodeString(key.Secret)
-					if err != nil {
-						return keys, snapshot.Refuse("%s: the secret of the key %s is not base64", name, key.Name)
-					}
-					if !slices.Contains([]int{16, 24, 32}, len(secret)) {
-						return keys, snapshot.Refuse("%s: the secret of the key %s has %d bytes, not 16, 24 or 32: copy it again", name, key.Name, len(secret))
+					// The key goes by its place, since a slip may have made a name of its secret.
+					if err != nil || !slices.Contains([]int{16, 24, 32}, len(secret)) {
+						return keys, snapshot.Refuse("%s: the secret of %s key %d, in item %d of resources, is not 16, 24 or 32 bytes in base64: copy it again", name, kind, n+1, i+1)
 					}
 					keys.secrets[kind+":"+key.Name] = append(keys.secrets[kind+":"+key.Name], secret)
 				}

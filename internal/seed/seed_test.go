@@ -84,7 +84,7 @@ func TestAMistakeInTheConfigIsLocatedAndNoSecretQuoted(t *testing.T) {
 		"\t- {resources: [secrets], providers: " + keys + "}":                "config:5: the line is indented with a tab",
 		"- {resources: [secrets], provider: " + keys + "}":                   "config:5: the item needs both",
 		"- {resources: [secrets], providers: " + keys + "}\r\nresources: []": `config:6: duplicate key "resources"`,
-		"- {resources: [secrets], providers: " + keys + "}":                  "the key a has 6 bytes",
+		"- {resources: [secrets], providers: " + keys + "}":                  "aescbc key 1, in item 1 of resources, is not 16",
 	} {
 		name := filepath.Join(t.TempDir(), "config")
 		if err := os.WriteFile(name, []byte(header+text), 0o600); err != nil {

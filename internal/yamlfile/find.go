@@ -8,8 +8,8 @@ import (
 	"strings"
 )
 
-// Find lists, in order of name, the YAML and JSON files in and below a folder, except hidden ones and those in a folder
-// such as _artifacts. It follows links, but not back into a folder above. If root is a file, it is listed whatever its name.
+// Find lists, in order of name, the YAML and JSON files in and below a folder, except hidden ones and those in a folder such
+// as _artifacts. It follows links, but enters no folder twice, and none above root. If root is a file, it is listed whatever its name.
 func Find(fsys fs.FS, root string) ([]string, error) {
 	info, err := fs.Stat(fsys, root)
 	if err != nil {
@@ -18,32 +18,44 @@ func Find(fsys fs.FS, root string) ([]string, error) {
 	if !info.IsDir() {
 		return []string{root}, nil
 	}
-	return findIn(fsys, root, []fs.FileInfo{info})
+	w := walk{fsys: fsys, entered: []fs.FileInfo{info}}
+	for dir := root; dir != path.Dir(dir); {
+		dir = path.Dir(dir)
+		if above, err := fs.Stat(fsys, dir); err == nil {
+			w.entered = append(w.entered, above)
+		}
+	}
+	err = w.enter(root)
+	return w.found, err
 }
 
-// findIn is given the folders that lead to dir, and dir itself.
-func findIn(fsys fs.FS, dir string, above []fs.FileInfo) (found []string, err error) {
-	entries, err := fs.ReadDir(fsys, dir)
+type walk struct {
+	fsys    fs.FS
+	entered []fs.FileInfo
+	found   []string
+}
+
+func (w *walk) enter(dir string) error {
+	entries, err := fs.ReadDir(w.fsys, dir)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	for _, entry := range entries {
 		name := path.Join(dir, entry.Name())
-		info, err := fs.Stat(fsys, name)
+		info, err := fs.Stat(w.fsys, name)
 		switch {
 		case strings.HasPrefix(entry.Name(), "."):
 		case err != nil || !info.IsDir(): // Reading a broken link will say what is wrong with it.
 			if slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(path.Ext(name))) {
-				found = append(found, name)
+				w.found = append(w.found, name)
 			}
-		case strings.HasPrefix(entry.Name(), "_"), slices.ContainsFunc(above, func(other fs.FileInfo) bool { return os.SameFile(info, other) }):
+		case strings.HasPrefix(entry.Name(), "_"), slices.ContainsFunc(w.entered, func(other fs.FileInfo) bool { return os.SameFile(info, other) }):
 		default:
-			below, err := findIn(fsys, name, append(slices.Clip(above), info))
-			if err != nil {
-				return nil, err
+			w.entered = append(w.entered, info)
+			if err := w.enter(name); err != nil {
+				return err
 			}
-			found = append(found, below...)
 		}
 	}
-	return found, nil
+	return nil
 }

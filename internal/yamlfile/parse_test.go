@@ -146,8 +146,8 @@ func TestFind(t *testing.T) {
 
 func TestFindFollowsLinksButNotInCircles(t *testing.T) {
 	dir := t.TempDir()
-	err := errors.Join(os.CopyFS(dir, fstest.MapFS{"d/a.yaml": {}, "real/b.yaml": {}}),
-		os.Symlink("../real", dir+"/d/linked"), os.Symlink("../d", dir+"/real/back"))
+	err := errors.Join(os.CopyFS(dir, fstest.MapFS{"d/a.yaml": {}, "real/b.yaml": {}, "beside.yaml": {}}),
+		os.Symlink("../real", dir+"/d/linked"), os.Symlink("linked", dir+"/d/twice"), os.Symlink("../d", dir+"/real/back"), os.Symlink("..", dir+"/d/up"))
 	got, findErr := Find(os.DirFS(dir), "d")
 	if want := []string{"d/a.yaml", "d/linked/b.yaml"}; err != nil || findErr != nil || !cmp.Equal(got, want) {
 		t.Errorf("found %v (%v, %v); want %v", got, err, findErr, want)

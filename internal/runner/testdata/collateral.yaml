@@ -10,6 +10,7 @@ steps:
   - apply:
       objects:
         - {apiVersion: toys.test/v1, kind: Gadget, metadata: {name: mine}}
+        - {apiVersion: v1, kind: ConfigMap, metadata: {name: notes, namespace: toys}}
         - apiVersion: apps/v1
           kind: Deployment
           metadata: {name: web}

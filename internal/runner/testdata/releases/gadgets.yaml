@@ -6,3 +6,5 @@ spec:
   scope: Namespaced
   names: {kind: Gadget, plural: gadgets}
   versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]
+---
+{apiVersion: v1, kind: Namespace, metadata: {name: toys}}
