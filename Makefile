@@ -17,7 +17,7 @@ KWOK_VERSION := 0.8.0
 KWOK := bin/kwok-$(KWOK_VERSION)
 
 .DEFAULT_GOAL := help
-.PHONY: help build run test test-all test-browser bench bench-local dist lint format generate verify
+.PHONY: help build run test test-all test-race fuzz test-browser bench bench-local dist lint format generate verify
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -34,6 +34,16 @@ test: ## Run the tests that need no container engine, less the extended scenario
 
 test-all: ## Run them with every shipped scenario and variant, full disks and frozen components
 	go test -p 1 -timeout $(TEST_TIMEOUT) ./...
+
+RACE ?= ./...
+test-race: ## Run make test's tests with the race detector, which needs a C compiler; RACE picks packages
+	CGO_ENABLED=1 go test -race -vet off -short -p 1 -timeout $(TEST_TIMEOUT) $(RACE)
+
+FUZZTIME ?= 20s
+fuzz: ## Fuzz each decoder for FUZZTIME
+	grep -r --include '*_test.go' -o '^func Fuzz[A-Za-z]*' . | while IFS=': ' read -r file _ target; do \
+		go test -vet off -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 2s "$$(dirname "$$file")" || exit; \
+	done
 
 test-browser: ## Test the site in Chromium, which is installed if need be (as root, on Debian)
 	command -v "$${CHROMIUM:-chromium}" || { apt-get update -qq && \

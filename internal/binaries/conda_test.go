@@ -44,7 +44,7 @@ func TestCondaKeepsAPackagesProgramsAndNothingElse(t *testing.T) {
 func TestToolWithoutVersionIsTheNewest(t *testing.T) {
 	installMicromamba(t, "3.9.0", "4.2.0", "3.19.0")
 	options := newMirror(t).options(t)
-	options.Sources = []string{Official, GoMod, Conda}
+	options.Sources = []string{Official, Conda}
 	if got := get(t, open(t, options).ForHost(), "helm", ""); got.Version != "4.2.0" || got.Source != Conda {
 		t.Errorf("got %+v, want 4.2.0 from conda", got)
 	}
