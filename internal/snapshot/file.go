@@ -62,7 +62,7 @@ func (f *File) open(ctx context.Context) error {
 	} else if err != nil {
 		return f.damaged(err)
 	}
-	return nil
+	return f.checkTrees()
 }
 
 func (f *File) String() string { return f.name }
@@ -155,10 +155,13 @@ func (f *File) guard(work func() error) (err error) {
 	return work()
 }
 
-// walk reads etcd's bucket "key", which maps revisions to mvccpb.KeyValues.
+// keyBucket maps revisions to mvccpb.KeyValues.
+const keyBucket = "key"
+
+// walk reads the records in order of revision.
 func (f *File) walk(ctx context.Context, begin, next move, visit func(record) bool) error {
 	read := func(tx *bbolt.Tx) error {
-		bucket := tx.Bucket([]byte("key"))
+		bucket := tx.Bucket([]byte(keyBucket))
 		if bucket == nil {
 			return Refuse("%s is a bbolt database, but not etcd's", f)
 		}

@@ -5,6 +5,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"compress/gzip"
+	"encoding/binary"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -231,6 +232,30 @@ func TestALiveEtcdIsReadWholeAtOneRevisionAndNotWritten(t *testing.T) {
 	etcd.Stop()
 	if _, _, err := scan(t, live, "/registry/"); err == nil || !strings.Contains(err.Error(), "check --endpoints") {
 		t.Errorf("an etcd that is down gives %v", err)
+	}
+}
+
+func TestPagesThatLeadInACircleAreRefused(t *testing.T) {
+	name := filepath.Join(t.TempDir(), "db")
+	db := must(bbolt.Open(name, 0o600, nil))
+	must(0, db.Update(func(tx *bbolt.Tx) error {
+		bucket := must(tx.CreateBucket([]byte("key")))
+		for i := range 1000 {
+			must(0, bucket.Put(fmt.Appendf(nil, "%08d_00000000", i), []byte("\x0a\x0b/registry/a\x2a\x01v")))
+		}
+		return nil
+	}))
+	var root uint64
+	must(0, db.View(func(tx *bbolt.Tx) error { root = uint64(tx.Bucket([]byte("key")).Root()); return nil }))
+	must(0, db.Close())
+	if _, _, err := read(t, name); err != nil {
+		t.Fatal(err)
+	}
+	content := must(os.ReadFile(name))
+	const firstChild = 24
+	binary.NativeEndian.PutUint64(content[int(root)*os.Getpagesize()+firstChild:], root)
+	if _, _, err := read(t, write(t, content)); !snapshot.IsInputError(err) || !strings.Contains(err.Error(), "do not form a tree") {
+		t.Errorf("got %v", err)
 	}
 }
 
