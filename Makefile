@@ -39,8 +39,9 @@ RACE ?= ./...
 test-race: ## Run make test's tests with the race detector, which needs a C compiler; RACE picks packages
 	CGO_ENABLED=1 go test -race -vet off -short -p 1 -timeout $(TEST_TIMEOUT) $(RACE)
 
-FUZZTIME ?= 20s
-fuzz: ## Fuzz each decoder for FUZZTIME
+# A count, because go test before 1.27 may report the end of a duration as a failure (go.dev/issue/75804).
+FUZZTIME ?= 20000x
+fuzz: ## Fuzz each decoder; FUZZTIME says how many inputs each gets
 	grep -r --include '*_test.go' -o '^func Fuzz[A-Za-z]*' . | while IFS=': ' read -r file _ target; do \
 		go test -vet off -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 2s "$$(dirname "$$file")" || exit; \
 	done
