@@ -51,8 +51,11 @@ func badges(dir string, m *reports.Matrix) error {
 	}
 	images, _ := fs.Glob(os.DirFS(dir), "badges/*.svg") // The pattern is well formed.
 	for _, name := range images {
+		if current[name] {
+			continue
+		}
 		path := filepath.Join(dir, name)
-		if image, err := os.ReadFile(path); err == nil && !current[name] && render.IsBadge(image) {
+		if image, err := os.ReadFile(path); err == nil && render.IsBadge(image) {
 			errs = append(errs, os.Remove(path))
 		}
 	}

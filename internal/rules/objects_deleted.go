@@ -26,7 +26,7 @@ Three things are exempt: an eviction or a preemption that the scenario asked for
 		for _, step := range q.having(evidence.Census, evidence.Audit, evidence.Journal, evidence.Readers) {
 			checkTool(q, step)
 			checkReaders(q, step)
-			view, deleted := q.view(step), deletedDuring(step)
+			view, deleted, installed := q.view(step), deletedDuring(step), keepsRelease(step)
 			for _, wanted := range slices.Concat(step.Wanted, heirlooms(q, step)) {
 				q.examined++
 				if view.WithUID(wanted.UID) != nil {
@@ -41,7 +41,7 @@ Three things are exempt: an eviction or a preemption that the scenario asked for
 				removals := removalsUpTo(q, step, last)
 				seen := sighting{step: step.Number, object: wanted.Object, message: "wanted objects vanished from etcd, and no request in the audit log deleted them"}
 				switch holder := droppedHolder(q, step, last, removals); {
-				case holder != nil && (len(last.Owners) == 0 || hasOwner(view, last)):
+				case installed && holder != nil && (len(last.Owners) == 0 || hasOwner(view, last)):
 					seen.message = fmt.Sprintf("wanted objects went with %s, which release %s deleted", holder, step.Release)
 					seen.remedy = "Keep the namespace or CRD while it holds objects of others, or move them first. Helm keeps what is annotated helm.sh/resource-policy: keep."
 				case rightlyGone(view, last, removals), len(removals) > 0 && displacedOnPurpose(q, q.deletedIn(last, step), last, removals[0]):

@@ -49,11 +49,13 @@ func checkTool(q *inquiry, step *evidence.Step) {
 	}
 }
 
-// droppedHolder returns the namespace or CRD with which an object went, if the step's release deleted it and yet stays installed.
+// keepsRelease reports whether a step is that of a release which still wants something afterwards, as an uninstalled one does not.
+func keepsRelease(step *evidence.Step) bool {
+	return step.Release != "" && slices.ContainsFunc(step.Wanted, func(w evidence.Wanted) bool { return w.Release == step.Release })
+}
+
+// droppedHolder returns the namespace or CRD with which an object went, if the step's release deleted it.
 func droppedHolder(q *inquiry, step *evidence.Step, object *evidence.Object, removals []evidence.Request) *evidence.Object {
-	if step.Release == "" || !slices.ContainsFunc(step.Wanted, func(w evidence.Wanted) bool { return w.Release == step.Release }) {
-		return nil
-	}
 	holder := definitionOf(object)
 	if len(removals) > 0 {
 		if !byController(removals[0], "namespace-controller") {

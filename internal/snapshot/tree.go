@@ -35,22 +35,27 @@ func (f *File) checkTrees() error {
 	defer func() { _ = syscall.Munmap(content) }() // It fails only for what was never mapped.
 	pageSize := uint64(f.db.Info().PageSize)
 	check := func(tx *bbolt.Tx) error {
-		sound := isTree(content, pageSize, uint64(tx.Cursor().Bucket().Root()))
-		if sound {
-			switch bucket := tx.Bucket([]byte(keyBucket)); {
-			case bucket == nil:
-			case bucket.Root() == 0: // A small one is a single leaf inside its parent.
-				sound = bucket.Stats().InlineBucketInuse > 0
-			default:
-				sound = isTree(content, pageSize, uint64(bucket.Root()))
-			}
-		}
-		if !sound {
+		if !isWalkable(tx, content, pageSize) {
 			return f.damaged(errors.New("its pages do not form a tree"))
 		}
 		return nil
 	}
 	return f.guard(func() error { return f.db.View(check) })
+}
+
+// isWalkable checks the tree of buckets, and only then looks in it for that of the records.
+func isWalkable(tx *bbolt.Tx, content []byte, pageSize uint64) bool {
+	if !isTree(content, pageSize, uint64(tx.Cursor().Bucket().Root())) {
+		return false
+	}
+	bucket := tx.Bucket([]byte(keyBucket))
+	if bucket == nil {
+		return true
+	}
+	if bucket.Root() == 0 { // A small one is a single leaf inside its parent.
+		return bucket.Stats().InlineBucketInuse > 0
+	}
+	return isTree(content, pageSize, uint64(bucket.Root()))
 }
 
 // isTree reports whether every way down from a page ends in a leaf of its own.
