@@ -5,14 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
-
-	"al.essio.dev/pkg/shellescape"
 
 	"github.com/switchback-k8s/switchback/clusters"
 	"github.com/switchback-k8s/switchback/internal/binaries"
@@ -22,7 +19,6 @@ import (
 	"github.com/switchback-k8s/switchback/internal/plan"
 	"github.com/switchback-k8s/switchback/internal/publish"
 	"github.com/switchback-k8s/switchback/internal/scenario"
-	"github.com/switchback-k8s/switchback/internal/secrets"
 	"github.com/switchback-k8s/switchback/reports"
 )
 
@@ -39,10 +35,7 @@ func newRecord(p *plan.Plan, options Options) *evidence.Run {
 		Members: p.Spec.ControlPlanes, FailOn: cmp.Or(options.FailOn, reports.Error), RollbackCheck: options.Replayer != nil,
 		Expect: evidence.Expect{Findings: matchers(p, s.Expect.Findings), Allowed: matchers(p, s.Expect.Allowed), Absent: matchers(p, s.Expect.Absent)},
 	}
-	var err error
-	if record.Recipe, err = Recipe(p, options); err != nil {
-		record.Notes = append(record.Notes, "reproduce cannot repeat this run: "+err.Error())
-	}
+	recordInputs(record, p, options)
 	for _, step := range p.Steps {
 		record.Steps = append(record.Steps, &evidence.Step{
 			Step: reports.Step{Number: step.Number, ID: step.ID, Title: step.Title, Outcome: reports.NotRun, Skew: step.Skew},
@@ -58,42 +51,6 @@ func matchers(p *plan.Plan, written []scenario.Matcher) []evidence.Matcher {
 		numbered = append(numbered, evidence.Matcher{Rule: m.Rule, Kind: m.Kind, Namespace: m.Namespace, Name: m.Name, Step: step, Resolved: m.Resolved})
 	}
 	return numbered
-}
-
-// command spells what repeats the run.
-func command(s *scenario.Scenario, options Options, recipe *reports.Recipe) string {
-	words := []string{"switchback", "run", s.Origin.Reference}
-	flag := func(name, value string) {
-		if value != "" {
-			words = append(words, "--"+name, value)
-		}
-	}
-	for _, param := range slices.Sorted(maps.Keys(s.Origin.Overrides)) {
-		switch value := s.Origin.Overrides[param]; {
-		case isWithheld(recipe, param, value):
-			flag("set", param+"="+secrets.Mask)
-		case param == "from" || param == "to":
-			flag(param, value)
-		default:
-			flag("set", param+"="+value)
-		}
-	}
-	flag("variant", s.Origin.Variant)
-	flag("backend", options.Backend.Traits().Name)
-	flag("engine", options.Engine)
-	flag("node-image", options.Kind.NodeImage)
-	flag("kind-config", options.Kind.Config)
-	for _, image := range options.Kind.Images {
-		flag("load-image", image)
-	}
-	flag("until", options.Until)
-	if options.FailOn == reports.Warning {
-		flag("fail-on", string(options.FailOn))
-	}
-	if options.Replayer != nil {
-		words = append(words, "--rollback-check")
-	}
-	return shellescape.QuoteCommand(words)
 }
 
 // makeFolder gives the run its id, and a folder that no other run has.

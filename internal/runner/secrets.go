@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -9,25 +8,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/switchback-k8s/switchback/internal/recipe"
 	"github.com/switchback-k8s/switchback/internal/scenario"
-	"github.com/switchback-k8s/switchback/internal/version"
-	"github.com/switchback-k8s/switchback/reports"
 )
-
-// isWithheld errs towards yes when there is no recipe to ask.
-func isWithheld(r *reports.Recipe, param, value string) bool {
-	if r == nil {
-		_, err := version.Parse(value)
-		return err != nil
-	}
-	return r.WithheldParams[param] != ""
-}
 
 // learnSecrets takes in those that the scenario holds. The cluster's follow with each reading.
 func (j *journey) learnSecrets(s *scenario.Scenario) {
 	for name, value := range s.Origin.Overrides {
-		if isWithheld(j.record.Recipe, name, value) {
+		if name != "from" && name != "to" {
 			j.hider.LearnValue(strings.Trim(value, `"'`))
 		}
 	}
@@ -40,15 +27,6 @@ func (j *journey) learnSecrets(s *scenario.Scenario) {
 
 // hideInRecord covers the inputs, and the parts of the evidence that quote what a program printed.
 func (j *journey) hideInRecord() {
-	s := j.plan.Scenario
-	if j.record.Recipe != nil {
-		recipe.Withhold(j.record.Recipe, &j.hider)
-	}
-	j.record.Command = cmp.Or(j.options.Command, command(s, j.options, j.record.Recipe))
-	// A route makes up its scenarios, so the file does not describe them.
-	if j.options.Twin != nil {
-		j.record.Recipe = nil
-	}
 	texts := []*string{&j.record.Failure}
 	for i := range j.record.Notes {
 		texts = append(texts, &j.record.Notes[i])
