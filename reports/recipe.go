@@ -1,12 +1,13 @@
 package reports
 
-// Recipe is what it takes to repeat a run on another machine. It holds no secret.
+// Recipe is what it takes to repeat a run on another machine. Unless the run was told to embed them,
+// it holds only the names and digests of the user's files and params.
 type Recipe struct {
 	// Scenario is the Path of the scenario's file among Inputs.
 	Scenario string `json:"scenario"`
-	// Params are those that were set apart from their defaults, in YAML.
+	// Params are those that were set apart from their defaults, in YAML, if they are public or were embedded.
 	Params map[string]string `json:"params,omitempty"`
-	// WithheldParams holds the digest of each such param that may be secret.
+	// WithheldParams holds the digest of each other such param.
 	WithheldParams map[string]string `json:"withheldParams,omitempty"`
 	// Resolved gives the release that each minor or channel of Kubernetes meant.
 	Resolved map[string]string `json:"resolved,omitempty"`
@@ -38,6 +39,7 @@ type Input struct {
 	// Path is relative, and has forward slashes.
 	Path string `json:"path"`
 	// Digest starts with the name of its method: sha256, or pbkdf2 for a file that is withheld.
+	// The withheld files of one folder share a digest, which covers them all in this order.
 	Digest     string `json:"digest"`
 	Executable bool   `json:"executable,omitempty"`
 	// Text is the file's content, unless Withheld says why it is left out.

@@ -41,6 +41,9 @@ type Options struct {
 	RollbackCheck bool
 	// FreshTwin builds the twin even if the cache holds it. On any backend but local, it is always built.
 	FreshTwin bool
+	// EmbedInputs records the text of your files and the values of Params in the results, with any secrets in them.
+	// The default is to record their names and digests.
+	EmbedInputs bool
 	// Log receives progress, in plain lines. The default is none.
 	Log io.Writer
 }
@@ -94,6 +97,7 @@ func (o Options) plan(ctx context.Context, name string) (*batch.Batch, error) {
 
 func (o Options) forRunner(display *progress.Display) (options runner.Options, err error) {
 	options = runner.Options{Backend: o.Backend, Artifacts: batch.Artifacts(o.Artifacts), FailOn: cmp.Or(o.FailOn, reports.Error)}
+	options.EmbedInputs = o.EmbedInputs
 	if options.FailOn != reports.Error && options.FailOn != reports.Warning {
 		return options, fmt.Errorf("cannot fail on %q: use %s or %s", o.FailOn, reports.Error, reports.Warning)
 	}

@@ -75,10 +75,11 @@ func artifactsFlag(command *cobra.Command, value *string) {
 // assignments reads the values of --set.
 func assignments(set []string) (map[string]string, error) {
 	params := map[string]string{}
-	for _, assignment := range set {
+	for i, assignment := range set {
 		name, value, ok := strings.Cut(assignment, "=")
 		if !ok || name == "" {
-			return nil, usagef("--set %s: write name=value, such as --set 'members=[1, 2]'", assignment)
+			// It is not quoted, since it may be a password whose name was forgotten.
+			return nil, usagef("--set number %d names no param: write name=value, such as --set 'members=[1, 2]'", i+1)
 		}
 		params[name] = value
 	}

@@ -187,6 +187,8 @@ func (r *rehearsing) plan(ctx context.Context, text []byte) error {
 	if err != nil {
 		return usagef("the flags make a scenario with mistakes, which --print-scenario shows:\n%w", err)
 	}
+	// The scenario exists nowhere else, and holds only what the flags say. The snapshot and its keys are never embedded.
+	r.runs.options.EmbedInputs = true
 	r.runs.options.Command = shellescape.QuoteCommand(append([]string{"switchback"}, os.Args[1:]...))
 	return r.runs.addOn(ctx, "local", rehearsal.Name, scenarios[0])
 }

@@ -4,14 +4,13 @@ import (
 	"context"
 	"errors"
 	"io"
-	"os"
 	"path/filepath"
 
-	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
 
 	"github.com/switchback-k8s/switchback/internal/render"
 	"github.com/switchback-k8s/switchback/internal/route"
+	"github.com/switchback-k8s/switchback/internal/runner"
 	"github.com/switchback-k8s/switchback/internal/whole"
 	"github.com/switchback-k8s/switchback/reports"
 )
@@ -55,7 +54,11 @@ An unsafe hop is an answer, so the exit status is 0 when every hop is conclusive
 		if err != nil {
 			return usage(err)
 		}
-		runs.options.Command = shellescape.QuoteCommand(append([]string{"switchback"}, os.Args[1:]...))
+		words := append([]string{"route"}, args...)
+		if *name != "" {
+			words = append(words, "--name", *name)
+		}
+		runs.options.Command = runner.CommandLine(runs.Jobs[0].Plan, runs.Jobs[0].Options, words...)
 		failure := travel(command.Context(), runs, survey)
 		return a.reportRoute(survey.Report(runs.options.Artifacts), runs.options.Artifacts, failure)
 	})

@@ -40,6 +40,8 @@ func (a *app) newRuns(command *cobra.Command) *runs {
 	r.backends.registerSetup(command)
 	artifactsFlag(command, &r.options.Artifacts)
 	r.twinFlag(command)
+	command.Flags().BoolVar(&r.options.EmbedInputs, "embed-inputs", false,
+		"record your files and the values of params in the results, with any secrets in them (default: names and digests)")
 	command.Flags().BoolVar(&r.backends.inContainer, "in-container", false, "run the local backend inside Switchback's image (default: only off Linux)")
 	return r
 }

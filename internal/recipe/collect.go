@@ -4,94 +4,101 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-
+	"github.com/switchback-k8s/switchback/internal/plan"
 	"github.com/switchback-k8s/switchback/internal/scenario"
-	"github.com/switchback-k8s/switchback/internal/secrets"
 	"github.com/switchback-k8s/switchback/internal/yamlfile"
 	"github.com/switchback-k8s/switchback/reports"
 )
+
+// UserFiles gives, by absolute path, the content of each file of the user's that a run uses or its commands mention.
+// It passes over those that are unreadable or over 2 MiB, and copies of shipped ones.
+func UserFiles(p *plan.Plan, kind reports.KindSetup) map[string][]byte {
+	trees, _ := collect(p.Scenario, kind) // Of reports what could not be listed.
+	contents := map[string][]byte{}
+	for _, t := range trees {
+		for _, name := range slices.Concat(t.sets...) {
+			if info, err := fs.Stat(t.FS, name); err != nil || !info.Mode().IsRegular() || info.Size() > fileLimit {
+				continue
+			}
+			if f, err := readFile(t.FS, name); err == nil && !f.isShipped() {
+				contents["/"+name] = f.content
+			}
+		}
+	}
+	return contents
+}
 
 // tree is a set of files that keep their places among each other.
 type tree struct {
 	scenario.Location
 	// outside is how the scenario wrote a path that is not relative to it. It is empty for the scenario's own tree.
 	outside string
-	files   map[string]*file
+	// sets holds, for each file or folder that was named, the files that no earlier set has.
+	sets [][]string
+	seen map[string]bool
 }
 
-// collector finds the files that a scenario uses.
-type collector struct {
-	scenario *scenario.Scenario
-	// trees begins with the scenario's own.
-	trees []*tree
+func newTree(at scenario.Location, outside string) *tree {
+	return &tree{Location: at, outside: outside, seen: map[string]bool{}}
 }
 
-func newCollector(s *scenario.Scenario) *collector {
-	return &collector{s, []*tree{{Location: s.Origin.File, files: map[string]*file{}}}}
-}
-
-func (c *collector) collect(kind reports.KindSetup) error {
-	own := c.trees[0]
-	if own.FS == nil {
-		return errors.New("no file holds it")
+// collect lists the files that a run uses, beginning with the scenario's own tree. With an error, it returns all that it could list.
+func collect(s *scenario.Scenario, kind reports.KindSetup) ([]*tree, error) {
+	if s.Origin.File.FS == nil {
+		return nil, errors.New("no file holds it")
 	}
-	self, err := own.add(own.Path)
-	if err != nil {
-		return err
-	}
-	secretValues := false
-	for _, named := range c.scenario.Origin.Named {
-		secret, err := c.addNamed(named)
-		if err != nil {
-			return err
+	own := newTree(s.Origin.File, "")
+	own.add(own.Path)
+	trees := []*tree{own}
+	ofKind, err := kindFiles(kind)
+	for _, named := range slices.Concat(s.Origin.Named, ofKind) {
+		i := slices.IndexFunc(trees, func(t *tree) bool { return t.outside == named.Outside })
+		if i < 0 {
+			i, trees = len(trees), append(trees, newTree(named.Location, named.Outside))
 		}
-		secretValues = secretValues || secret && named.ForTool
+		err = errors.Join(err, trees[i].addNamed(named))
 	}
-	for _, step := range c.scenario.Steps {
-		if holdsSecret(step, secretValues) {
-			withhold(maySecret, self)
-		}
+	for _, step := range s.Steps {
 		for _, command := range step.Commands() {
 			own.addMentioned(command)
 		}
 	}
+	return trees, err
+}
+
+func kindFiles(kind reports.KindSetup) ([]scenario.Named, error) {
+	var files []scenario.Named
 	for _, name := range append([]string{kind.Config}, kind.Images...) {
-		if name != "" && (name == kind.Config || strings.HasSuffix(name, ".tar")) {
-			err = errors.Join(err, c.addFromDisk(name))
+		if name == "" || name != kind.Config && !strings.HasSuffix(name, ".tar") {
+			continue
+		}
+		full, err := filepath.Abs(name)
+		if err != nil {
+			return files, err
+		}
+		files = append(files, scenario.Named{Location: scenario.Location{FS: os.DirFS("/"), Path: path.Join(".", full)}, Outside: name})
+	}
+	return files, nil
+}
+
+func (t *tree) add(names ...string) {
+	var set []string
+	for _, name := range names {
+		if !t.seen[name] {
+			t.seen[name], set = true, append(set, name)
 		}
 	}
-	return err
+	slices.Sort(set)
+	t.sets = append(t.sets, set)
 }
 
-// holdsSecret finds what the text of a scenario need not show: a Secret whose kind is a param,
-// and values for a chart that makes Secrets or cannot be looked into.
-func holdsSecret(step scenario.Step, secretCharts bool) bool {
-	if r := step.Release; r != nil && r.Helm != nil && len(r.Helm.Values) > 0 {
-		return secretCharts || strings.Contains(r.Helm.Chart, "://")
-	}
-	return step.Apply != nil && len(step.Apply.Files) == 0 &&
-		slices.ContainsFunc(step.Apply.Objects, func(object *unstructured.Unstructured) bool { return object.GetKind() == "Secret" })
-}
-
-func (c *collector) treeFor(named scenario.Named) *tree {
-	i := slices.IndexFunc(c.trees, func(t *tree) bool { return t.outside == named.Outside })
-	if i < 0 {
-		i, c.trees = len(c.trees), append(c.trees, &tree{named.Location, named.Outside, map[string]*file{}})
-	}
-	return c.trees[i]
-}
-
-// addNamed reports whether any of the files may be secret. Any file of a chart or a kustomization
-// can end up in its Secret, so these are withheld whole.
-func (c *collector) addNamed(named scenario.Named) (secret bool, err error) {
+func (t *tree) addNamed(named scenario.Named) (err error) {
 	var names []string
 	switch {
 	case named.Secret:
@@ -101,53 +108,11 @@ func (c *collector) addNamed(named scenario.Named) (secret bool, err error) {
 	default:
 		names, err = yamlfile.Find(named.FS, named.Path)
 	}
-	if err != nil {
-		return false, err
-	}
-	files, err := c.treeFor(named).addAll(names)
-	secret = slices.ContainsFunc(files, func(f *file) bool { return f.withheld == maySecret || isArchive(f.name) })
-	if secret && named.ForTool || named.Secret {
-		withhold(maySecret, files...)
-	}
-	return secret, err
-}
-
-func isArchive(name string) bool {
-	return strings.HasSuffix(name, ".tgz") || strings.HasSuffix(name, ".gz")
-}
-
-func (c *collector) addFromDisk(name string) error {
-	full, err := filepath.Abs(name)
-	if err == nil {
-		_, err = c.addNamed(scenario.Named{Location: scenario.Location{FS: os.DirFS("/"), Path: path.Join(".", full)}, Outside: name})
-	}
+	t.add(names...)
 	return err
 }
 
-func (t *tree) add(name string) (f *file, err error) {
-	if t.files[name] == nil {
-		if f, err = readFile(t.FS, name); err != nil {
-			return nil, err
-		}
-		t.files[name] = f
-	}
-	return t.files[name], nil
-}
-
-func (t *tree) addAll(names []string) ([]*file, error) {
-	var files []*file
-	for _, name := range names {
-		f, err := t.add(name)
-		if err != nil {
-			return nil, err
-		}
-		files = append(files, f)
-	}
-	return files, nil
-}
-
-// addMentioned adds what a command's words name beside the scenario. That is a guess, so nothing here is an error.
-// A bare token looks like any other text, so of these files only scripts and manifests are stored.
+// addMentioned adds what a command's words name beside the scenario. A word need not mean a file, so nothing here is an error.
 func (t *tree) addMentioned(command []string) {
 	line, home := strings.Join(command, " "), path.Dir(t.Path)
 	words := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t\n=,;&|<>()'\"`", r) })
@@ -161,21 +126,15 @@ func (t *tree) addMentioned(command []string) {
 		if info, err := fs.Stat(t.FS, name); err != nil || info.IsDir() && !isPath {
 			continue
 		}
-		names, err := filesIn(scenario.Location{FS: t.FS, Path: name})
-		if err != nil {
-			continue
-		}
-		for _, name := range names {
-			known := t.files[name] != nil
-			switch f, err := t.add(name); {
-			case err != nil:
-			case secrets.Suspected(line):
-				withhold(maySecret, f)
-			case !known && !f.isScriptOrManifest():
-				withhold(maySecret, f)
-			}
+		if names, err := filesIn(scenario.Location{FS: t.FS, Path: name}); err == nil {
+			t.add(slices.DeleteFunc(names, func(name string) bool { return !isReadable(t.FS, name) })...)
 		}
 	}
+}
+
+func isReadable(fsys fs.FS, name string) bool {
+	opened, err := fsys.Open(name)
+	return err == nil && opened.Close() == nil
 }
 
 // isWithin reports whether name is a folder itself, or lies below it.
@@ -183,46 +142,12 @@ func isWithin(name, folder string) bool {
 	return folder == "." || name == folder || strings.HasPrefix(name, folder+"/")
 }
 
-func (c *collector) isShipped() bool { return c.scenario.Origin.Files != nil }
-
-func (c *collector) scenarioIsSecret() bool {
-	own := c.trees[0]
-	return !c.isShipped() && own.files[own.Path].withheld == maySecret
-}
-
-// recipe lays the trees out side by side, each below the deepest folder that holds all of it.
-func (c *collector) recipe() *reports.Recipe {
-	r, room := &reports.Recipe{}, totalLimit
-	for i, t := range c.trees {
-		names, root := slices.Sorted(maps.Keys(t.files)), path.Dir(t.Path)
-		for slices.ContainsFunc(names, func(name string) bool { return !isWithin(name, root) }) {
-			root = path.Dir(root)
-		}
-		place := func(name string) string {
-			relative := strings.TrimPrefix(name, root+"/")
-			if i == 0 {
-				return relative
-			}
-			return fmt.Sprintf("_outside/%d/%s", i, relative)
-		}
-		if i == 0 {
-			r.Scenario = place(t.Path)
-		} else {
-			put(&r.Moved, t.outside, place(t.Path))
-		}
-		for _, name := range names {
-			f := t.files[name]
-			if i == 0 && c.isShipped() && f.withheld == maySecret {
-				f.withheld = "" // It is public already.
-			}
-			if f.withheld == "" && len(f.text) > room {
-				withhold(tooLarge, f)
-			}
-			input := f.input(place(name))
-			r.Inputs, room = append(r.Inputs, input), room-len(input.Text)
-		}
+// commonFolder is the deepest folder, from start upwards, that holds all the names.
+func commonFolder(start string, names []string) string {
+	for slices.ContainsFunc(names, func(name string) bool { return !isWithin(name, start) }) {
+		start = path.Dir(start)
 	}
-	return r
+	return start
 }
 
 // maxFiles bounds what one name can stand for.

@@ -1,47 +1,37 @@
 // Package recipe records what it takes to repeat a run, and sets that out again elsewhere.
+//
+// It never judges whether a text is secret. What Switchback ships is embedded. What is the user's is recorded
+// by name and digest, and embedded only on request.
 package recipe
 
 import (
-	"cmp"
-	"crypto/pbkdf2"
 	"crypto/sha256"
-	"encoding/json"
 	"fmt"
-	"io/fs"
 	"maps"
-	"os"
-	"path/filepath"
-	"regexp"
-	"sync"
+	"path"
+	"slices"
+	"strings"
 
-	"github.com/switchback-k8s/switchback/fixtures"
 	"github.com/switchback-k8s/switchback/internal/plan"
-	"github.com/switchback-k8s/switchback/internal/secrets"
-	"github.com/switchback-k8s/switchback/internal/version"
 	"github.com/switchback-k8s/switchback/reports"
 )
 
-// Of reads a plan's inputs. The choices of how to run it are the caller's to add.
-func Of(p *plan.Plan, kind reports.KindSetup) (*reports.Recipe, error) {
-	c := newCollector(p.Scenario)
-	if err := c.collect(kind); err != nil {
+// Of reads a plan's inputs, and embeds the user's only if told to. The choices of how to run it are the caller's to add.
+func Of(p *plan.Plan, kind reports.KindSetup, embed bool) (*reports.Recipe, error) {
+	r := &recorder{Recipe: reports.Recipe{Kind: kind, Fixtures: fixturesDigest()}, embed: embed, room: totalLimit}
+	for _, named := range p.Scenario.Origin.Named {
+		if named.Secret {
+			r.secret = append(r.secret, named.Path)
+		}
+	}
+	trees, err := collect(p.Scenario, kind)
+	for i := 0; err == nil && i < len(trees); i++ {
+		err = r.addTree(i, trees[i])
+	}
+	if err != nil {
 		return nil, fmt.Errorf("record the inputs of %s: %w", p.Scenario.Name, err)
 	}
-	r := c.recipe()
-	r.Kind, r.Fixtures = kind, fixturesDigest()
-	for name, value := range p.Scenario.Origin.Overrides {
-		if secrets.Suspected(name+": "+value) || c.scenarioIsSecret() && !isHarmless(value) && r.Moved[value] == "" {
-			put(&r.WithheldParams, name, paramDigest(name, value))
-		} else {
-			put(&r.Params, name, value)
-		}
-	}
-	// A flag that repeats a default path is no override, but it makes the path relative to the working directory.
-	for name, value := range p.Scenario.Params {
-		if written, ok := value.(string); ok && r.Moved[written] != "" && !filepath.IsAbs(written) && r.WithheldParams[name] == "" {
-			put(&r.Params, name, cmp.Or(r.Params[name], written))
-		}
-	}
+	r.addParams(p)
 	for _, resolved := range p.Resolved {
 		if resolved.Dir != "" {
 			r.Builds = append(r.Builds, resolved.Version)
@@ -49,23 +39,87 @@ func Of(p *plan.Plan, kind reports.KindSetup) (*reports.Recipe, error) {
 			put(&r.Resolved, resolved.Asked, resolved.Version)
 		}
 	}
-	return r, nil
+	return &r.Recipe, nil
 }
 
-// Withhold takes out of a recipe the files and params that turn out to hold the value of a Secret.
-func Withhold(r *reports.Recipe, known *secrets.Hider) {
-	for i, input := range r.Inputs {
-		if known.Holds(input.Text) {
-			sum := sha256.Sum256([]byte(input.Text))
-			r.Inputs[i] = (&file{sum: sum[:], executable: input.Executable, withheld: maySecret}).input(input.Path)
+// recorder fills a recipe in.
+type recorder struct {
+	reports.Recipe
+	embed bool
+	// secret holds a snapshot and its encryption configuration, which are never embedded.
+	secret []string
+	// room is how many more bytes may be embedded.
+	room int
+}
+
+// addTree lays a tree out beside the others, below the deepest folder that holds all of it.
+func (r *recorder) addTree(index int, t *tree) error {
+	root := commonFolder(path.Dir(t.Path), slices.Concat(t.sets...))
+	place := func(name string) string {
+		relative := strings.TrimPrefix(name, root+"/")
+		if index == 0 {
+			return relative
+		}
+		return fmt.Sprintf("_outside/%d/%s", index, relative)
+	}
+	if index == 0 {
+		r.Scenario = place(t.Path)
+	} else {
+		put(&r.Moved, t.outside, place(t.Path))
+	}
+	first := len(r.Inputs)
+	for _, set := range t.sets {
+		if err := r.addSet(t, set, place); err != nil {
+			return err
 		}
 	}
-	for name, value := range r.Params {
-		if known.Holds(value) {
-			put(&r.WithheldParams, name, paramDigest(name, value))
-			delete(r.Params, name)
+	slices.SortFunc(r.Inputs[first:], func(a, b reports.Input) int { return strings.Compare(a.Path, b.Path) })
+	return nil
+}
+
+// addSet gives the withheld files of a set one digest, so that a large chart costs no more than a single file.
+func (r *recorder) addSet(t *tree, set []string, place func(string) string) error {
+	var withheld []reports.Input
+	var sums [][]byte
+	for _, name := range set {
+		f, err := readFile(t.FS, name)
+		if err != nil {
+			return err
 		}
+		input := reports.Input{Path: place(name), Executable: f.executable, Withheld: r.whyWithhold(name, f)}
+		if input.Withheld != "" {
+			withheld, sums = append(withheld, input), append(sums, f.sum)
+			continue
+		}
+		input.Digest, input.Text = plainDigest(f.sum), string(f.content)
+		r.Inputs, r.room = append(r.Inputs, input), r.room-len(f.content)
 	}
+	if len(withheld) == 0 {
+		return nil
+	}
+	digest := slowDigest(withheld[0].Path, sums...)
+	for _, input := range withheld {
+		input.Digest = digest
+		r.Inputs = append(r.Inputs, input)
+	}
+	return nil
+}
+
+// whyWithhold is empty for a file that is to be embedded.
+func (r *recorder) whyWithhold(name string, f *file) string {
+	switch {
+	case slices.Contains(r.secret, name):
+		return "it holds a real cluster's data or keys"
+	case f.isShipped():
+		return ""
+	case !r.embed:
+		return "the run had no --embed-inputs"
+	case len(f.content) > min(fileLimit, r.room):
+		return "it is too large"
+	case !f.isText():
+		return "it is not UTF-8 text"
+	}
+	return ""
 }
 
 func put(into *map[string]string, key, value string) {
@@ -75,18 +129,8 @@ func put(into *map[string]string, key, value string) {
 	(*into)[key] = value
 }
 
-var smallValue = regexp.MustCompile(`^(true|false|null|\d{1,3}|\[[\d, ]*\])$`)
-
-// isHarmless knows the values that are no secret, wherever they go.
-func isHarmless(value string) bool {
-	spec, err := version.ParseSpec(value)
-	if spec.Folder != "" {
-		_, err = os.Stat(spec.Folder) // Base64 may begin with a slash too.
-	}
-	return err == nil || smallValue.MatchString(value)
-}
-
-// Fingerprint is the same for two runs of the same files, fixtures and params, whatever their versions.
+// Fingerprint is the same for two runs of the same files, fixtures and params, whatever their versions,
+// if both embed their inputs or neither does.
 func Fingerprint(r *reports.Recipe) string {
 	params := maps.Clone(r.Params)
 	maps.DeleteFunc(params, func(name, _ string) bool { return name == "from" || name == "to" })
@@ -97,28 +141,3 @@ func Fingerprint(r *reports.Recipe) string {
 	fmt.Fprintln(hash, params, r.WithheldParams, r.Fixtures, r.RollbackCheck, r.Kind.NodeImage)
 	return fmt.Sprintf("%x", hash.Sum(nil)[:8])
 }
-
-func plainDigest(sum []byte) string { return fmt.Sprintf("sha256:%x", sum) }
-
-// slowDigest is salted and costly, so that a password cannot be had by trying guesses in a file of known shape.
-func slowDigest(salt string, sum []byte) string {
-	const rounds = 100_000
-	key, _ := pbkdf2.Key(sha256.New, string(sum), []byte("switchback input "+salt), rounds, sha256.Size) // It refuses only other lengths.
-	return fmt.Sprintf("pbkdf2:%x", key)
-}
-
-func paramDigest(name, value string) string {
-	sum := sha256.Sum256([]byte(value))
-	return slowDigest(name, sum[:])
-}
-
-// Reading the embedded files cannot fail.
-var fixturesDigest = sync.OnceValue(func() string {
-	hash := sha256.New()
-	names, _ := fs.Glob(fixtures.FS(), "*/*")
-	for _, name := range names {
-		content, _ := fs.ReadFile(fixtures.FS(), name)
-		_ = json.NewEncoder(hash).Encode([]string{name, string(content)})
-	}
-	return plainDigest(hash.Sum(nil))
-})

@@ -9,36 +9,35 @@ import (
 
 	"github.com/switchback-k8s/switchback/internal/evidence"
 	"github.com/switchback-k8s/switchback/internal/plan"
-	"github.com/switchback-k8s/switchback/internal/scenario"
+	"github.com/switchback-k8s/switchback/internal/recipe"
 	"github.com/switchback-k8s/switchback/internal/secrets"
-	"github.com/switchback-k8s/switchback/internal/version"
 	"github.com/switchback-k8s/switchback/reports"
 )
 
 // recordInputs notes what it takes to repeat a run.
 func recordInputs(record *evidence.Run, p *plan.Plan, options Options) {
+	record.Command = cmp.Or(options.Command, CommandLine(p, options, "run", p.Scenario.Origin.Reference))
+	// A route makes up its scenarios, so the file does not describe them.
+	if options.Twin != nil {
+		return
+	}
 	var err error
 	if record.Recipe, err = Recipe(p, options); err != nil {
 		record.Notes = append(record.Notes, "reproduce cannot repeat this run: "+err.Error())
 	}
-	record.Command = cmp.Or(options.Command, command(p.Scenario, options, record.Recipe))
-	// A route makes up its scenarios, so the file does not describe them.
-	if options.Twin != nil {
-		record.Recipe = nil
-	}
 }
 
-// command spells what repeats the run.
-func command(s *scenario.Scenario, options Options, recipe *reports.Recipe) string {
-	words := []string{"switchback", "run", s.Origin.Reference}
+// CommandLine spells a command and its arguments, followed by the flags that repeat a run. A withheld param's value is masked.
+func CommandLine(p *plan.Plan, options Options, command ...string) string {
+	origin, words := p.Scenario.Origin, append([]string{"switchback"}, command...)
 	flag := func(name, value string) {
 		if value != "" {
 			words = append(words, "--"+name, value)
 		}
 	}
-	for _, param := range slices.Sorted(maps.Keys(s.Origin.Overrides)) {
-		switch value := s.Origin.Overrides[param]; {
-		case isWithheld(recipe, param, value):
+	for _, param := range slices.Sorted(maps.Keys(origin.Overrides)) {
+		switch value := origin.Overrides[param]; {
+		case !options.EmbedInputs && !recipe.IsPublic(p, param):
 			flag("set", param+"="+secrets.Mask)
 		case param == "from" || param == "to":
 			flag(param, value)
@@ -46,7 +45,7 @@ func command(s *scenario.Scenario, options Options, recipe *reports.Recipe) stri
 			flag("set", param+"="+value)
 		}
 	}
-	flag("variant", s.Origin.Variant)
+	flag("variant", origin.Variant)
 	flag("backend", options.Backend.Traits().Name)
 	flag("engine", options.Engine)
 	flag("node-image", options.Kind.NodeImage)
@@ -62,13 +61,4 @@ func command(s *scenario.Scenario, options Options, recipe *reports.Recipe) stri
 		words = append(words, "--rollback-check")
 	}
 	return shellescape.QuoteCommand(words)
-}
-
-// isWithheld errs towards yes when there is no recipe to ask.
-func isWithheld(r *reports.Recipe, param, value string) bool {
-	if r == nil {
-		_, err := version.Parse(value)
-		return err != nil
-	}
-	return r.WithheldParams[param] != ""
 }

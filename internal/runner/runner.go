@@ -37,6 +37,8 @@ type Options struct {
 	Kind   reports.KindSetup
 	// Command, if set, is that whole command, for a scenario that the user's files do not hold.
 	Command string
+	// EmbedInputs records the text of the user's files and the values of params, in place of their digests.
+	EmbedInputs bool
 	// InMatrix leaves JUnit to the matrix, so that CI sees no case twice.
 	InMatrix bool
 	// Resolve, if set, turns versions into releases in place of Binaries.
@@ -149,7 +151,7 @@ func Run(ctx context.Context, p *plan.Plan, options Options) (*reports.Result, s
 
 // Recipe records what it takes to repeat a run.
 func Recipe(p *plan.Plan, options Options) (*reports.Recipe, error) {
-	r, err := recipe.Of(p, options.Kind)
+	r, err := recipe.Of(p, options.Kind, options.EmbedInputs)
 	if err == nil {
 		r.Until, r.FailOn, r.RollbackCheck = options.Until, options.FailOn, options.Replayer != nil
 	}
