@@ -41,12 +41,14 @@ func (a *app) reproduceCommand() *cobra.Command {
 		Use:   "reproduce RESULT",
 		Short: "Repeat a run from its result, on any machine",
 		Long: `Reproduce takes a result.json, a run's folder or the URL of either. It runs the same scenario
-with the same inputs and versions, and lists what differs. It asks for the inputs that the
-result withholds, and shows the scenario's commands and asks before it runs any.
+with the same inputs and versions, and lists what differs. A result has only the digests of
+your own files and params, unless its run had --embed-inputs. Reproduce looks for the files in
+the working directory and where the run had them, and asks for the rest. It also asks before
+it runs any of the scenario's commands.
 
 The exit status is 0 if the findings came again, 1 if they did not, and 3 if the run could not tell.`,
 		Example: `  switchback reproduce https://example.org/matrix/downgrade/local-1.33.4-1.34.3-1.33.4/
-  switchback reproduce ./copied-run --input ./secrets.yaml --until up`,
+  switchback reproduce ./copied-run --input ../scenarios --set password="$PASSWORD" --until up`,
 		Args: cobra.MatchAll(needs("a result's file, folder or URL"), cobra.MaximumNArgs(1)),
 	}
 	r := &reproduction{app: a, runs: a.newRuns(command)}
@@ -110,35 +112,39 @@ func (r *reproduction) gather(ctx context.Context) error {
 	for name, value := range params {
 		r.kit.Set(name, value)
 	}
-	if names := r.kit.MissingParams(); len(names) > 0 {
-		return usagef("the result withholds params that may be secret: give --set NAME=VALUE for %s", strings.Join(names, ", "))
+	if err := r.kit.Supply(r.inputs...); err != nil {
+		return usagef("--input: %w", err)
 	}
-	for _, input := range r.inputs {
-		if err := r.kit.Supply(input); err != nil {
-			return usagef("--input: %w", err)
-		}
+	if err := r.kit.Find(r.original.Command); err != nil {
+		return err
 	}
-	for missing := r.kit.Missing(); len(missing) > 0; missing = r.kit.Missing() {
-		answer := r.ask(ctx, fmt.Sprintf("The result withholds %s, because %s. Where is it, or its folder?", missing[0].Path, missing[0].Withheld))
+	// No answer could give a param, so nothing is asked while one is missing.
+	for missing := r.kit.Missing(); len(missing) > 0 && len(r.kit.MissingParams()) == 0; missing = r.kit.Missing() {
+		answer := r.ask(ctx, fmt.Sprintf("The result withholds %s. Where is it, or its folder?", missing[0]))
 		if answer == "" {
-			return usage(withheld(missing))
+			break
 		}
-		if err := r.kit.Answer(missing[0], answer); err != nil {
+		if err := r.kit.Answer(answer); err != nil {
 			r.display.Say(err.Error())
 			if container.Entrance() != "" {
 				r.display.Say("The container sees only the working directory, and what --input names.")
 			}
 		}
 	}
-	return nil
+	return usage(lacking(r.kit))
 }
 
-func withheld(missing []reports.Input) error {
-	text := "the result withholds these inputs; give each, or their folder, with --input:"
-	for _, input := range missing {
-		text += fmt.Sprintf("\n  %s (%s)", input.Path, input.Withheld)
+// lacking is nil if a kit is whole.
+func lacking(kit *recipe.Kit) error {
+	var errs []error
+	if missing := kit.Missing(); len(missing) > 0 {
+		errs = append(errs, fmt.Errorf("the result withholds files that were not found; give each, or its folder, with --input:\n  %s",
+			strings.Join(missing, "\n  ")))
 	}
-	return errors.New(text)
+	if names := kit.MissingParams(); len(names) > 0 {
+		errs = append(errs, fmt.Errorf("the result withholds the values of params: give --set %s=VALUE", strings.Join(names, "=VALUE --set ")))
+	}
+	return errors.Join(errs...)
 }
 
 // plan runs nothing of the result's: a folder of binaries that its scenario names is never looked into.
@@ -152,9 +158,7 @@ func (r *reproduction) plan(ctx context.Context) error {
 		return usage(err)
 	}
 	options.Resolve = r.resolve
-	if options.Command = r.original.Command; options.Until != "" || r.backend != r.original.Backend || len(r.builds)+len(r.kit.Differences) > 0 {
-		options.Command = "switchback reproduce result.json"
-	}
+	same := options.Until == "" && r.backend == r.original.Backend && len(r.builds)+len(r.kit.Differences()) == 0
 	options.Until, options.FailOn = cmp.Or(options.Until, recorded.Until), recorded.FailOn
 	if recorded.RollbackCheck {
 		options.Replayer = replayer()
@@ -167,7 +171,15 @@ func (r *reproduction) plan(ctx context.Context) error {
 	if err := r.runs.addOn(ctx, r.backend, nameOf(sc), sc); err != nil {
 		return err
 	}
-	return r.consent(ctx, recipe.Powers(sc, r.backend, setup), sc.Origin.Dir)
+	job := &r.runs.Jobs[0]
+	// The original's command spells out the params that it embedded, which this run may not.
+	for name := range recorded.Params {
+		same = same && (options.EmbedInputs || sc.Origin.Overrides[name] == "" || recipe.IsPublic(job.Plan, name))
+	}
+	if job.Options.Command = r.original.Command; !same {
+		job.Options.Command = "switchback reproduce result.json"
+	}
+	return r.consent(ctx, r.kit.Powers(sc, r.backend, setup), sc.Origin.Dir)
 }
 
 func (r *reproduction) resolve(ctx context.Context, text string) (clusters.Release, error) {
@@ -210,7 +222,7 @@ func (r *reproduction) repeat(ctx context.Context) error {
 		return err
 	}
 	repeat := compare.Runs(r.original, results[0])
-	repeat.Circumstances = append(repeat.Circumstances, r.kit.Differences...)
+	repeat.Circumstances = append(repeat.Circumstances, r.kit.Differences()...)
 	err = errors.Join(err, r.printf(""), render.Repeat(r.out, repeat, r.style))
 	switch repeat.Recurred {
 	case reports.No:

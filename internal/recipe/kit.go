@@ -3,10 +3,10 @@ package recipe
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"maps"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,18 +17,17 @@ import (
 
 // Kit is a recipe set out in a folder. A recipe may come from anyone, so nothing in it is trusted.
 type Kit struct {
-	// Differences says where what the user supplied is not what the recipe recorded.
-	Differences []string
-
-	recipe  *reports.Recipe
-	dir     string
-	missing []reports.Input
-	params  map[string]string
+	recipe   *reports.Recipe
+	dir      string
+	withheld []*fileSet
+	params   map[string]string
+	// used holds the absolute path of each file that was taken for a withheld one.
+	used map[string]bool
 }
 
 // Unpack writes a recipe's files into an empty, private folder.
 func Unpack(r *reports.Recipe, dir string) (*Kit, error) {
-	k := &Kit{recipe: r, dir: dir, params: map[string]string{}}
+	k := &Kit{recipe: r, dir: dir, params: map[string]string{}, used: map[string]bool{}}
 	maps.Copy(k.params, r.Params)
 	places := append(slices.Collect(maps.Values(r.Moved)), r.Scenario)
 	for _, input := range r.Inputs {
@@ -37,102 +36,57 @@ func Unpack(r *reports.Recipe, dir string) (*Kit, error) {
 	if i := slices.IndexFunc(places, func(place string) bool { return !fs.ValidPath(place) || place == "." }); i >= 0 {
 		return nil, fmt.Errorf("its recipe names %q, which leads out of its folder", places[i])
 	}
-	if r.Fixtures != fixturesDigest() {
-		k.Differences = append(k.Differences, "this Switchback ships other fixtures")
-	}
+	byDigest := map[string]*fileSet{}
 	for _, input := range r.Inputs {
-		if input.Withheld != "" {
-			k.missing = append(k.missing, input)
-		} else if err := k.write(input, []byte(input.Text)); err != nil {
-			return nil, err
+		if input.Withheld == "" {
+			if err := k.write(input, strings.NewReader(input.Text)); err != nil {
+				return nil, err
+			}
+			continue
 		}
+		if byDigest[input.Digest] == nil {
+			byDigest[input.Digest] = &fileSet{}
+			k.withheld = append(k.withheld, byDigest[input.Digest])
+		}
+		set := byDigest[input.Digest]
+		set.inputs, set.sums = append(set.inputs, input), append(set.sums, nil)
 	}
 	return k, nil
 }
 
-func (k *Kit) write(input reports.Input, content []byte) error {
+func (k *Kit) write(input reports.Input, content io.Reader) error {
 	target, mode := filepath.Join(k.dir, input.Path), fs.FileMode(0o600)
 	if input.Executable {
 		mode = 0o700
 	}
-	return errors.Join(os.MkdirAll(filepath.Dir(target), 0o700), os.WriteFile(target, content, mode))
-}
-
-// Missing lists the withheld files that have not been supplied.
-func (k *Kit) Missing() []reports.Input { return slices.Clone(k.missing) }
-
-// Supply takes missing files from a folder, or one from a file. Each is known by its digest, or else by its name.
-func (k *Kit) Supply(offer string) error {
-	info, err := os.Stat(offer)
+	if err := os.MkdirAll(filepath.Dir(target), 0o700); err != nil {
+		return err
+	}
+	written, err := os.OpenFile(target, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, mode)
 	if err != nil {
 		return err
 	}
-	for _, exact := range []bool{true, false} {
-		for _, input := range k.Missing() {
-			for _, candidate := range candidates(input, offer, info.IsDir()) {
-				fits := matches(input, candidate)
-				if !exact {
-					fits = isRegular(candidate) && filepath.Base(candidate) == path.Base(input.Path)
-				}
-				if !fits {
-					continue
-				}
-				if err := k.use(input, candidate); err != nil || !info.IsDir() {
-					return err
-				}
-				break
-			}
+	_, err = io.Copy(written, content)
+	return errors.Join(err, written.Close())
+}
+
+// Differences says, once nothing is missing, where the kit is not what the recipe recorded.
+func (k *Kit) Differences() []string {
+	var lines []string
+	if k.recipe.Fixtures != fixturesDigest() {
+		lines = append(lines, "this Switchback ships other fixtures")
+	}
+	for _, set := range k.withheld {
+		if !set.matches(set.sums) {
+			lines = append(lines, "what was given for "+describe(set.paths())+" is not what was recorded")
 		}
 	}
-	if !info.IsDir() {
-		return fmt.Errorf("%s has neither the digest nor the name of a file that the result withholds", offer)
+	for _, name := range slices.Sorted(maps.Keys(k.params)) {
+		if value := k.params[name]; k.recipe.Params[name] != value && k.recipe.WithheldParams[name] != paramDigest(name, value) {
+			lines = append(lines, fmt.Sprintf("the param %s has another value", name))
+		}
 	}
-	return nil
-}
-
-// candidates are an input's path below a folder, and each shorter ending of it.
-func candidates(input reports.Input, offer string, isFolder bool) []string {
-	if !isFolder {
-		return []string{offer}
-	}
-	var paths []string
-	for parts := strings.Split(input.Path, "/"); len(parts) > 0; parts = parts[1:] {
-		paths = append(paths, filepath.Join(offer, filepath.Join(parts...)))
-	}
-	return paths
-}
-
-func isRegular(name string) bool {
-	info, err := os.Stat(name)
-	return err == nil && info.Mode().IsRegular()
-}
-
-func matches(input reports.Input, name string) bool {
-	if !isRegular(name) {
-		return false
-	}
-	f, err := readFile(os.DirFS(filepath.Dir(name)), filepath.Base(name))
-	return err == nil && slowDigest(input.Path, f.sum) == input.Digest
-}
-
-// Answer takes a file for a missing one, whatever its name and content, or else a folder to look in.
-func (k *Kit) Answer(input reports.Input, name string) error {
-	if isRegular(name) {
-		return k.use(input, name)
-	}
-	return k.Supply(name)
-}
-
-func (k *Kit) use(input reports.Input, name string) error {
-	content, err := os.ReadFile(name)
-	if err != nil {
-		return err
-	}
-	if !matches(input, name) {
-		k.Differences = append(k.Differences, fmt.Sprintf("%s is not the %s that was recorded", name, input.Path))
-	}
-	k.missing = slices.DeleteFunc(k.missing, func(other reports.Input) bool { return other.Path == input.Path })
-	return k.write(input, content)
+	return lines
 }
 
 // MissingParams names the withheld params that have not been set.
@@ -141,12 +95,7 @@ func (k *Kit) MissingParams() []string {
 }
 
 // Set gives a param its value.
-func (k *Kit) Set(name, value string) {
-	if k.recipe.Params[name] != value && k.recipe.WithheldParams[name] != paramDigest(name, value) {
-		k.Differences = append(k.Differences, fmt.Sprintf("the param %s has another value", name))
-	}
-	k.params[name] = value
-}
+func (k *Kit) Set(name, value string) { k.params[name] = value }
 
 // Load reads the scenario, once nothing is missing.
 func (k *Kit) Load(variant string, o scenario.Options) (*scenario.Scenario, error) {

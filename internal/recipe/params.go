@@ -45,7 +45,7 @@ func isKubernetesVersion(p *plan.Plan, param, value string) bool {
 	}
 	asked := spec.String()
 	if spec.Folder != "" {
-		asked, _ = filepath.Abs(spec.Folder) // If it fails, nothing matches.
+		asked = absolute(spec.Folder)
 	} else if param == "from" || param == "to" {
 		return true
 	}

@@ -14,7 +14,6 @@ import (
 	"github.com/switchback-k8s/switchback/internal/catalog"
 	"github.com/switchback-k8s/switchback/internal/plan"
 	"github.com/switchback-k8s/switchback/internal/scenario"
-	"github.com/switchback-k8s/switchback/internal/secrets"
 	"github.com/switchback-k8s/switchback/reports"
 )
 
@@ -31,7 +30,7 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func write(t *testing.T, files map[string]string) {
+func write(t testing.TB, files map[string]string) {
 	t.Helper()
 	for name, text := range files {
 		if err := os.MkdirAll(filepath.Dir(name), 0o700); err != nil {
@@ -43,152 +42,170 @@ func write(t *testing.T, files map[string]string) {
 	}
 }
 
-func record(sc *scenario.Scenario, kind reports.KindSetup) *reports.Recipe {
-	return must(Of(must(plan.Build(sc, plan.Inputs{Resolve: func(spec string) (clusters.Release, error) {
+func planOf(sc *scenario.Scenario) *plan.Plan {
+	return must(plan.Build(sc, plan.Inputs{Resolve: func(spec string) (clusters.Release, error) {
 		if filepath.IsAbs(spec) {
 			return clusters.Release{Version: "1.35.0-dev", Dir: spec}, nil
 		}
 		return clusters.Release{Version: spec + map[string]string{"1.33": ".4"}[spec]}, nil
-	}})), kind))
+	}}))
 }
 
-func TestNoSecretIsStoredAndNothingElseIsWithheld(t *testing.T) {
+func load(name string, set map[string]string) *plan.Plan {
+	return planOf(must(catalog.Find(name, scenario.Options{Set: set}))[0])
+}
+
+func record(p *plan.Plan, embed bool) *reports.Recipe { return must(Of(p, reports.KindSetup{}, embed)) }
+
+// listed gives a recipe's inputs, and marks those that are withheld.
+func listed(r *reports.Recipe) string {
+	var paths []string
+	for _, input := range r.Inputs {
+		paths = append(paths, input.Path+map[bool]string{true: "!"}[input.Withheld != ""])
+	}
+	return strings.Join(paths, " ")
+}
+
+func TestAUsersFilesAreEmbeddedOnlyOnRequest(t *testing.T) {
 	for name, c := range map[string]struct {
 		steps string
 		files map[string]string
-		set   map[string]string
-		// want lists the inputs, and marks those that are withheld.
-		want string
+		// embedded is what is listed on request. Otherwise all of it is withheld, under so many digests.
+		embedded string
+		digests  int
 	}{
 		"manifests": {
-			steps: "- apply: {files: [app, ../shared.yaml]}",
-			files: map[string]string{"s/app/a.yaml": configMap, "s/app/b.yaml": secret, "s/app/notes.txt": "hunter2", "shared.yaml": configMap},
-			want:  "s/app/a.yaml s/app/b.yaml! s/s.yaml shared.yaml",
-		},
-		"a Secret in place": {steps: "- apply: {objects: [{apiVersion: v1, kind: Secret, metadata: {name: a}, data: {k: hunter2}}]}", want: "s.yaml!"},
-		"a Secret from a param": {
-			steps: "- apply: {objects: [{apiVersion: v1, kind: Secret, metadata: {name: a}, stringData: {k: $word}}]}",
-			set:   map[string]string{"word": "hunter2", "to": "1.34.0"}, want: "s.yaml!",
+			steps:    "- apply: {files: [app, ../shared.yaml]}",
+			files:    map[string]string{"s/app/a.yaml": configMap, "s/app/b.yaml": secret, "s/app/notes.txt": "", "shared.yaml": configMap},
+			embedded: "s/app/a.yaml s/app/b.yaml s/s.yaml shared.yaml", digests: 3,
 		},
 		"a chart": {
-			steps: "- release: {name: a, version: v1, helm: {chart: chart, values: {replicas: 2}}}",
-			files: map[string]string{"s/chart/Chart.yaml": "name: a", "s/chart/templates/a.yaml": configMap},
-			want:  "chart/Chart.yaml chart/templates/a.yaml s.yaml",
-		},
-		"a chart with a Secret": {
-			steps: "- release: {name: a, version: v1, helm: {chart: chart, values: {k: hunter2}}}",
-			files: map[string]string{"s/chart/values.yaml": "j: hunter2", "s/chart/templates/a.yaml": "kind: Secret\ndata: {{ .Values }}"},
-			want:  "chart/templates/a.yaml! chart/values.yaml! s.yaml!",
+			steps:    "- release: {name: a, version: v1, helm: {chart: chart}}",
+			files:    map[string]string{"s/chart/values.yaml": "k: hunter2", "s/chart/charts/a.tgz": "\x1f\x8b", "s/chart/Chart.yaml": ""},
+			embedded: "chart/Chart.yaml chart/charts/a.tgz! chart/values.yaml s.yaml", digests: 2,
 		},
 		"a kustomization and its base": {
-			steps: "- release: {name: a, version: v1, kustomize: overlay}",
-			files: map[string]string{"s/overlay/kustomization.yaml": "resources: [../base]", "s/base/kustomization.yaml": "resources:\n- a.yaml", "s/base/a.yaml": configMap},
-			want:  "base/a.yaml base/kustomization.yaml overlay/kustomization.yaml s.yaml",
+			steps:    "- release: {name: a, version: v1, kustomize: overlay}",
+			files:    map[string]string{"s/overlay/kustomization.yaml": "resources: [../base]", "s/base/a.yaml": secret},
+			embedded: "base/a.yaml overlay/kustomization.yaml s.yaml", digests: 2,
 		},
 		"what a command names": {
-			steps: "- exec: {command: [sh, -c, './run --in=login a.yaml . ..; kubectl config view']}",
-			files: map[string]string{"s/run": "#!/bin/sh", "s/login": "hunter2", "s/a.yaml": configMap, "s/config/unnamed": "hunter2"},
-			want:  "a.yaml login! run s.yaml",
+			steps:    "- exec: {command: [sh, -c, './run --in=login big . ..; kubectl config view']}",
+			files:    map[string]string{"s/run": "#!/bin/sh", "s/login": "hunter2", "s/big": strings.Repeat("a", fileLimit+1), "s/config/a": ""},
+			embedded: "big! login run s.yaml", digests: 4,
 		},
 	} {
-		t.Chdir(t.TempDir())
-		write(t, c.files)
-		write(t, map[string]string{"s/s.yaml": header + c.steps})
-		r := record(must(scenario.Load("s/s.yaml", scenario.Options{Set: c.set}))[0], reports.KindSetup{})
-		var got []string
-		for _, input := range r.Inputs {
-			got = append(got, input.Path+map[bool]string{true: "!"}[input.Withheld != ""])
+		t.Run(name, func(t *testing.T) {
+			t.Chdir(t.TempDir())
+			write(t, c.files)
+			write(t, map[string]string{"s/s.yaml": header + c.steps})
+			p := load("s/s.yaml", nil)
+			if r := record(p, true); listed(r) != c.embedded || !strings.Contains(string(must(json.Marshal(r))), "hunter2") {
+				t.Errorf("on request, got %s, want %s with their text", listed(r), c.embedded)
+			}
+			r, digests := record(p, false), map[string]bool{}
+			for _, input := range r.Inputs {
+				if digests[input.Digest] = true; input.Text != "" || input.Withheld == "" || !strings.HasPrefix(input.Digest, "pbkdf2:") {
+					t.Errorf("not withheld: %+v", input)
+				}
+			}
+			if len(r.Inputs) != len(strings.Fields(c.embedded)) || len(digests) != c.digests {
+				t.Errorf("got %s under %d digests, want %d", listed(r), len(digests), c.digests)
+			}
+		})
+	}
+}
+
+func TestASnapshotAndItsKeysAreNeverEmbedded(t *testing.T) {
+	t.Chdir(t.TempDir())
+	cluster := fmt.Sprintf("{version: 1.33, snapshot: a.db, encryptionConfig: %q}", absolute("keys.yaml"))
+	write(t, map[string]string{
+		"a.db": "hunter2", "keys.yaml": "secret: hunter2",
+		"s.yaml": strings.Replace(header, "{version: 1.33}", cluster, 1) + "- exec: {command: [cat, keys.yaml]}",
+	})
+	r := record(&plan.Plan{Scenario: must(scenario.Load("s.yaml", scenario.Options{}))[0]}, true)
+	if got, want := listed(r), "a.db! keys.yaml! s.yaml _outside/1/keys.yaml!"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestOnlyParamsThatArePublishedAnywayStayInTheClear(t *testing.T) {
+	t.Chdir(t.TempDir())
+	write(t, map[string]string{
+		"a.yaml": configMap, "b.yaml": configMap,
+		"word.yaml":    header + "- apply: {files: [$file]}\n- exec: {command: [echo, $word]}",
+		"version.yaml": header + "- upgrade: {to: $word}",
+	})
+	for _, c := range []struct {
+		scenario, param, value string
+		public                 bool
+	}{
+		{"word.yaml", "word", "hunter2", false},
+		{"word.yaml", "word", "42", false},
+		{"word.yaml", "word", "1.34.7", false},
+		{"word.yaml", "word", "/tmp", false},
+		{"word.yaml", "to", "hunter2", false},
+		{"word.yaml", "to", "/aHVudGVyMg==", false},
+		{"word.yaml", "to", "1.34.7", true},
+		{"word.yaml", "file", "b.yaml", true},
+		{"version.yaml", "word", "v1.34.7", true},
+		{"version.yaml", "word", "./build", true},
+		{"ha-partial-rollback", "upgraded", "[1, 2]", true},
+		{"ha-partial-rollback", "upgraded", "[1, 3]", false},
+	} {
+		p := load(c.scenario, map[string]string{c.param: c.value})
+		r := record(p, false)
+		if (r.Params[c.param] == c.value) != c.public || (r.WithheldParams[c.param] == "") != c.public {
+			t.Errorf("%+v: the params are %v, and withheld are %v", c, r.Params, r.WithheldParams)
 		}
-		if stored := string(must(json.Marshal(r))); strings.Join(got, " ") != c.want || strings.Contains(stored, "hunter2") || r.Params["to"] != c.set["to"] {
-			t.Errorf("%s: got %s, want %s; the recipe is %s", name, got, c.want, stored)
+		if r = record(p, true); r.Params[c.param] != c.value || r.WithheldParams != nil {
+			t.Errorf("%+v: on request, the params are %v, and withheld are %v", c, r.Params, r.WithheldParams)
 		}
 	}
 }
 
-func TestAKitLoadsTheSameScenarioElsewhere(t *testing.T) {
-	author := t.TempDir()
-	t.Chdir(author)
-	write(t, map[string]string{
-		"s/s.yaml":      header + fmt.Sprintf("- apply: {files: [$file, secret.yaml, %q]}\n- upgrade: {to: $to}\n", author+"/far/b.yaml"),
-		"s/secret.yaml": secret, "given.yaml": configMap, "far/b.yaml": strings.Replace(configMap, "name: a", "name: b", 1), "kind.yaml": "nodes: []",
-	})
-	original := must(scenario.Load("s/s.yaml", scenario.Options{Set: map[string]string{"file": "given.yaml", "to": "./build"}}))[0]
-	r := record(original, reports.KindSetup{Config: "kind.yaml", Images: []string{"app:dev"}})
-	if got := fmt.Sprint(r.Resolved, r.Builds); got != "map[1.33:1.33.4] [1.35.0-dev]" {
-		t.Errorf("the versions are %s", got)
+func TestTheFingerprintFollowsFilesAndParamsButNotVersions(t *testing.T) {
+	fingerprint := func(last, word, to string) string {
+		t.Chdir(t.TempDir())
+		write(t, map[string]string{"s.yaml": header + "- apply: {files: [app]}", "app/a.yaml": configMap, "app/b.yaml": last})
+		return Fingerprint(record(load("s.yaml", map[string]string{"word": word, "to": to}), false))
 	}
+	first := fingerprint(secret, "a", "1.34.0")
+	file, param, version := fingerprint(secret+"\n", "a", "1.34.0"), fingerprint(secret, "b", "1.34.0"), fingerprint(secret, "a", "1.35")
+	if file == first || param == first || version != first {
+		t.Errorf("%s became %s with another file, %s with another param and %s with another version", first, file, param, version)
+	}
+}
 
+func TestUserFiles(t *testing.T) {
 	t.Chdir(t.TempDir())
-	if err := os.RemoveAll(author); err != nil {
+	text := header + "- apply: {files: [a.yaml, gone.yaml]}\n- exec: {command: [cat, login, big]}"
+	write(t, map[string]string{
+		"s.yaml": text, "a.yaml": secret, "gone.yaml": configMap, "login": "hunter2", "kind.yaml": "nodes: []",
+		"big": strings.Repeat("a", fileLimit+1), "unused": "a",
+	})
+	p := load("s.yaml", nil)
+	if err := os.Remove("gone.yaml"); err != nil {
 		t.Fatal(err)
 	}
-	write(t, map[string]string{"renamed.yaml": secret, "stand-in/secret.yaml": strings.Replace(secret, "hunter2", "other", 1), "unrelated": ""})
-	for offer, differences := range map[string]int{"renamed.yaml": 0, "stand-in": 1} {
-		kit := must(Unpack(r, t.TempDir()))
-		if err := kit.Supply("unrelated"); err == nil || len(kit.Missing()) != 1 {
-			t.Fatalf("an unrelated file gave %v, and %v are missing", err, kit.Missing())
-		}
-		if err := kit.Supply(offer); err != nil || len(kit.Missing()) > 0 || len(kit.Differences) != differences {
-			t.Fatalf("%s gave %v, with %v missing and the differences %v", offer, err, kit.Missing(), kit.Differences)
-		}
-		if diff := cmp.Diff(original.Steps[0].Apply.Objects, must(kit.Load("", scenario.Options{})).Steps[0].Apply.Objects); (diff == "") != (differences == 0) {
-			t.Errorf("with %s, the objects differ by %q", offer, diff)
-		}
-		if setup := kit.Kind(); string(must(os.ReadFile(setup.Config))) != "nodes: []" || setup.Images[0] != "app:dev" {
-			t.Errorf("kind's set-up is %+v", setup)
-		}
+	want := map[string][]byte{
+		absolute("s.yaml"): []byte(text), absolute("a.yaml"): []byte(secret),
+		absolute("login"): []byte("hunter2"), absolute("kind.yaml"): []byte("nodes: []"),
 	}
-}
-
-func TestWhatTurnsOutToHoldASecretIsWithheldAfterAll(t *testing.T) {
-	r := &reports.Recipe{
-		Params: map[string]string{"word": "hunter2", "user": "admin"},
-		Inputs: []reports.Input{{Path: "a.sh", Text: "login admin hunter2"}, {Path: "b.sh", Text: "login admin"}},
-	}
-	var known secrets.Hider
-	known.LearnValue("hunter2")
-	known.LearnValue("admin")
-	Withhold(r, &known)
-	if stored := string(must(json.Marshal(r))); strings.Contains(stored, "hunter2") || strings.Count(stored, "admin") != 2 {
-		t.Errorf("the recipe is %s", stored)
-	}
-}
-
-func TestAKitReadsNoFileOfTheReadersMachine(t *testing.T) {
-	own := filepath.Join(t.TempDir(), "own.yaml")
-	write(t, map[string]string{own: configMap})
-	r := &reports.Recipe{Scenario: "s.yaml", Inputs: []reports.Input{{Path: "s.yaml", Text: header + fmt.Sprintf("- apply: {files: [%q]}", own)}}}
-	if _, err := must(Unpack(r, t.TempDir())).Load("", scenario.Options{}); err == nil || !strings.Contains(err.Error(), "none of its inputs") {
-		t.Errorf("got %v", err)
-	}
-}
-
-func TestEveryShippedScenarioUnpacksWhole(t *testing.T) {
-	for _, sc := range must(catalog.List(scenario.Options{})) {
-		kit := must(Unpack(record(sc, reports.KindSetup{}), t.TempDir()))
-		if again, err := kit.Load(sc.Origin.Variant, scenario.Options{}); err != nil || len(kit.Missing()) > 0 || !cmp.Equal(again.Steps, sc.Steps) {
-			t.Errorf("%s: %v, with %v missing", sc.Name, err, kit.Missing())
-		}
-	}
-}
-
-func TestPowers(t *testing.T) {
-	t.Chdir(t.TempDir())
-	write(t, map[string]string{"chart/Chart.yaml": "", "s.yaml": header + `
-- apply: {objects: [{apiVersion: a/v1, kind: Hook, metadata: {name: a}, webhooks: [{clientConfig: {url: "https://hook.test"}}]}]}
-- exec: {command: [sh, -c, 'echo "a b"']}
-- upgrade: {extraArgs: {apiserver: {audit-log-path: /x}}}
-- release:
-    {name: a, version: v1, helm: {chart: chart}, versionProbe: {command: [probe]}, controller: {command: [run], args: [-v], env: {A: b}}}
-`})
-	want := []string{
-		"step 2: the apiserver calls https://hook.test", `step 3: sh -c 'echo "a b"'`, "step 4: apiserver gets --audit-log-path=/x",
-		"step 5: probe", "step 5: run -v", "step 5: its controller gets A=b", "step 5: helm upgrade --install a chart",
-	}
-	if diff := cmp.Diff(want, Powers(must(scenario.Load("s.yaml", scenario.Options{}))[0], "local", reports.KindSetup{})); diff != "" {
+	if diff := cmp.Diff(want, UserFiles(p, reports.KindSetup{Config: "kind.yaml"})); diff != "" {
 		t.Error(diff)
 	}
-	if got := Powers(must(catalog.Find("upgrade", scenario.Options{}))[0], "local", reports.KindSetup{}); got != nil {
-		t.Errorf("a path that stays in its cluster has %q", got)
+}
+
+func BenchmarkAChartOfTheMostFiles(b *testing.B) {
+	b.Chdir(b.TempDir())
+	write(b, map[string]string{"s.yaml": header + "- release: {name: a, version: v1, helm: {chart: chart}}", "chart/Chart.yaml": ""})
+	for i := range maxFiles - 1 {
+		write(b, map[string]string{fmt.Sprintf("chart/templates/%d.yaml", i): configMap})
+	}
+	p := load("s.yaml", nil)
+	for b.Loop() {
+		slowDigests.Clear()
+		record(p, false)
 	}
 }
