@@ -8,6 +8,12 @@ type Supervisor interface {
 	Deaths() <-chan *StartError
 }
 
+// CrashReporter is a Cluster in which something starts a component again after it has crashed, as a kubelet does.
+type CrashReporter interface {
+	// Crashes returns the components that have crashed since the last call. One that exits on losing its lease has not.
+	Crashes(ctx context.Context) ([]*StartError, error)
+}
+
 // Elector is a Cluster that can choose which member leads.
 type Elector interface {
 	// Lead hands the leases of the controller-manager and the scheduler to a member,

@@ -47,7 +47,8 @@ type Cluster interface {
 	// Access says how to reach the cluster. It stays valid while components restart.
 	Access() Access
 	// Change brings each instance to the release and settings given, in the order given, and
-	// waits until it is ready. An instance that already has them is restarted.
+	// waits until it is ready. An instance that already has them is restarted. If a controller-manager or
+	// scheduler does not start, it may go on with the rest of the control plane, and join the errors.
 	Change(ctx context.Context, instances []Instance) error
 	// Running asks every process that should be running for its version.
 	Running(ctx context.Context) ([]Process, error)

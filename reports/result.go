@@ -56,7 +56,9 @@ type Result struct {
 	Findings []Finding `json:"findings"`
 	// Preexisting is what was wrong with a snapshot before the first step. It counts for neither the verdict nor the expectations.
 	Preexisting []Finding `json:"preexisting,omitempty"`
-	Checks      []Check   `json:"checks"`
+	// FreshRoles holds, as manifests, the roles and bindings that grant too much, without what they have beyond a fresh install.
+	FreshRoles string  `json:"freshRoles,omitempty"`
+	Checks     []Check `json:"checks"`
 	// Storage says in which versions each resource was stored after each step.
 	Storage []StorageRow `json:"storage,omitempty"`
 	// Coverage says how many of the served resources held an object.
@@ -165,10 +167,26 @@ type Running struct {
 	Count   int    `json:"count"`
 }
 
+// Origin is where the objects or programs of a finding came from.
+type Origin string
+
+// The origins. What came with a snapshot is the scenario's, unless an apiserver made it.
+const (
+	FromKubernetes Origin = "kubernetes"
+	FromRelease    Origin = "release"
+	FromScenario   Origin = "scenario"
+)
+
+// FreshRolesFile is the name under which Result.FreshRoles stands beside result.json.
+const FreshRolesFile = "fresh-roles.yaml"
+
 // Finding is one cause, with the objects that it affects.
 type Finding struct {
 	Rule     string   `json:"rule"`
 	Severity Severity `json:"severity"`
+	// Origin says whose objects or programs it is about, and Release names the release if they are one's.
+	Origin  Origin `json:"origin,omitempty"`
+	Release string `json:"release,omitempty"`
 	// Step and LastStep are the first and the last step after which the finding held.
 	Step     int `json:"step"`
 	LastStep int `json:"lastStep"`

@@ -120,7 +120,10 @@ func (c *cluster) awaitControlPlane(ctx context.Context) error {
 		if err := c.awaitAccess(ctx); err != nil {
 			return err
 		}
-		return c.handOver(ctx)
+		if err := c.handOver(ctx); err != nil {
+			return err
+		}
+		return c.noteExits(ctx, true)
 	})
 }
 
@@ -167,6 +170,10 @@ func (n *node) startError(ctx context.Context, component clusters.Component, cau
 	if err != nil {
 		tail = []byte("its log could not be read: " + err.Error())
 	}
+	return n.failure(component, cause, tail)
+}
+
+func (n *node) failure(component clusters.Component, cause string, tail []byte) *clusters.StartError {
 	failure := &clusters.StartError{Place: n.place(component), Cause: cause, LogTail: strings.TrimSpace(string(kubeadm.Redact(tail)))}
 	if failure.Version = n.running[component].Release.Version; component == clusters.Etcd {
 		failure.Version = "as kubeadm chose it"

@@ -18,8 +18,11 @@ func (c *cluster) Change(ctx context.Context, instances []clusters.Instance) err
 		return err
 	}
 	c.whole = false
+	// failed holds the controller-managers and schedulers that did not start. The rest of the control plane does without them.
+	var failed error
 	for _, m := range moves {
 		switch instance := m.instances[0]; {
+		case instance.Component == clusters.Kubelet && failed != nil:
 		case len(m.instances) > 1:
 			err = c.upgradeMember(ctx, m.node, m.instances)
 		case instance.Component == clusters.Kubelet:
@@ -27,9 +30,14 @@ func (c *cluster) Change(ctx context.Context, instances []clusters.Instance) err
 		default:
 			err = c.moveStaticPod(ctx, m.node, instance)
 		}
-		if err != nil {
-			return err
+		if failure, ok := errors.AsType[*clusters.StartError](err); ok && slices.Contains(elected, failure.Component) {
+			failed, err = errors.Join(failed, err), nil
+		} else if err != nil {
+			return errors.Join(failed, err)
 		}
+	}
+	if failed != nil {
+		return failed
 	}
 	return c.awaitControlPlane(ctx)
 }

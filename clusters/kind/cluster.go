@@ -43,6 +43,9 @@ type cluster struct {
 	leader       int
 	// whole is whether the last change left every component up.
 	whole bool
+	// judgedRuns holds the logs of the containers whose exits have been looked into, and crashes those not yet reported.
+	judgedRuns map[string]bool
+	crashes    []*clusters.StartError
 
 	// mu guards the list of nodes, which traffic and the volume provisioner read at any time.
 	mu    sync.Mutex
@@ -53,6 +56,7 @@ type cluster struct {
 
 var _ interface {
 	clusters.Cluster
+	clusters.CrashReporter
 	clusters.Elector
 	clusters.LogExporter
 	clusters.NodeShell

@@ -19,7 +19,12 @@ func (c *cluster) Lead(ctx context.Context, member int) error {
 		return err
 	}
 	c.leader = member
-	return c.inside(fmt.Sprintf("handing the leases to member %d", member), func() error { return c.handOver(ctx) })
+	return c.inside(fmt.Sprintf("handing the leases to member %d", member), func() error {
+		if err := c.handOver(ctx); err != nil {
+			return err
+		}
+		return c.noteExits(ctx, true)
+	})
 }
 
 // handOver returns once the leader's controller-manager and scheduler hold their leases.

@@ -3,11 +3,12 @@ package local
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 
-	"golang.org/x/sync/errgroup"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -16,6 +17,8 @@ import (
 
 func (c *cluster) Change(ctx context.Context, instances []clusters.Instance) error {
 	defer c.inside(time.Now())
+	// failed holds the controller-managers and schedulers that did not start. The rest of the control plane does without them.
+	var failed error
 	for len(instances) > 0 {
 		// No order binds controller-managers to schedulers, so neighbours among them move side by side.
 		count := slices.IndexFunc(instances, func(i clusters.Instance) bool { return !elected(i.Component) })
@@ -26,22 +29,24 @@ func (c *cluster) Change(ctx context.Context, instances []clusters.Instance) err
 		switch next := instances[0]; {
 		case count > 0:
 			err = c.startElected(ctx, instances[:count])
-			if err == nil && len(of(instances[:count], clusters.ControllerManager)) > 0 && len(of(instances[count:], clusters.APIServer)) > 0 {
+			if _, own := errors.AsType[*clusters.StartError](err); own {
+				failed, err = errors.Join(failed, err), nil
+			} else if err == nil && len(of(instances[:count], clusters.ControllerManager)) > 0 && len(of(instances[count:], clusters.APIServer)) > 0 {
 				c.awaitCollector(ctx)
 			}
 		case next.Component != clusters.Kubelet:
 			err = c.start(ctx, next)
-		case next.NodeGroup != "":
+		case next.NodeGroup != "" && failed == nil:
 			err = c.onNodes(ctx, next.NodeGroup, next.Release, func(ctx context.Context) error {
 				return c.nodes.RestartGroup(ctx, next.NodeGroup, next.Release.Version)
 			})
 		}
 		if err = cmp.Or(err, context.Cause(ctx)); err != nil {
-			return err
+			return errors.Join(failed, err)
 		}
 		instances = instances[max(count, 1):]
 	}
-	return nil
+	return failed
 }
 
 // startControlPlane starts a control plane of which nothing runs.
@@ -74,22 +79,23 @@ func (c *cluster) rank(instance clusters.Instance) int {
 
 // startElected starts the controller-managers among the instances in turn, and beside them the schedulers.
 func (c *cluster) startElected(ctx context.Context, instances []clusters.Instance) error {
-	group, ctx := errgroup.WithContext(ctx)
-	for _, component := range electedComponents {
-		group.Go(func() error {
+	var group sync.WaitGroup
+	errs := make([]error, len(electedComponents))
+	for i, component := range electedComponents {
+		group.Go(func() {
 			for _, instance := range of(instances, component) {
 				start := c.start
 				if instance.Member == c.leader {
 					start = c.handOver
 				}
-				if err := start(ctx, instance); err != nil {
-					return err
+				if errs[i] = start(ctx, instance); errs[i] != nil {
+					return
 				}
 			}
-			return nil
 		})
 	}
-	return group.Wait()
+	group.Wait()
+	return errors.Join(errs...)
 }
 
 func of(instances []clusters.Instance, component clusters.Component) []clusters.Instance {

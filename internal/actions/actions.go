@@ -35,9 +35,16 @@ type Rejection struct {
 	Object reports.Object
 	// Update is whether the object exists and is wanted, and is served in the request's version.
 	Update bool
+	// answer is the server's error, if there was one.
+	answer error
 }
 
 func (r *Rejection) Unwrap() error { return r.Refusal }
+
+// GivenUp is a step that Switchback itself gives up on. It ends the path as a Refusal does, but no expectRefusal matches it.
+type GivenUp struct{ *clusters.Refusal }
+
+func (m *GivenUp) Unwrap() error { return m.Refusal }
 
 // rejected turns the server's answer to a request into a Rejection, and passes other errors on.
 func (a *Actor) rejected(verb string, object *unstructured.Unstructured, err error) error {
@@ -52,8 +59,9 @@ func (a *Actor) rejected(verb string, object *unstructured.Unstructured, err err
 	}
 	entry := a.Ledger.Find(kube.IDOf(object))
 	return &Rejection{
-		Refusal: &clusters.Refusal{By: verb + " " + named.String(), Words: kube.Words(err, object)},
+		Refusal: &clusters.Refusal{By: verb + " " + named.String(), Words: kube.Words(err)},
 		Object:  named,
+		answer:  err,
 		Update:  verb != "delete" && entry != nil && entry.UID != "" && !errors.Is(err, kube.ErrUnserved),
 	}
 }

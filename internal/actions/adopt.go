@@ -12,6 +12,7 @@ import (
 	"github.com/switchback-k8s/switchback/internal/evidence"
 	"github.com/switchback-k8s/switchback/internal/kube"
 	"github.com/switchback-k8s/switchback/internal/ledger"
+	"github.com/switchback-k8s/switchback/reports"
 )
 
 // ApplyFor applies objects on behalf of a release.
@@ -24,8 +25,10 @@ func (a *Actor) ApplyFor(ctx context.Context, release string, objects []*unstruc
 }
 
 // Adopt enters in the ledger the objects that a release's own tool was to leave in place.
-// One that was wanted before keeps its UID, so that its deletion is found. A new one that is missing is a Rejection.
+// One that was wanted before keeps its UID, so that its deletion is found. A new one that is missing is a Rejection,
+// once all others have been entered.
 func (a *Actor) Adopt(ctx context.Context, release string, objects []*unstructured.Unstructured) error {
+	var missing []reports.Object
 	for _, object := range objects {
 		var live *unstructured.Unstructured
 		var known *ledger.Entry
@@ -35,11 +38,10 @@ func (a *Actor) Adopt(ctx context.Context, release string, objects []*unstructur
 				return nil
 			}
 			return err
-		}, func(err error) bool { return !absent(err) })
+		}, func(err error) bool { return !absent(err) || len(missing) > 0 })
 		switch {
 		case absent(err):
-			named := kube.Reported(object)
-			return &Rejection{Refusal: &clusters.Refusal{By: "release " + release, Words: "its tool succeeded, but did not leave " + named.String() + " in place"}, Object: named}
+			missing = append(missing, kube.Reported(object))
 		case err != nil:
 			return a.rejected("read", object, err)
 		case known != nil && (live == nil || string(live.GetUID()) != known.UID):
@@ -48,7 +50,14 @@ func (a *Actor) Adopt(ctx context.Context, release string, objects []*unstructur
 			a.Ledger.Record(ledger.Entry{Manifest: object, Step: a.Step, Release: release}, live)
 		}
 	}
-	return nil
+	if len(missing) == 0 {
+		return nil
+	}
+	words := "its tool succeeded, but did not leave these in place:"
+	for _, object := range missing {
+		words += "\n" + object.String()
+	}
+	return &Rejection{Refusal: &clusters.Refusal{By: "release " + release, Words: words}, Object: missing[0]}
 }
 
 // Blame finds the object behind a tool's refusal, whatever the tool's words: a wanted one whose new manifest the

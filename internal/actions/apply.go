@@ -31,12 +31,23 @@ func (a *Actor) Apply(ctx context.Context, manifests *scenario.Manifests) error 
 	}
 	return a.applyAll(ctx, client, entries, func(i int, err error) error {
 		// A fixture that adapts to the server may be out of date for a later release. That lowers coverage, and is no fault.
-		if refusal, refused := errors.AsType[*clusters.Refusal](err); refused && len(set.Rewrite) > 0 && a.Ledger.Find(kube.IDOf(entries[i].Manifest)) == nil {
-			a.Note(fmt.Sprintf("fixture %s left an object out in step %d: %v", manifests.Fixture, a.Step, refusal))
+		rejection, refused := errors.AsType[*Rejection](err)
+		if refused && len(set.Rewrite) > 0 && a.Ledger.Find(kube.IDOf(entries[i].Manifest)) == nil && misfits(rejection.answer) {
+			a.Note(fmt.Sprintf("fixture %s left an object out in step %d: %v", manifests.Fixture, a.Step, rejection))
 			return nil
 		}
 		return err
 	})
+}
+
+// misfits reports whether a server's answer is that a manifest does not fit its schema, as opposed to a fault or a policy of the server's.
+func misfits(answer error) bool {
+	status, _ := errors.AsType[*apierrors.StatusError](answer)
+	if status != nil && apierrors.IsInvalid(answer) && status.ErrStatus.Details != nil {
+		causes := status.ErrStatus.Details.Causes
+		return len(causes) > 0 && !slices.ContainsFunc(causes, func(cause metav1.StatusCause) bool { return cause.Field == "" })
+	}
+	return kube.Says(answer, "failed to create typed patch object")
 }
 
 // Delete removes objects in reverse order, and withdraws them from the ledger. The wait for them to go is part of settling.
@@ -58,6 +69,21 @@ func (a *Actor) Delete(ctx context.Context, manifests *scenario.Manifests) error
 			return a.rejected("delete", object, err)
 		}
 		a.Ledger.Withdraw(kube.IDOf(object))
+	}
+	return nil
+}
+
+// CheckDeletable refuses a delete step that names, in place, an object that no step has seen. Deleting it would prove nothing.
+func (a *Actor) CheckDeletable(ctx context.Context, manifests *scenario.Manifests) error {
+	if len(manifests.Files) > 0 { // They may well list more than was installed.
+		return nil
+	}
+	for _, object := range manifests.Objects {
+		object = object.DeepCopy()
+		if _, err := a.get(ctx, object); apierrors.IsNotFound(err) && !a.Observer.Seen(kube.IDOf(object)) {
+			words := "it does not exist, nor did it after any earlier step: check its name and namespace"
+			return &GivenUp{&clusters.Refusal{By: "delete " + kube.Reported(object).String(), Words: words}}
+		}
 	}
 	return nil
 }

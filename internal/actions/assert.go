@@ -17,6 +17,7 @@ import (
 	"github.com/switchback-k8s/switchback/internal/evidence"
 	"github.com/switchback-k8s/switchback/internal/kube"
 	"github.com/switchback-k8s/switchback/internal/scenario"
+	"github.com/switchback-k8s/switchback/internal/suggest"
 )
 
 // anyMember is the user who asks when only groups are given.
@@ -27,6 +28,11 @@ func (a *Actor) Assert(ctx context.Context, step *scenario.Assert, deadline time
 	client := a.Observer.Routes[step.Via]
 	if step.User != "" || len(step.Groups) > 0 {
 		if client, err = client.As(cmp.Or(step.User, anyMember), step.Groups); err != nil {
+			return err
+		}
+	}
+	for _, pattern := range step.Absent {
+		if err := a.checkKind(ctx, client, pattern); err != nil {
 			return err
 		}
 	}
@@ -43,6 +49,21 @@ func (a *Actor) Assert(ctx context.Context, step *scenario.Assert, deadline time
 		}
 		return nil
 	})
+}
+
+// checkKind refuses the absence of a kind that was never served, which would hold whatever the path did.
+func (a *Actor) checkKind(ctx context.Context, client *kube.Client, pattern *unstructured.Unstructured) error {
+	gvk := pattern.GroupVersionKind()
+	served := a.Observer.Served(gvk.GroupVersion())
+	if slices.Contains(served, gvk.Kind) {
+		return nil
+	}
+	if _, err := client.Find(ctx, pattern.GetAPIVersion(), gvk.Kind); !errors.Is(err, kube.ErrUnserved) {
+		return nil
+	}
+	words := fmt.Sprintf("no step so far has served %s in %s, so its absence proves nothing: check the apiVersion and kind%s",
+		gvk.Kind, pattern.GetAPIVersion(), suggest.Try(gvk.Kind, served))
+	return &GivenUp{&clusters.Refusal{By: "assert", Words: words}}
 }
 
 func check(ctx context.Context, client *kube.Client, pattern *unstructured.Unstructured, wanted bool) error {

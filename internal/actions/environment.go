@@ -26,8 +26,11 @@ func (a *Actor) environment(scratch *workdir.Dir, command Command) ([]string, er
 	for _, tool := range command.Tools {
 		err = errors.Join(err, os.Symlink(tool, scratch.Join("bin", filepath.Base(tool))))
 	}
-	// Some of Helm's variables would lead it to another cluster.
-	inherited := slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "HELM_") })
+	// These would lead Helm to another cluster, and any client to the one in which Switchback itself runs as a pod.
+	inherited := slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		return slices.ContainsFunc([]string{"HELM_", "KUBERNETES_SERVICE_", "KUBERNETES_PORT", "KUBERNETES_MASTER=", "POD_NAMESPACE="},
+			func(prefix string) bool { return strings.HasPrefix(variable, prefix) })
+	})
 	return slices.Concat(inherited, []string{
 		"KUBECONFIG=" + scratch.Join("kubeconfig"), "KUBECACHEDIR=" + scratch.Join("cache"), "KUBERC=off",
 		"HELM_CACHE_HOME=" + scratch.Join("helm"), "HELM_CONFIG_HOME=" + scratch.Join("helm"), "HELM_DATA_HOME=" + scratch.Join("helm"),

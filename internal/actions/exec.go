@@ -111,8 +111,8 @@ func (c *Child) wait(ctx context.Context, name string) error {
 	select {
 	case <-ctx.Done():
 		c.Stop(0)
-		if late, ok := errors.AsType[*clusters.Refusal](context.Cause(ctx)); ok {
-			return &clusters.Refusal{By: name, Words: strings.TrimSpace(late.Words + "\n" + c.LastWords())}
+		if late, ok := errors.AsType[*GivenUp](context.Cause(ctx)); ok {
+			return &GivenUp{&clusters.Refusal{By: name, Words: strings.TrimSpace(late.Words + "\n" + c.LastWords())}}
 		}
 		return context.Cause(ctx)
 	case <-c.Exited():

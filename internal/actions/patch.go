@@ -24,8 +24,7 @@ func (a *Actor) Patch(ctx context.Context, step *scenario.Patch) error {
 	if err != nil {
 		return fmt.Errorf("encode the patch: %w", err)
 	}
-	// The patch's content stays with the object, so that a Secret's values can be kept out of a refusal.
-	object := &unstructured.Unstructured{Object: map[string]any{"data": step.Merge["data"], "stringData": step.Merge["stringData"]}}
+	object := &unstructured.Unstructured{}
 	object.SetAPIVersion(step.Object.APIVersion)
 	object.SetKind(step.Object.Kind)
 	object.SetNamespace(step.Object.Namespace)

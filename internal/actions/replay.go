@@ -26,7 +26,7 @@ func (a *Actor) Replay(ctx context.Context, standing *ledger.Ledger) (skipped []
 		if _, refused := errors.AsType[*clusters.Refusal](err); refused {
 			var served bool
 			if served, err = createLeniently(ctx, client, originals[i]); served && kube.Answered(err) {
-				skipped, err = append(skipped, originals[i].Step), nil
+				skipped, err = append(skipped, originals[i].Since, originals[i].Step), nil
 			}
 		}
 		return err

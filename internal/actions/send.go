@@ -101,7 +101,7 @@ func (a *Actor) submit(ctx context.Context, client *kube.Client, manifest *unstr
 func (a *Actor) onceDefined(ctx context.Context, object *unstructured.Unstructured, send func(context.Context) error) error {
 	final := func(err error) bool {
 		// The last is the answer of a handler that still has the CRD's earlier schema.
-		return !errors.Is(err, kube.ErrUnserved) && !apierrors.IsUnexpectedServerError(err) && !kube.Says(err, "not declared in schema")
+		return !errors.Is(err, kube.ErrUnserved) && !apierrors.IsUnexpectedServerError(err) && !kube.Says(err, evidence.UndeclaredField)
 	}
 	defines := func(entry *ledger.Entry) bool {
 		crd := entry.Manifest

@@ -15,17 +15,14 @@ import (
 	"github.com/switchback-k8s/switchback/internal/evidence"
 )
 
-const (
-	// A key that changes this often between two Takes no longer keeps the cluster from being quiet.
-	chatty = 20
-	// No more of one key's changes than this are kept between two Takes.
-	keptPerKey = 200
-)
+// A key that changes this often between two Takes no longer keeps the cluster from being quiet.
+const chatty = 20
 
 // Journal follows every write to etcd. Unlike a watch through an apiserver, it lasts through upgrades.
 type Journal struct {
 	prefix Prefix
 	salt   evidence.Salt
+	learn  func(*unstructured.Unstructured)
 	stop   context.CancelFunc
 	done   chan struct{}
 
@@ -42,10 +39,13 @@ type revised struct {
 	revision int64
 }
 
-// Follow starts a journal of the writes after a revision.
-func Follow(etcd clientv3.Watcher, prefix Prefix, revision int64, salt evidence.Salt) *Journal {
+// Follow starts a journal of the writes after a revision. It shows each object that it can decode to learn.
+func Follow(etcd clientv3.Watcher, prefix Prefix, revision int64, salt evidence.Salt, learn func(*unstructured.Unstructured)) *Journal {
 	ctx, stop := context.WithCancel(context.Background())
-	j := &Journal{prefix: prefix, salt: salt, stop: stop, done: make(chan struct{}), revision: revision, perKey: map[string]int{}, lastWrite: time.Now()}
+	j := &Journal{
+		prefix: prefix, salt: salt, learn: learn, stop: stop, done: make(chan struct{}),
+		revision: revision, perKey: map[string]int{}, lastWrite: time.Now(),
+	}
 	go func() {
 		defer close(j.done)
 		for ctx.Err() == nil {
@@ -87,9 +87,7 @@ func (j *Journal) record(batch clientv3.WatchResponse) {
 		if j.perKey[key] <= chatty {
 			j.lastWrite = time.Now()
 		}
-		if j.perKey[key] <= keptPerKey {
-			j.changes = append(j.changes, revised{j.change(event), j.revision})
-		}
+		j.changes = append(j.changes, revised{j.change(event), j.revision})
 	}
 }
 
@@ -110,6 +108,7 @@ func (j *Journal) change(event *clientv3.Event) evidence.Change {
 		return change
 	}
 	object := &unstructured.Unstructured{Object: content}
+	j.learn(object)
 	change.Object.Facts = PlacementOf(change.Object.ID, object)
 	content["metadata"] = []map[string]string{object.GetLabels(), object.GetAnnotations()}
 	delete(content, "status")
@@ -155,9 +154,8 @@ func (j *Journal) Quiet(ctx context.Context, span time.Duration) error {
 
 // Take waits until the journal has reached a revision, and hands over the changes up to it.
 func (j *Journal) Take(ctx context.Context, revision int64) ([]evidence.Change, error) {
-	err := wait.PollUntilContextCancel(ctx, 5*time.Millisecond, true, func(context.Context) (bool, error) { return j.reached() >= revision, nil })
-	if err != nil {
-		return nil, fmt.Errorf("follow etcd to revision %d: %w", revision, err)
+	if err := j.reach(ctx, revision); err != nil {
+		return nil, err
 	}
 	j.mu.Lock()
 	defer j.mu.Unlock()
@@ -166,8 +164,33 @@ func (j *Journal) Take(ctx context.Context, revision int64) ([]evidence.Change, 
 		taken, j.changes = append(taken, j.changes[0].Change), j.changes[1:]
 	}
 	clear(j.perKey)
-	err, j.broken = j.broken, nil
+	err := j.broken
+	j.broken = nil
 	return taken, err
+}
+
+func (j *Journal) reach(ctx context.Context, revision int64) error {
+	reached := func(context.Context) (bool, error) { return j.reached() >= revision, nil }
+	if err := wait.PollUntilContextCancel(ctx, 5*time.Millisecond, true, reached); err != nil {
+		return fmt.Errorf("follow etcd to revision %d: %w", revision, err)
+	}
+	return nil
+}
+
+// Between waits until the journal has reached one revision, and returns the keys written after another. It leaves out chatty ones.
+func (j *Journal) Between(ctx context.Context, after, upTo int64) ([]string, error) {
+	if err := j.reach(ctx, upTo); err != nil {
+		return nil, err
+	}
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	var keys []string
+	for _, change := range j.changes {
+		if change.revision > after && j.perKey[change.Object.Key] <= chatty {
+			keys = append(keys, change.Object.Key)
+		}
+	}
+	return keys, nil
 }
 
 // AwaitChange returns once a change after a revision has been recorded, or the context has ended.

@@ -3,6 +3,7 @@
 package evidence
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/switchback-k8s/switchback/clusters"
@@ -55,7 +56,7 @@ type Step struct {
 	// Refusal is set when the step was refused, or should have been and was not, against the scenario's word.
 	Refusal *Refusal `json:"refusal,omitempty"`
 	// Gaps says, for each part of the evidence that is missing or partial, why.
-	Gaps map[Part]string `json:"gaps,omitempty"`
+	Gaps map[Part]Quote `json:"gaps,omitempty"`
 
 	Processes []Process `json:"processes,omitempty"`
 	State
@@ -92,6 +93,8 @@ type Effects struct {
 	Opaque bool `json:"opaque,omitempty"`
 	// Release names the release that it installs, rolls back or uninstalls.
 	Release string `json:"release,omitempty"`
+	// Installs is whether that release is still installed afterwards, even if it then has no objects.
+	Installs bool `json:"installs,omitempty"`
 	// RestoredTo is the etcd revision of the snapshot that it restored.
 	RestoredTo int64 `json:"restoredTo,omitempty"`
 }
@@ -119,9 +122,9 @@ func (s *Step) Lack(part Part, err error) {
 		return
 	}
 	if s.Gaps == nil {
-		s.Gaps = map[Part]string{}
+		s.Gaps = map[Part]Quote{}
 	}
-	s.Gaps[part] = err.Error()
+	s.Gaps[part] = QuoteOf(err)
 }
 
 // Observed reports whether the cluster was examined after the step.
@@ -133,14 +136,14 @@ func (s *Step) Observed() bool {
 type Failure struct {
 	clusters.Place
 	Version string `json:"version"`
-	Cause   string `json:"cause"`
-	LogTail string `json:"logTail,omitempty"`
+	Cause   Quote  `json:"cause"`
+	LogTail Quote  `json:"logTail,omitempty"`
 }
 
 // Refusal is the system under test declining a step.
 type Refusal struct {
 	Message string `json:"message"`
-	Words   string `json:"words,omitempty"`
+	Words   Quote  `json:"words,omitempty"`
 	// Object is what the refused request was about.
 	Object *reports.Object `json:"object,omitempty"`
 	// Update is whether that request was an update to an existing wanted object.
@@ -157,8 +160,16 @@ type Process struct {
 	Asked string `json:"asked,omitempty"`
 	// Running is empty if the process did not answer, and Problem then says why.
 	Running string `json:"running,omitempty"`
-	Problem string `json:"problem,omitempty"`
+	Problem Quote  `json:"problem,omitempty"`
+	// Said is the answer of a release's probe that did not name the version asked for. Running is then OtherVersion.
+	Said Quote `json:"said,omitempty"`
 }
+
+// OtherVersion is what runs, by the word of a probe whose answer is only quoted.
+const OtherVersion = "another version"
+
+// Version is what the process says that it runs.
+func (p Process) Version() string { return cmp.Or(string(p.Said), p.Running) }
 
 // Wanted is an object that the scenario applied, released or protected, and has not withdrawn.
 type Wanted struct {
@@ -174,15 +185,13 @@ type Wanted struct {
 	// Fields counts the applied fields that were looked for, and Missing lists those that were not found.
 	Fields  int     `json:"fields,omitempty"`
 	Missing []Field `json:"missing,omitempty"`
-	// DryRun is the outcome of applying its manifest again. It is nil if that was not tried.
+	// DryRun is the outcome of applying its manifest again. That is tried before and after a change of versions or settings.
 	DryRun *DryRun `json:"dryRun,omitempty"`
 }
 
 // Field is an applied field that an apiserver no longer returns.
 type Field struct {
 	Path string `json:"path"`
-	// Value is JSON, or a salted digest for a Secret.
-	Value string `json:"value"`
 	// Stored is whether etcd still holds it.
 	Stored bool `json:"stored"`
 }
@@ -190,7 +199,9 @@ type Field struct {
 // DryRun is an apiserver's answer to an update that was not to be kept.
 type DryRun struct {
 	// Refusal is empty if every member accepted it.
-	Refusal string `json:"refusal,omitempty"`
+	Refusal Quote `json:"refusal,omitempty"`
+	// Undeclared is whether the refusal is for a field that the server does not know.
+	Undeclared bool `json:"undeclared,omitempty"`
 	// VersionUnserved is whether a member serves the kind, but not in the manifest's version.
 	VersionUnserved bool `json:"versionUnserved,omitempty"`
 }
@@ -227,6 +238,9 @@ type Request struct {
 	Agent string `json:"agent"`
 }
 
+// UndeclaredField is how server-side apply refuses a field that it does not know.
+const UndeclaredField = "not declared in schema"
+
 // Astray stands, before the key, in the words about an unreadable object that the server did not find.
 const Astray = "though etcd holds it at"
 
@@ -241,7 +255,7 @@ type Canary struct {
 	// Ability is such as "cascading deletion".
 	Ability string `json:"ability"`
 	// Problem is empty if it worked.
-	Problem string `json:"problem,omitempty"`
+	Problem Quote `json:"problem,omitempty"`
 }
 
 // Trial is an earlier apiserver, started on a copy of the data.
@@ -253,7 +267,7 @@ type Trial struct {
 	Failure *Failure `json:"failure,omitempty"`
 	Server  *Server  `json:"server,omitempty"`
 	// Gap says why it could not be tried.
-	Gap string `json:"gap,omitempty"`
+	Gap Quote `json:"gap,omitempty"`
 }
 
 // Twin is a fresh install of the path's final state.
@@ -264,8 +278,10 @@ type Twin struct {
 	Unmixed []*Object `json:"unmixed,omitempty"`
 	// Skipped lists the steps that applied something which the twin refused.
 	Skipped []int `json:"skipped,omitempty"`
+	// Waited is how long its controllers had been given when it was read.
+	Waited time.Duration `json:"waited,omitempty"`
 	// Reused is whether an earlier run built it.
 	Reused bool `json:"reused,omitempty"`
 	// Gap says why it could not be built.
-	Gap string `json:"gap,omitempty"`
+	Gap Quote `json:"gap,omitempty"`
 }

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/switchback-k8s/switchback/internal/whole"
 	"github.com/switchback-k8s/switchback/reports"
@@ -79,7 +80,20 @@ func Load(dir string) (*Run, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s is damaged (%w): copy it again, or repeat the run", path, err)
 	}
+	run.migrate()
 	return run, nil
+}
+
+// migrate works out what evidence of the first release does not state.
+func (r *Run) migrate() {
+	for _, step := range r.Steps {
+		for _, wanted := range step.Wanted {
+			step.Installs = step.Installs || step.Release != "" && wanted.Release == step.Release
+			if dryRun := wanted.DryRun; dryRun != nil && strings.Contains(string(dryRun.Refusal), UndeclaredField) {
+				dryRun.Undeclared = true
+			}
+		}
+	}
 }
 
 // check makes sure that step numbers can be used as indexes, and that no list has a hole.

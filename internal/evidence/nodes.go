@@ -5,7 +5,7 @@ import "slices"
 // Unplaced says why a pod has no node, though its workload once had more pods on nodes than it has now.
 type Unplaced struct {
 	// Words is what the scheduler last said of it.
-	Words string `json:"words,omitempty"`
+	Words Quote `json:"words,omitempty"`
 	// Obstacles is empty unless every node is ruled out by something that will not pass by itself.
 	Obstacles []Obstacle `json:"obstacles,omitempty"`
 	// Overdue is whether it was waited for until the settle deadline.

@@ -16,3 +16,6 @@ func (r Request) By(release string) bool {
 	return r.User == ToolUser(release) || r.User == ControllerUser(release) ||
 		strings.HasPrefix(r.User, "system:serviceaccount:") && strings.HasSuffix(r.User, ":"+ControllerAccount(release))
 }
+
+// ControllerOf is the component that a release's controller is, in a Failure.
+func ControllerOf(release string) string { return "the controller of " + release }

@@ -107,6 +107,11 @@ type Facts struct {
 	PodTemplate string `json:"podTemplate,omitempty"`
 	Spec        string `json:"spec,omitempty"`
 
+	// Replicas describes a workload that keeps a number of pods.
+	Replicas *Replicas `json:"replicas,omitempty"`
+	// ByAPIServer is whether, by its managed fields, nobody but an apiserver has written it.
+	ByAPIServer bool `json:"byAPIServer,omitempty"`
+
 	// Node is where a pod is bound, or the one node that another object is of use to.
 	Node string `json:"node,omitempty"`
 	// Ready, Finished, Restarts and Unplaced describe a pod. One that is being deleted is not Ready.
@@ -128,8 +133,32 @@ type Facts struct {
 	// Defines describes a CustomResourceDefinition.
 	Defines *Definition `json:"defines,omitempty"`
 	// Blocked is what the object's own status says holds up its deletion.
-	Blocked string `json:"blocked,omitempty"`
+	Blocked Quote `json:"blocked,omitempty"`
 }
+
+// Replicas is how many pods a workload should have, and how many are Ready.
+type Replicas struct {
+	Wanted int64 `json:"wanted"`
+	Ready  int64 `json:"ready"`
+	// Shortage is nil unless some are missing, and the cluster has come to rest without them.
+	Shortage *Shortage `json:"shortage,omitempty"`
+}
+
+// Shortage says why a workload does not get its pods.
+type Shortage struct {
+	Cause ShortageCause `json:"cause"`
+	Words Quote         `json:"words,omitempty"`
+}
+
+// ShortageCause is how far a missing pod gets.
+type ShortageCause string
+
+// The causes.
+const (
+	PodsRefused     ShortageCause = "refused"
+	PodsUnscheduled ShortageCause = "unscheduled"
+	PodsUnready     ShortageCause = "unready"
+)
 
 // Definition is a custom resource's kind and versions.
 type Definition struct {
@@ -161,7 +190,7 @@ type Server struct {
 	// Undiscovered lists the API groups whose discovery failed, so that it is unknown what they serve.
 	Undiscovered []string `json:"undiscovered,omitempty"`
 	// Unreadable holds the error for each etcd key that it could not read.
-	Unreadable map[string]string `json:"unreadable,omitempty"`
+	Unreadable map[string]Quote `json:"unreadable,omitempty"`
 }
 
 // Resource returns the server's resource for a kind, or nil.

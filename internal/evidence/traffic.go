@@ -68,7 +68,7 @@ type Outage struct {
 	From     time.Time `json:"from"`
 	To       time.Time `json:"to"`
 	// Error is the first request's.
-	Error string `json:"error"`
+	Error Quote `json:"error"`
 }
 
 // During returns how much of the outage fell in a step.

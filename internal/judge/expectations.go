@@ -59,13 +59,14 @@ func matches(m evidence.Matcher, finding reports.Finding, object reports.Object)
 }
 
 func naming(objects []reports.Object) string {
-	switch {
-	case objects[0] == (reports.Object{}):
+	if objects[0] == (reports.Object{}) {
 		return ""
-	case len(objects) == 1:
-		return fmt.Sprintf(" on %s", objects[0])
 	}
-	return fmt.Sprintf(" on %s and %d more", objects[0], len(objects)-1)
+	names := make([]string, len(objects))
+	for i, object := range objects {
+		names[i] = object.String()
+	}
+	return " on " + strings.Join(names, ", ")
 }
 
 func describe(m evidence.Matcher) string {

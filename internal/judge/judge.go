@@ -27,6 +27,9 @@ func Run(run *evidence.Run) *reports.Result {
 		APIVersion: reports.APIVersion, Kind: "Result", Run: run.Run, Findings: []reports.Finding{},
 		Steps: steps(run), Storage: storage(run), Coverage: coverage(run), Traffic: traffic(run), LowestReady: lowestReady(run),
 	}
+	if last := len(run.Steps) - 1; last > 0 {
+		run.Steps[last].Lack(evidence.Settled, run.Steps[last].Overtaken(run.Steps[last-1]))
+	}
 	var untried int
 	result.Rollback, untried = rollback(run)
 	result.Rollback.Trials = trials(run)
@@ -36,6 +39,7 @@ func Run(run *evidence.Run) *reports.Result {
 	var blockers []reports.Finding
 	for i, rule := range all {
 		outcomes[i] = safely(rule, run)
+		result.FreshRoles += outcomes[i].FreshRoles
 		for _, finding := range outcomes[i].Findings {
 			// Step 1 only starts the copy. What it shows excuses no gap either, or a path that was never judged could pass.
 			if run.Snapshot != nil && finding.Step == 1 {

@@ -36,9 +36,9 @@ func running(processes []evidence.Process) []reports.Running {
 		if component == "release" {
 			component = process.Name
 		}
-		i := slices.IndexFunc(counts, func(r reports.Running) bool { return r.Component == component && r.Version == process.Running })
+		i := slices.IndexFunc(counts, func(r reports.Running) bool { return r.Component == component && r.Version == process.Version() })
 		if i < 0 {
-			i, counts = len(counts), append(counts, reports.Running{Component: component, Version: process.Running})
+			i, counts = len(counts), append(counts, reports.Running{Component: component, Version: process.Version()})
 		}
 		counts[i].Count++
 	}

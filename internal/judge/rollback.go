@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/switchback-k8s/switchback/internal/evidence"
+	"github.com/switchback-k8s/switchback/internal/rules"
 	"github.com/switchback-k8s/switchback/reports"
 )
 
@@ -20,7 +21,7 @@ func rollback(run *evidence.Run) (answer reports.Rollback, untried int) {
 		// Without a census there was nothing to copy.
 		trial, gap := step.Trial, step.Gaps[evidence.Census]
 		if trial != nil {
-			answer.To, gap = trial.Version, cmp.Or(trial.Gap, undiscovered(step))
+			answer.To, gap = trial.Version, cmp.Or(trial.Gap, evidence.Quote(undiscovered(step)))
 			if lost := lostTo(run, step); len(lost) > 0 || trial.Failure != nil {
 				answer.Possible, answer.LostAtStep, answer.Objects, answer.Reason = reports.No, step.Number, append(answer.Objects, lost...), ""
 				if trial.Failure != nil {
@@ -70,6 +71,7 @@ func undiscovered(step *evidence.Step) string {
 }
 
 // lostTo lists what the earlier apiserver could not read or serve, leaving out what it could not before the upgrade either.
+// Nor does it miss what a later Kubernetes made for itself in an API that it does not serve.
 func lostTo(run *evidence.Run, step *evidence.Step) []reports.Object {
 	trial := step.Trial
 	if trial.Server == nil {
@@ -77,14 +79,15 @@ func lostTo(run *evidence.Run, step *evidence.Step) []reports.Object {
 	}
 	earlier := evidence.State{Servers: []*evidence.Server{trial.Server}}.View()
 	before := run.Steps[max(0, trial.Since-2)].View()
+	own := rules.KubernetesOwn(run)
 	var lost []reports.Object
 	for _, object := range step.Objects {
 		if was := before.Named(object.ID); was != nil && (before.Unserved(was) || before.Unreadable(was)) {
 			continue
 		}
 		if earlier.Unreadable(object) {
-			lost = append(lost, object.Reported("unreadable: "+trial.Server.Unreadable[object.Key]))
-		} else if earlier.Unserved(object) {
+			lost = append(lost, object.Reported("unreadable: "+string(trial.Server.Unreadable[object.Key])))
+		} else if earlier.Unserved(object) && !own(object, step) {
 			lost = append(lost, object.Reported("unserved"))
 		}
 	}

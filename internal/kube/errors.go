@@ -8,10 +8,8 @@ import (
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/switchback-k8s/switchback/internal/egress"
-	"github.com/switchback-k8s/switchback/internal/secrets"
 )
 
 // Answered reports whether an error is the server's answer, and not a failure to reach it.
@@ -82,9 +80,15 @@ func Until(ctx context.Context, deadline time.Duration, attempt func(context.Con
 // Says reports whether an error's text contains a phrase.
 func Says(err error, phrase string) bool { return err != nil && strings.Contains(err.Error(), phrase) }
 
-// Words returns a server's error about an object, without any of a Secret's values that it may quote.
-func Words(err error, object *unstructured.Unstructured) string {
-	var hider secrets.Hider
-	hider.Learn(object)
-	return hider.Hide(err.Error())
+// Words returns a server's error, less the comparison of two objects that may follow a field's reason.
+func Words(err error) string {
+	words := err.Error()
+	if status, ok := errors.AsType[*apierrors.StatusError](err); ok && status.ErrStatus.Details != nil {
+		for _, cause := range status.ErrStatus.Details.Causes {
+			if reason, _, more := strings.Cut(cause.Message, "\n"); more && cause.Field != "" {
+				words = strings.Replace(words, cause.Message, reason, 1)
+			}
+		}
+	}
+	return words
 }

@@ -20,62 +20,57 @@ type Field struct {
 	Value any
 }
 
-// selector takes one step down: to a map's key, or to a list's item by its name or else its index.
+// selector takes one step down: to a map's key, or to an item of one of the manifest's lists.
 type selector struct {
 	key   string
-	item  bool
+	list  *list
 	index int
 }
 
-// Path is such as spec.containers[name=web].ports[0].protocol.
+// Path is such as spec.containers[name=web].args[0]. An index is the item's place in the manifest.
 func (f Field) Path() string {
 	var path strings.Builder
 	for _, s := range f.path {
 		switch {
-		case !s.item && strings.ContainsAny(s.key, "./"):
+		case s.list != nil:
+			fmt.Fprintf(&path, "[%s]", s.list.label(s.index))
+		case strings.ContainsAny(s.key, "./"):
 			fmt.Fprintf(&path, "[%q]", s.key)
-		case !s.item:
-			path.WriteString("." + s.key)
-		case s.key != "":
-			fmt.Fprintf(&path, "[name=%s]", s.key)
 		default:
-			fmt.Fprintf(&path, "[%d]", s.index)
+			path.WriteString("." + s.key)
 		}
 	}
 	return strings.TrimPrefix(path.String(), ".")
 }
 
-// In reports whether content has the field, with any value. Others may change a value; only its loss counts.
-func (f Field) In(content map[string]any) bool { return f.valueIn(content) != nil }
+// Content is an object in which fields are looked for.
+type Content struct {
+	object map[string]any
+	// paired holds, for each list of the manifest, the object's counterpart of each item.
+	paired map[*list][]any
+}
 
-func (f Field) valueIn(content map[string]any) any {
-	var at any = content
+// Search prepares to look for fields in an object.
+func Search(object map[string]any) *Content { return &Content{object, map[*list][]any{}} }
+
+// Has reports whether the object has a field, with any value. Others may change a value; only its loss counts.
+func (c *Content) Has(f Field) bool { return c.value(f) != nil }
+
+func (c *Content) value(f Field) any {
+	var at any = c.object
 	for _, s := range f.path {
-		at = s.from(at)
+		if s.list == nil {
+			fields, _ := at.(map[string]any)
+			at = fields[s.key]
+			continue
+		}
+		if c.paired[s.list] == nil {
+			items, _ := at.([]any)
+			c.paired[s.list] = s.list.pair(items)
+		}
+		at = c.paired[s.list][s.index]
 	}
 	return at
-}
-
-func (s selector) from(parent any) any {
-	if !s.item {
-		fields, _ := parent.(map[string]any)
-		return fields[s.key]
-	}
-	items, _ := parent.([]any)
-	index := s.index
-	if s.key != "" {
-		index = slices.IndexFunc(items, func(item any) bool { return nameOf(item) == s.key })
-	}
-	if index < 0 || index >= len(items) {
-		return nil
-	}
-	return items[index]
-}
-
-func nameOf(item any) string {
-	fields, _ := item.(map[string]any)
-	name, _ := fields["name"].(string)
-	return name
 }
 
 // kept returns the manifest's fields that the server's answer has too. That leaves out
@@ -94,7 +89,8 @@ func kept(manifest, live *unstructured.Unstructured) []Field {
 		maps.Copy(both, data)
 		content["data"] = both
 	}
-	return slices.DeleteFunc(leaves(nil, content), func(f Field) bool { return !f.In(live.Object) })
+	answer := Search(live.Object)
+	return slices.DeleteFunc(leaves(nil, content, ownershipOf(live)), func(f Field) bool { return !answer.Has(f) })
 }
 
 func metadata(object *unstructured.Unstructured, field string) any {
@@ -102,25 +98,18 @@ func metadata(object *unstructured.Unstructured, field string) any {
 	return value
 }
 
-func leaves(path []selector, value any) []Field {
+func leaves(path []selector, value any, owned ownership) []Field {
 	var fields []Field
 	switch value := value.(type) {
 	case nil:
 	case map[string]any:
 		for _, key := range slices.Sorted(maps.Keys(value)) {
-			fields = append(fields, leaves(append(slices.Clip(path), selector{key: key}), value[key])...)
+			fields = append(fields, leaves(append(slices.Clip(path), selector{key: key}), value[key], owned.field(key))...)
 		}
 	case []any:
-		names := map[string]int{}
-		for _, item := range value {
-			names[nameOf(item)]++
-		}
+		l, inside := newList(value, owned), owned.items()
 		for i, item := range value {
-			step := selector{item: true, index: i}
-			if names[nameOf(item)] == 1 {
-				step.key = nameOf(item)
-			}
-			fields = append(fields, leaves(append(slices.Clip(path), step), item)...)
+			fields = append(fields, leaves(append(slices.Clip(path), selector{list: l, index: i}), item, inside)...)
 		}
 	default:
 		fields = []Field{{path, value}}
@@ -143,9 +132,9 @@ func (e *Entry) merge(step int, patch []byte, live *unstructured.Unstructured) e
 	if err != nil {
 		return fmt.Errorf("merge the patch into the manifest of %s: %w", live.GetName(), err)
 	}
-	fields := kept(manifest, live)
+	fields, merged, answer := kept(manifest, live), Search(manifest.Object), Search(live.Object)
 	for _, field := range e.Fields {
-		if sameJSON(field.valueIn(manifest.Object), field.Value) && !field.In(live.Object) {
+		if sameJSON(merged.value(field), field.Value) && !answer.Has(field) {
 			fields = append(fields, field)
 		}
 	}

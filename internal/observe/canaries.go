@@ -45,7 +45,7 @@ func (o *Observer) Canaries(ctx context.Context) ([]evidence.Canary, error) {
 	var untried error
 	for _, trial := range trials {
 		if dead, ok := errors.AsType[deadCanary](trial.outcome); ok || trial.outcome == nil {
-			canaries = append(canaries, evidence.Canary{Ability: trial.ability, Problem: dead.problem})
+			canaries = append(canaries, evidence.Canary{Ability: trial.ability, Problem: evidence.Quote(dead.problem)})
 		} else {
 			untried = errors.Join(untried, fmt.Errorf("%s could not be tried: %w", trial.ability, trial.outcome))
 		}

@@ -65,7 +65,7 @@ func (o *Observer) awaitMoves(ctx context.Context, nodes []corev1.Node, pods []c
 			return fmt.Errorf("pod %s/%s keeps changing", pod.Namespace, pod.Name)
 		}
 		uid := string(pod.UID)
-		unplaced := &evidence.Unplaced{Words: placement.Condition(pod, corev1.PodScheduled).Message, Obstacles: cluster.Stranded(pod)}
+		unplaced := &evidence.Unplaced{Words: evidence.Quote(placement.Condition(pod, corev1.PodScheduled).Message), Obstacles: cluster.Stranded(pod)}
 		o.moves.unplaced[uid] = unplaced
 		if unplaced.Obstacles != nil {
 			delete(o.moves.since, uid)
@@ -133,6 +133,10 @@ func (o *Observer) prod(ctx context.Context, pod *corev1.Pod) {
 	patch := fmt.Appendf(nil, `{"metadata":{"annotations":{"switchback.test/retried":%q}}}`, time.Now().UTC().Format(time.RFC3339))
 	_, err := o.api().CoreV1().Pods(pod.Namespace).Patch(ctx, pod.Name, types.MergePatchType, patch, metav1.PatchOptions{})
 	o.moves.prodded[uid] = !kube.Passing(err)
+	if err == nil {
+		o.Note(fmt.Sprintf("the scheduler had stopped trying pod %s/%s, so Switchback annotated it to make it try again; "+
+			"left alone, it may stay Pending for up to five minutes", pod.Namespace, pod.Name))
+	}
 }
 
 // annotate adds to a stored pod what the latest look found out about it.

@@ -18,6 +18,9 @@ import (
 func factsOf(id evidence.ID, body *unstructured.Unstructured, salt evidence.Salt) evidence.Facts {
 	facts := census.PlacementOf(id, body)
 	facts.Node = cmp.Or(facts.Node, nodeOf(id, body))
+	managers := census.Field[[]any](body.Object, "metadata", "managedFields")
+	facts.ByAPIServer = len(managers) > 0 &&
+		!slices.ContainsFunc(managers, func(entry any) bool { return census.Field[string](entry, "manager") != "kube-apiserver" })
 	if template := census.Field[map[string]any](body.Object, "spec", "template"); template != nil {
 		facts.PodTemplate = salt.Digest(template)
 	} else if body.GetGeneration() > 0 {
@@ -33,7 +36,16 @@ func factsOf(id evidence.ID, body *unstructured.Unstructured, salt evidence.Salt
 			facts.References = podReferences(pod)
 		}
 	case id.Is("", "Namespace"):
-		facts.Blocked = census.Conditions(body.Object, func(kind string) bool { return strings.HasPrefix(kind, "Namespace") })
+		facts.Blocked = evidence.Quote(census.Conditions(body.Object, func(kind string) bool { return strings.HasPrefix(kind, "Namespace") }))
+	case id.Is("apps", "DaemonSet"):
+		facts.Replicas = &evidence.Replicas{
+			Wanted: census.Field[int64](body.Object, "status", "desiredNumberScheduled"), Ready: census.Field[int64](body.Object, "status", "numberReady"),
+		}
+	case id.Is("apps", "Deployment"), id.Is("apps", "StatefulSet"), id.Is("", "ReplicationController"),
+		id.Is("apps", "ReplicaSet") && !ofDeployment(body):
+		facts.Replicas = &evidence.Replicas{
+			Wanted: census.Field[int64](body.Object, "spec", "replicas"), Ready: census.Field[int64](body.Object, "status", "readyReplicas"),
+		}
 	case id.Is("", "Secret"), id.Is("", "ConfigMap"):
 		facts.Manifest = helmManifest(body)
 	case id.Is(rbacv1.GroupName, "Role"), id.Is(rbacv1.GroupName, "ClusterRole"):
@@ -73,7 +85,10 @@ func permissions(role *rbacv1.ClusterRole) []string {
 		things := slices.Clone(rule.NonResourceURLs)
 		for _, group := range rule.APIGroups {
 			for _, resource := range rule.Resources {
-				name := strings.TrimSuffix(resource+"."+group, ".")
+				name := resource + "." + group
+				if name != "*." { // A bare star is every non-resource URL.
+					name = strings.TrimSuffix(name, ".")
+				}
 				if len(rule.ResourceNames) == 0 {
 					things = append(things, name)
 				}

@@ -5,18 +5,21 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	clientv3 "go.etcd.io/etcd/client/v3"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/switchback-k8s/switchback/clusters"
 	"github.com/switchback-k8s/switchback/internal/census"
 	"github.com/switchback-k8s/switchback/internal/evidence"
 	"github.com/switchback-k8s/switchback/internal/kube"
 	"github.com/switchback-k8s/switchback/internal/scenario"
+	"github.com/switchback-k8s/switchback/internal/secrets"
 )
 
 // readDeadline limits one read of etcd.
@@ -28,17 +31,26 @@ type Observer struct {
 	Etcd   *clientv3.Client
 	// Aside lists API groups that were taken out of the cluster, so that it is unknown what they would serve.
 	Aside []string
+	// Note records something that readers of the result should know.
+	Note func(string)
 
 	prefix census.Prefix
 	// encryption holds each member's encryption configuration, if it has one.
 	encryption map[int][]byte
 	deadlines  scenario.Deadlines
 	salt       evidence.Salt
+	hider      *secrets.Hider
 	journal    *census.Journal
+	// journalFrom is the revision after which the journal saw every object.
+	journalFrom int64
 
 	// known is the last that was seen of each key, for objects whose bytes do not say what they are.
 	known map[string]*evidence.Object
-	// dueSince and restlessSince say, by UID, when the wait for an object began. Each object is waited for once.
+	// served holds every kind that some member has served, in each of its API versions.
+	served map[schema.GroupVersionKind]bool
+	// shortages says, by UID, why the latest look found a workload at rest without all its pods.
+	shortages map[string]*evidence.Shortage
+	// dueSince and restlessSince say, by UID, when the wait for an object began. Each is waited for once, until WaitAnew.
 	dueSince, restlessSince map[string]time.Time
 	// excused describes, by UID, the pods and workloads that are no longer waited for.
 	excused map[string]string
@@ -49,8 +61,8 @@ type Observer struct {
 	early map[int]*evidence.Server
 }
 
-// New connects to a cluster, which need not be healthy.
-func New(access clusters.Access, deadlines scenario.Deadlines, salt evidence.Salt) (*Observer, error) {
+// New connects to a cluster, which need not be healthy. The hider learns of every object that is seen.
+func New(access clusters.Access, deadlines scenario.Deadlines, salt evidence.Salt, hider *secrets.Hider) (*Observer, error) {
 	routes, err := kube.Connect(access)
 	if err != nil {
 		return nil, err
@@ -60,7 +72,8 @@ func New(access clusters.Access, deadlines scenario.Deadlines, salt evidence.Sal
 		return nil, err
 	}
 	return &Observer{
-		Routes: routes, Etcd: etcd, prefix: census.Prefix(access.EtcdPrefix), encryption: map[int][]byte{}, deadlines: deadlines, salt: salt, moves: newMoves(),
+		Routes: routes, Etcd: etcd, prefix: census.Prefix(access.EtcdPrefix), encryption: map[int][]byte{}, Note: func(string) {},
+		deadlines: deadlines, salt: salt, hider: hider, moves: newMoves(), served: map[schema.GroupVersionKind]bool{},
 		known: map[string]*evidence.Object{}, dueSince: map[string]time.Time{}, restlessSince: map[string]time.Time{},
 	}, nil
 }
@@ -84,7 +97,7 @@ func (o *Observer) Begin(ctx context.Context) error {
 		return err
 	}
 	o.stopJournal()
-	o.journal = census.Follow(o.Etcd, o.prefix, revision, o.salt)
+	o.journal, o.journalFrom = census.Follow(o.Etcd, o.prefix, revision, o.salt, o.hider.Learn), revision
 	return o.createNamespace(ctx, evidence.ProbeNamespace)
 }
 
@@ -118,6 +131,44 @@ func (o *Observer) Changes(ctx context.Context, revision int64) ([]evidence.Chan
 		}
 	}
 	return changes, err
+}
+
+// WrittenAfter returns the keys that have been written since a revision, less those that are written all the time.
+func (o *Observer) WrittenAfter(ctx context.Context, revision int64) ([]string, error) {
+	ctx, cancel := context.WithTimeout(ctx, readDeadline)
+	defer cancel()
+	now, err := census.Revision(ctx, o.Etcd)
+	if err != nil {
+		return nil, err
+	}
+	return o.journal.Between(ctx, revision, now)
+}
+
+// AwaitChange returns once an object has been written after a revision, or the context has ended.
+func (o *Observer) AwaitChange(ctx context.Context, revision int64) {
+	o.journal.AwaitChange(ctx, revision)
+}
+
+// Served lists the kinds that any reading so far found served in an API version.
+func (o *Observer) Served(version schema.GroupVersion) []string {
+	var kinds []string
+	for gvk := range o.served {
+		if gvk.GroupVersion() == version {
+			kinds = append(kinds, gvk.Kind)
+		}
+	}
+	slices.Sort(kinds)
+	return kinds
+}
+
+// Seen reports whether any reading so far held an object.
+func (o *Observer) Seen(id evidence.ID) bool {
+	for _, object := range o.known {
+		if object.ID == id {
+			return true
+		}
+	}
+	return false
 }
 
 func (o *Observer) api() *kube.Client { return o.Routes[evidence.Balancer] }

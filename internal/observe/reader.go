@@ -73,7 +73,7 @@ func (o *Observer) discover(ctx context.Context, member int, found *census.Censu
 	if r.server == nil {
 		return nil, err
 	}
-	r.server.Member, r.server.Unreadable = member, map[string]string{}
+	r.server.Member, r.server.Unreadable = member, map[string]evidence.Quote{}
 	r.server.Undiscovered = slices.Concat(r.server.Undiscovered, o.Aside)
 	r.server.Resources = slices.Clone(r.server.Resources)
 	return r, markEncryption(r.server, o.encryption[member])
@@ -159,12 +159,12 @@ func (r *reader) get(ctx context.Context, resource *evidence.Resource, object *e
 	case err == nil:
 		return nil
 	case apierrors.IsNotFound(err):
-		// A 404 that names no object is about the resource, and an encrypted object's name is only inferred from its key.
-		if !kube.Says(err, strconv.Quote(object.Name)+" not found") || object.Encoding == evidence.Encrypted {
-			return nil
-		}
 		if stored, etcdErr := r.stillStored(ctx, object); !stored {
 			return etcdErr
+		}
+		// A 404 that names no object is about the resource, and says nothing of whether this one can be read.
+		if !kube.Says(err, strconv.Quote(object.Name)+" not found") {
+			return err
 		}
 		err = fmt.Errorf("%w, %s %s", err, evidence.Astray, object.Key)
 	case kube.Simulated(err):
@@ -175,7 +175,7 @@ func (r *reader) get(ctx context.Context, resource *evidence.Resource, object *e
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.server.Unreadable[object.Key] = withoutContent(err.Error())
+	r.server.Unreadable[object.Key] = evidence.Quote(withoutContent(err.Error()))
 	return nil
 }
 

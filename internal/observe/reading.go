@@ -6,15 +6,16 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/switchback-k8s/switchback/internal/census"
 	"github.com/switchback-k8s/switchback/internal/evidence"
 	"github.com/switchback-k8s/switchback/internal/kube"
-	"github.com/switchback-k8s/switchback/internal/secrets"
 )
 
 // Reading is the cluster at one moment. Only its State may be saved.
@@ -25,15 +26,6 @@ type Reading struct {
 	Incomplete error
 	// bodies holds what each member returned, in its preferred versions.
 	bodies map[int]map[evidence.ID]*unstructured.Unstructured
-}
-
-// Teach tells a hider of the Secrets that were read.
-func (r *Reading) Teach(hider *secrets.Hider) {
-	for _, bodies := range r.bodies {
-		for _, body := range bodies {
-			hider.Learn(body)
-		}
-	}
 }
 
 // Read takes a census, and asks every member for every object in it. It fails only if etcd cannot be read.
@@ -97,6 +89,7 @@ func (o *Observer) identify(objects []*evidence.Object, readers []*reader) {
 		}
 	}
 	view := state.View()
+	resources = builtInFirst(resources, objects)
 	for _, object := range objects {
 		known := o.known[object.Key]
 		switch {
@@ -115,15 +108,39 @@ func (o *Observer) identify(objects []*evidence.Object, readers []*reader) {
 	}
 }
 
+// builtInFirst keeps a built-in resource's keys, which do not name its group, from being taken for those of a CRD with the same plural.
+func builtInFirst(resources []evidence.Resource, objects []*evidence.Object) []evidence.Resource {
+	defined := map[string]int{}
+	for _, object := range objects {
+		if _, name, is := strings.Cut(object.Key, "/apiextensions.k8s.io/customresourcedefinitions/"); is {
+			defined[name] = 1
+		}
+	}
+	slices.SortStableFunc(resources, func(a, b evidence.Resource) int { return defined[a.Name()] - defined[b.Name()] })
+	return resources
+}
+
 // complete adds what only an apiserver can tell: each object's facts, and the metadata of encrypted ones.
 func (o *Observer) complete(reading *Reading) {
 	members := slices.Sorted(maps.Keys(reading.bodies))
+	for _, server := range reading.Servers {
+		for _, resource := range server.Resources {
+			for _, version := range resource.Versions {
+				o.served[schema.GroupVersionKind{Group: resource.Group, Version: version, Kind: resource.Kind}] = true
+			}
+		}
+	}
 	for _, object := range reading.Objects {
+		known := o.known[object.Key]
+		unlearnt := (object.Encoding == evidence.Encrypted || object.Modified <= o.journalFrom) && (known == nil || known.Modified != object.Modified)
 		o.known[object.Key] = object
 		for _, member := range members {
 			body := reading.bodies[member][object.ID]
 			if body == nil {
 				continue
+			}
+			if unlearnt {
+				o.hider.Learn(body)
 			}
 			if object.Encoding == evidence.Encrypted {
 				object.Meta = census.MetaOf(body)
@@ -131,6 +148,9 @@ func (o *Observer) complete(reading *Reading) {
 			if object.UID == string(body.GetUID()) {
 				object.Facts = factsOf(object.ID, body, o.salt)
 				o.moves.annotate(object)
+				if object.Replicas != nil {
+					object.Replicas.Shortage = o.shortages[object.UID]
+				}
 				break
 			}
 		}

@@ -39,8 +39,7 @@ type restlessError struct {
 }
 
 func (e restlessError) Error() string {
-	stuck := slices.Sorted(maps.Values(e.moving))
-	return fmt.Sprintf("after %s, %s", e.deadline, strings.Join(stuck[:min(len(stuck), 3)], "; "))
+	return fmt.Sprintf("after %s: %s", e.deadline, strings.Join(slices.Sorted(maps.Values(e.moving)), "\n"))
 }
 
 // SettleAsFarAsItCan is Settle for a cluster that has a past. What does not come to rest is described, and never waited for again.
@@ -64,6 +63,7 @@ func (o *Observer) SettleAsFarAsItCan(ctx context.Context) (stuck []string, roll
 
 func (o *Observer) rest(ctx context.Context) error {
 	var moving map[string]string
+	o.shortages = nil
 	err := kube.Await(ctx, o.deadlines.Settle+readDeadline, func(ctx context.Context) error {
 		if err := o.journal.Quiet(ctx, quietSpan); err != nil {
 			return err
@@ -74,7 +74,9 @@ func (o *Observer) rest(ctx context.Context) error {
 		if err := errors.Join(nodesErr, podsErr, workloadsErr); err != nil {
 			return fmt.Errorf("list workloads: %w", err)
 		}
-		moving = restless(nodes.Items, pods.Items, workloads)
+		look := newLook(nodes.Items, pods.Items, workloads)
+		look.refused = o.refusals(ctx, look)
+		moving = look.restless()
 		maps.DeleteFunc(moving, func(uid, _ string) bool { return o.excused[uid] != "" })
 		maps.DeleteFunc(o.restlessSince, func(uid string, _ time.Time) bool { return moving[uid] == "" })
 		waiting := o.awaitMoves(ctx, nodes.Items, pods.Items)
@@ -83,12 +85,22 @@ func (o *Observer) rest(ctx context.Context) error {
 				waiting = errors.New(what)
 			}
 		}
+		if waiting == nil {
+			o.shortages = o.explain(ctx, look, moving)
+		}
 		return waiting
 	})
 	if err == nil && len(moving) > 0 {
 		return restlessError{moving, o.deadlines.Settle}
 	}
 	return err
+}
+
+// WaitAnew gives whatever is overdue its whole deadline again, since a step may have freed it.
+func (o *Observer) WaitAnew() {
+	clear(o.dueSince)
+	clear(o.restlessSince)
+	clear(o.moves.since)
 }
 
 // overdue starts the clock for a UID that has none, and reports whether the deadline has passed on it.

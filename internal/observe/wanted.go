@@ -2,7 +2,6 @@ package observe
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"sync"
@@ -18,9 +17,9 @@ import (
 	"github.com/switchback-k8s/switchback/internal/ledger"
 )
 
-// Wanted looks, through every member, for each wanted object's fields. If the step changed versions, it also applies
-// each manifest again as a dry run. It then lets the ledger catch up, so that one loss is recorded once.
-func (o *Observer) Wanted(ctx context.Context, book *ledger.Ledger, reading *Reading, step *evidence.Step) {
+// Wanted looks, through every member, for each wanted object's fields. It also applies the manifests that
+// tryAgain picks, as a dry run. It then lets the ledger catch up, so that one loss is recorded once.
+func (o *Observer) Wanted(ctx context.Context, book *ledger.Ledger, reading *Reading, step *evidence.Step, tryAgain func(*ledger.Entry) bool) {
 	view := reading.View()
 	entries := slices.DeleteFunc(book.Entries(), func(entry *ledger.Entry) bool {
 		id := kube.IDOf(entry.Manifest)
@@ -49,7 +48,7 @@ func (o *Observer) Wanted(ctx context.Context, book *ledger.Ledger, reading *Rea
 		workers.Go(func() error {
 			fieldsErr := o.checkFields(ctx, entry, stored, reading, wanted)
 			var dryRunErr error
-			if step.Moves && stored.Deleting.IsZero() {
+			if tryAgain(entry) && stored.Deleting.IsZero() {
 				dryRunErr = o.dryRun(ctx, entry, reading, wanted)
 			}
 			mu.Lock()
@@ -77,7 +76,7 @@ func (r *Reading) eachServing(manifest *unstructured.Unstructured, visit func(me
 }
 
 func (o *Observer) checkFields(ctx context.Context, entry *ledger.Entry, stored *evidence.Object, reading *Reading, wanted *evidence.Wanted) error {
-	var bodies []*unstructured.Unstructured
+	var bodies []*ledger.Content
 	err := reading.eachServing(entry.Manifest, func(member int, resource *evidence.Resource, inVersion bool) error {
 		body := reading.bodies[member][stored.ID]
 		if !inVersion || body == nil {
@@ -92,7 +91,7 @@ func (o *Observer) checkFields(ctx context.Context, entry *ledger.Entry, stored 
 				return err
 			}
 		}
-		bodies = append(bodies, body)
+		bodies = append(bodies, ledger.Search(body.Object))
 		return nil
 	})
 	if err != nil || len(bodies) == 0 {
@@ -100,32 +99,23 @@ func (o *Observer) checkFields(ctx context.Context, entry *ledger.Entry, stored 
 	}
 
 	wanted.Fields = len(entry.Fields)
-	content := sync.OnceValue(func() map[string]any { return census.Content(reading.Census.Values[stored.Key]) })
+	inEtcd := sync.OnceValue(func() *ledger.Content { return ledger.Search(census.Content(reading.Census.Values[stored.Key])) })
 	for _, field := range entry.Fields {
 		showing := 0
 		for _, body := range bodies {
-			if field.In(body.Object) {
+			if body.Has(field) {
 				showing++
 			}
 		}
 		if showing < len(bodies) {
-			isStored := showing > 0 || stored.Modified <= entry.WholeAt || field.In(content())
-			wanted.Missing = append(wanted.Missing, evidence.Field{Path: field.Path(), Value: o.spell(stored.ID, field.Value), Stored: isStored})
+			isStored := showing > 0 || stored.Modified <= entry.WholeAt || inEtcd().Has(field)
+			wanted.Missing = append(wanted.Missing, evidence.Field{Path: field.Path(), Stored: isStored})
 		}
 	}
 	if len(wanted.Missing) == 0 {
 		entry.WholeAt = stored.Modified
 	}
 	return nil
-}
-
-func (o *Observer) spell(id evidence.ID, value any) string {
-	const width = 120
-	text, err := json.Marshal(value)
-	if err != nil || id.Is("", "Secret") || len(text) > width {
-		return "digest:" + o.salt.Digest(value)
-	}
-	return string(text)
 }
 
 func (o *Observer) dryRun(ctx context.Context, entry *ledger.Entry, reading *Reading, wanted *evidence.Wanted) error {
@@ -149,7 +139,7 @@ func (o *Observer) dryRun(ctx context.Context, entry *ledger.Entry, reading *Rea
 		case !kube.Answered(err), kube.Passing(err), apierrors.IsBadRequest(err) && kube.Says(err, "does not support dry run"):
 			return err
 		default:
-			wanted.DryRun.Refusal = kube.Words(err, entry.Manifest)
+			wanted.DryRun.Refusal, wanted.DryRun.Undeclared = evidence.Quote(kube.Words(err)), kube.Says(err, evidence.UndeclaredField)
 		}
 		return nil
 	})

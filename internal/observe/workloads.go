@@ -1,67 +1,87 @@
 package observe
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
-	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/switchback-k8s/switchback/internal/evidence"
-	"github.com/switchback-k8s/switchback/internal/kube"
 	"github.com/switchback-k8s/switchback/internal/placement"
 )
 
-// rollout is how far a workload has got.
-type rollout struct {
-	kind     string
-	meta     metav1.ObjectMeta
-	selector *metav1.LabelSelector
-	observed int64
-	// done is whether it has all the pods that it should, of the right revision.
-	done bool
-	// outdated is whether it has pods of an earlier revision that it means to replace.
-	outdated bool
+// look is the pods and workloads at one moment, less Switchback's own.
+type look struct {
+	live      map[string]bool
+	pods      map[string][]*corev1.Pod
+	workloads []rollout
+	// refused holds, by a workload's UID, the words in which its next pod is refused.
+	refused map[string]string
 }
 
-func (r rollout) String() string {
-	return fmt.Sprintf("%s %s/%s", r.kind, r.meta.Namespace, r.meta.Name)
-}
-
-// restless describes, by UID, the pods and workloads that are still on their way somewhere.
-func restless(nodes []corev1.Node, pods []corev1.Pod, workloads []rollout) map[string]string {
-	live := map[string]bool{}
+func newLook(nodes []corev1.Node, pods []corev1.Pod, workloads []rollout) look {
+	l := look{live: map[string]bool{}, pods: map[string][]*corev1.Pod{}}
 	for _, node := range nodes {
-		live[node.Name] = slices.ContainsFunc(node.Status.Conditions, func(c corev1.NodeCondition) bool {
+		l.live[node.Name] = slices.ContainsFunc(node.Status.Conditions, func(c corev1.NodeCondition) bool {
 			return c.Type == corev1.NodeReady && c.Status == corev1.ConditionTrue
 		})
 	}
-
-	moving := map[string]string{}
-	parked := map[string][]labels.Set{}
-	for i := range pods {
-		switch pod := &pods[i]; {
-		case strings.HasPrefix(pod.Namespace, evidence.ProbeNamespace):
-		case isParked(pod, live):
-			parked[pod.Namespace] = append(parked[pod.Namespace], pod.Labels)
-		case pod.Status.Phase != corev1.PodSucceeded && pod.Status.Phase != corev1.PodFailed && placement.Condition(pod, corev1.PodReady).Status != corev1.ConditionTrue:
-			moving[string(pod.UID)] = fmt.Sprintf("pod %s/%s is not ready%s", pod.Namespace, pod.Name, waitingFor(pod))
+	for i, pod := range pods {
+		if !strings.HasPrefix(pod.Namespace, evidence.ProbeNamespace) {
+			l.pods[pod.Namespace] = append(l.pods[pod.Namespace], &pods[i])
 		}
 	}
-	for _, w := range workloads {
-		selector, err := metav1.LabelSelectorAsSelector(w.selector)
-		held := err != nil || slices.ContainsFunc(parked[w.meta.Namespace], func(set labels.Set) bool { return selector.Matches(set) })
-		exempt := w.meta.DeletionTimestamp != nil || strings.HasPrefix(w.meta.Namespace, evidence.ProbeNamespace)
-		if !exempt && (w.observed < w.meta.Generation || !w.done && !held) {
-			moving[string(w.meta.UID)] = w.String() + " has not finished rolling out"
+	l.workloads = slices.DeleteFunc(workloads, func(w rollout) bool {
+		return w.meta.DeletionTimestamp != nil || strings.HasPrefix(w.meta.Namespace, evidence.ProbeNamespace)
+	})
+	return l
+}
+
+// podOf returns one of a workload's pods for which a condition holds, or nil.
+func (l look) podOf(w rollout, holds func(*corev1.Pod) bool) *corev1.Pod {
+	selector, err := metav1.LabelSelectorAsSelector(w.selector)
+	for _, pod := range l.pods[w.meta.Namespace] {
+		if err == nil && holds(pod) && selector.Matches(labels.Set(pod.Labels)) {
+			return pod
+		}
+	}
+	return nil
+}
+
+func (l look) parked(pod *corev1.Pod) bool { return isParked(pod, l.live) }
+
+// starting reports whether a pod is on its way to being Ready.
+func (l look) starting(pod *corev1.Pod) bool {
+	finished := pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed
+	return !l.parked(pod) && !finished && placement.Condition(pod, corev1.PodReady).Status != corev1.ConditionTrue
+}
+
+// restless describes, by UID, the pods and workloads that are still on their way somewhere.
+func (l look) restless() map[string]string {
+	moving := map[string]string{}
+	for _, pods := range l.pods {
+		for _, pod := range pods {
+			if l.starting(pod) {
+				moving[string(pod.UID)] = notReady(pod)
+			}
+		}
+	}
+	for _, w := range l.workloads {
+		uid := string(w.meta.UID)
+		if !ofDeployment(&w.meta) && (w.observed < w.meta.Generation || !w.done && l.refused[uid] == "" && l.podOf(w, l.parked) == nil) {
+			moving[uid] = w.String() + " has not finished rolling out"
 		}
 	}
 	return moving
+}
+
+// ofDeployment reports whether a ReplicaSet is a Deployment's, which then speaks for it.
+func ofDeployment(object metav1.Object) bool {
+	owner := metav1.GetControllerOfNoCopy(object)
+	return owner != nil && owner.Kind == "Deployment"
 }
 
 // isParked reports whether a pod waits for something that neither the scheduler nor a kubelet will bring about.
@@ -76,45 +96,12 @@ func isParked(pod *corev1.Pod, live map[string]bool) bool {
 	return !live[pod.Spec.NodeName] || gated
 }
 
-func waitingFor(pod *corev1.Pod) string {
+func notReady(pod *corev1.Pod) string {
+	text := fmt.Sprintf("pod %s/%s is not ready", pod.Namespace, pod.Name)
 	for _, status := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
 		if status.State.Waiting != nil {
-			return " (" + status.State.Waiting.Reason + ")"
+			return text + " (" + status.State.Waiting.Reason + ")"
 		}
 	}
-	return ""
-}
-
-func rollouts(ctx context.Context, api *kube.Client) ([]rollout, error) {
-	all := metav1.ListOptions{}
-	deployments, deploymentsErr := api.AppsV1().Deployments("").List(ctx, all)
-	statefulSets, statefulSetsErr := api.AppsV1().StatefulSets("").List(ctx, all)
-	daemonSets, daemonSetsErr := api.AppsV1().DaemonSets("").List(ctx, all)
-	if err := errors.Join(deploymentsErr, statefulSetsErr, daemonSetsErr); err != nil {
-		return nil, err
-	}
-	var found []rollout
-	for _, d := range deployments.Items {
-		want, s := *d.Spec.Replicas, d.Status
-		refused := slices.ContainsFunc(s.Conditions, func(c appsv1.DeploymentCondition) bool { return c.Type == appsv1.DeploymentReplicaFailure })
-		done := d.Spec.Paused || refused || s.Replicas == want && s.UpdatedReplicas == want && s.ReadyReplicas == want
-		found = append(found, rollout{"Deployment", d.ObjectMeta, d.Spec.Selector, s.ObservedGeneration, done, !d.Spec.Paused && s.UpdatedReplicas < s.Replicas})
-	}
-	for _, set := range statefulSets.Items {
-		want, s, strategy := *set.Spec.Replicas, set.Status, set.Spec.UpdateStrategy
-		toUpdate := want
-		if strategy.Type == appsv1.OnDeleteStatefulSetStrategyType {
-			toUpdate = 0
-		} else if strategy.RollingUpdate != nil && strategy.RollingUpdate.Partition != nil {
-			toUpdate -= *strategy.RollingUpdate.Partition
-		}
-		done := s.Replicas == want && s.ReadyReplicas == want && s.UpdatedReplicas >= toUpdate
-		found = append(found, rollout{"StatefulSet", set.ObjectMeta, set.Spec.Selector, s.ObservedGeneration, done, s.UpdatedReplicas < min(toUpdate, s.Replicas)})
-	}
-	for _, set := range daemonSets.Items {
-		want, s := set.Status.DesiredNumberScheduled, set.Status
-		updated := s.UpdatedNumberScheduled >= want || set.Spec.UpdateStrategy.Type == appsv1.OnDeleteDaemonSetStrategyType
-		found = append(found, rollout{"DaemonSet", set.ObjectMeta, set.Spec.Selector, s.ObservedGeneration, updated && s.NumberReady >= want, !updated})
-	}
-	return found, nil
+	return text
 }

@@ -189,7 +189,7 @@ func (b *builder) step(written scenario.Step) (step Step, err error) {
 	standing := skew.State(before.Instances)
 	step.Skew = slices.DeleteFunc(step.Skew, func(breach string) bool { return slices.Contains(standing, breach) })
 	if step.Title == "" {
-		step.Title = title(step, b.scenario.Origin.Overrides)
+		step.Title = title(step, b.scenario.Origin)
 	}
 	if written.ExpectRefusal != "" {
 		// The path goes on only if the step is refused, and then it has not had its effect.

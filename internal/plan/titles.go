@@ -3,7 +3,6 @@ package plan
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -11,8 +10,6 @@ import (
 
 	"github.com/switchback-k8s/switchback/clusters"
 	"github.com/switchback-k8s/switchback/internal/scenario"
-	"github.com/switchback-k8s/switchback/internal/secrets"
-	"github.com/switchback-k8s/switchback/internal/version"
 )
 
 func startTitle(spec clusters.Spec) string {
@@ -57,7 +54,7 @@ func selectionTitle(s scenario.Selection) string {
 }
 
 // title describes a step that moves nothing of Kubernetes to another version.
-func title(step Step, overrides map[string]string) string {
+func title(step Step, origin scenario.Origin) string {
 	switch {
 	case step.Apply != nil:
 		return "apply " + manifestsTitle(step.Apply)
@@ -70,7 +67,7 @@ func title(step Step, overrides map[string]string) string {
 		objects := joinGiven(" and ", objectsTitle(step.Assert.Objects), optional("absence of ", objectsTitle(step.Assert.Absent)))
 		return "assert " + objects + optional(" as ", step.Assert.User) + via(step.Assert.Via)
 	case step.Exec != nil:
-		return "exec " + commandTitle(step.Exec.Command, overrides) + optional(" on ", step.Exec.Node)
+		return "exec " + commandTitle(step.Exec.Command, origin) + optional(" on ", step.Exec.Node)
 	case step.Release != nil:
 		return releaseTitle(step.Release)
 	case step.Protect != nil:
@@ -100,19 +97,19 @@ func title(step Step, overrides map[string]string) string {
 	return step.Verb()
 }
 
-// commandTitle leaves out what may be secret, since titles are published: the values of params that flags set, or all arguments.
-func commandTitle(command []string, overrides map[string]string) string {
-	line := strings.Join(command, " ")
-	for _, name := range slices.Sorted(maps.Keys(overrides)) {
-		value := strings.Trim(overrides[name], `"'`)
-		if _, err := version.Parse(value); err != nil && len(value) > 3 {
-			line = strings.ReplaceAll(line, value, "$"+name)
-		}
+// commandTitle leaves out the arguments of a user's command, since titles are published.
+func commandTitle(command []string, origin scenario.Origin) string {
+	if origin.Files != nil && len(origin.Overrides) == 0 {
+		return shorten(strings.Join(command, " "))
 	}
-	if secrets.Suspected(line) {
-		line = command[0] + " " + secrets.Mask
+	shown := command[:1]
+	if len(command) > 1 && slices.Contains([]string{"kubectl", "helm"}, command[0]) && !strings.HasPrefix(command[1], "-") {
+		shown = command[:2] // A subcommand.
 	}
-	return shorten(line)
+	if len(shown) < len(command) {
+		return shorten(strings.Join(shown, " ")) + " …"
+	}
+	return shorten(strings.Join(shown, " "))
 }
 
 func etcdTitle(etcd *scenario.Etcd) string {

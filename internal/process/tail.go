@@ -7,7 +7,8 @@ import (
 	"strings"
 )
 
-// Tail returns the last lines that the process wrote. A Go stack dump is left out, since the reason stands before it.
+// Tail returns the last lines that the process wrote, each whole, so that a secret in one can still be told.
+// A Go stack dump is left out, since the reason stands before it.
 func (p *Process) Tail(lines int) string {
 	const window = 1 << 20
 	log, err := os.Open(p.log)
@@ -24,18 +25,22 @@ func (p *Process) Tail(lines int) string {
 		return ""
 	}
 	beforeDump, _, _ := strings.Cut(string(text), "\ngoroutine ")
-	return LastLines(beforeDump, lines)
+	return strings.Join(lastOf(beforeDump, lines), "\n")
 }
 
 // LastLines returns the end of a text, with overlong lines cut.
 func LastLines(text string, count int) string {
 	const width = 600
-	lines := strings.Split(strings.TrimSpace(text), "\n")
-	lines = lines[max(0, len(lines)-count):]
+	lines := lastOf(text, count)
 	for i, line := range lines {
 		if len(line) > width {
 			lines[i] = strings.ToValidUTF8(line[:width], "") + "…"
 		}
 	}
 	return strings.Join(lines, "\n")
+}
+
+func lastOf(text string, count int) []string {
+	lines := strings.Split(strings.TrimSpace(text), "\n")
+	return lines[max(0, len(lines)-count):]
 }

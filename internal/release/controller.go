@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"math/rand/v2"
 	"net"
 	"os"
@@ -33,6 +32,11 @@ type controller struct {
 	// host and port are where it serves webhooks, and certificates is its folder for them.
 	host, port   string
 	certificates *workdir.Dir
+	// ended delivers the time at which child exits.
+	ended chan time.Time
+	// excusedIn is the last step in which it was started again, at restarted.
+	excusedIn int
+	restarted time.Time
 }
 
 // Supported says why a backend cannot run a release's controller, if it cannot.
@@ -144,6 +148,12 @@ func (i *Installer) start(ctx context.Context, c *controller) error {
 	if c.child, err = i.Actor.Start(command); err != nil {
 		return err
 	}
+	exited, ended := c.child.Exited(), make(chan time.Time, 1)
+	c.ended = ended
+	go func() {
+		<-exited
+		ended <- time.Now()
+	}()
 	return i.awaitReady(ctx, c)
 }
 
@@ -198,7 +208,7 @@ func (c *controller) failure(cause string) error {
 }
 
 func startError(release *scenario.Release, cause, log string) error {
-	place := clusters.Place{Component: clusters.Component("the controller of " + release.Name)}
+	place := clusters.Place{Component: clusters.Component(evidence.ControllerOf(release.Name))}
 	return &clusters.StartError{Place: place, Version: release.Version, Cause: cause, LogTail: log}
 }
 
@@ -210,26 +220,6 @@ func (c *controller) stop(grace time.Duration) error {
 	c.child = nil
 	child.Stop(grace)
 	return child.Close()
-}
-
-// Tend returns the failure of a controller that has ended. After a step that took the API away it starts
-// the controller again instead, as a kubelet would, since many exit when they lose their lease.
-func (i *Installer) Tend(ctx context.Context, afterOutage bool) error {
-	for _, name := range slices.Sorted(maps.Keys(i.controllers)) {
-		c := i.controllers[name]
-		if c.child == nil {
-			continue
-		}
-		err := c.death()
-		if err != nil && afterOutage {
-			i.Actor.Note(fmt.Sprintf("in step %d %v, and was started again", i.Actor.Step, err))
-			err = errors.Join(c.stop(0), i.start(ctx, c))
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // Close kills the controllers on this host.

@@ -8,7 +8,6 @@ import (
 
 	"github.com/switchback-k8s/switchback/internal/evidence"
 	"github.com/switchback-k8s/switchback/internal/kube"
-	"github.com/switchback-k8s/switchback/internal/process"
 	"github.com/switchback-k8s/switchback/internal/scenario"
 )
 
@@ -25,15 +24,15 @@ func (i *Installer) Probe(ctx context.Context, release *scenario.Release, change
 		case answer == "":
 			return errors.New("its probe printed nothing")
 		case names(answer, release.Version):
-			probed.Running = release.Version
+			probed.Running, probed.Said = release.Version, ""
 			return nil
 		default:
-			probed.Running = process.LastLines(answer, 1)
+			probed.Running, probed.Said = evidence.OtherVersion, evidence.Quote(answer[strings.LastIndexByte(answer, '\n')+1:])
 			return errOtherVersion
 		}
 	}, func(err error) bool { return errors.Is(err, errOtherVersion) && !changed })
 	if probed.Running == "" {
-		probed.Problem = err.Error()
+		probed.Problem = evidence.QuoteOf(err)
 	}
 	return probed
 }

@@ -39,6 +39,8 @@ type Installer struct {
 	Authority *pki.Authority
 	// Containers is whether pods really run.
 	Containers bool
+	// Learn is shown each object that a tool renders, before any server or log can repeat its values.
+	Learn func(*unstructured.Unstructured)
 
 	// revisions holds Helm's number for each Serial.
 	revisions map[int]int
@@ -144,7 +146,8 @@ func (i *Installer) byCommand(ctx context.Context, work *staged) error {
 
 // conclude takes stock once a tool has had its turn with some objects.
 func (i *Installer) conclude(ctx context.Context, release *scenario.Release, objects []*unstructured.Unstructured, outcome error) error {
-	if refusal, refused := errors.AsType[*clusters.Refusal](outcome); refused {
+	_, late := errors.AsType[*actions.GivenUp](outcome)
+	if refusal, refused := errors.AsType[*clusters.Refusal](outcome); refused && !late {
 		return i.Actor.Blame(ctx, release.Name, refusal, objects)
 	}
 	if outcome != nil {
@@ -227,6 +230,7 @@ func (i *Installer) complete(release *scenario.Release, objects []*unstructured.
 		if object.GetNamespace() == "" {
 			object.SetNamespace(release.Namespace)
 		}
+		i.Learn(object)
 		completed = append(completed, object)
 	}
 	return completed

@@ -13,6 +13,7 @@ const (
 	summaryObjects     = 6
 	summaryOutputLines = 8
 	summaryStorageRows = 10
+	summaryItemLength  = 400
 )
 
 // Summary writes the short account of a run that leads with its verdict. Dir is the run's folder.
@@ -51,7 +52,7 @@ func (s *screen) findings(r *reports.Result) {
 			s.line()
 		}
 		if afterNote = f.Severity == reports.Note; afterNote {
-			s.paragraph(span{"note ", faint}, fmt.Sprintf("%s at step %d: %s", f.Rule, f.Step, f.Message))
+			s.paragraph(span{"note ", faint}, fmt.Sprintf("%s at step %d%s: %s", f.Rule, f.Step, origin(f), f.Message))
 			continue
 		}
 		s.finding(f, " "+when(r, f))
@@ -62,7 +63,7 @@ func (s *screen) finding(f reports.Finding, when string) {
 	s.line(span{string(f.Severity), severityColours[f.Severity]}, span{" " + f.Rule, bold}, span{text: when})
 	s.paragraph(span{text: "  "}, f.Message)
 	for _, name := range firstOf(objectNames(f.Objects), summaryObjects) {
-		s.paragraph(span{text: "  - "}, name)
+		s.paragraph(span{text: "  - "}, abridged(name))
 	}
 	output := Lines(f.Output)
 	for _, line := range output[max(0, len(output)-summaryOutputLines):] {
@@ -81,8 +82,15 @@ func (s *screen) wholeList(heading string, items []string) {
 	}
 	s.heading(heading)
 	for _, item := range items {
-		s.paragraph(span{text: "  - "}, item)
+		s.paragraph(span{text: "  - "}, abridged(item))
 	}
+}
+
+func abridged(item string) string {
+	if len(item) <= summaryItemLength {
+		return item
+	}
+	return strings.ToValidUTF8(item[:summaryItemLength], "") + "… (the rest is in report.md)"
 }
 
 func (s *screen) storage(grid storageGrid) {

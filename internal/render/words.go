@@ -113,9 +113,21 @@ func stepName(r *reports.Result, number int) string {
 	return fmt.Sprintf("step %d", number)
 }
 
+// origin is empty for the scenario's own findings.
+func origin(f reports.Finding) string {
+	switch f.Origin {
+	case reports.FromKubernetes:
+		return ", in Kubernetes itself"
+	case reports.FromRelease:
+		return ", in release " + f.Release
+	default:
+		return ""
+	}
+}
+
 // when gives "at step 3 (upgrade to 1.34.3), gone after step 4, expected".
 func when(r *reports.Result, f reports.Finding) string {
-	text := "at " + stepName(r, f.Step)
+	text := "at " + stepName(r, f.Step) + origin(f)
 	if f.Resolved {
 		text += fmt.Sprintf(", gone after step %d", f.LastStep+1)
 	}

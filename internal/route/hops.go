@@ -19,14 +19,14 @@ func (s *Survey) installed() int { return 2 + len(s.before) + len(s.after) }
 func (s *Survey) freshIn(run *evidence.Run) *evidence.Twin {
 	step := run.Steps[s.installed()-1]
 	if step.Outcome != reports.Done {
-		return &evidence.Twin{Gap: stoppedBy(run)}
+		return &evidence.Twin{Gap: evidence.Quote(stoppedBy(run))}
 	}
 	return &evidence.Twin{State: step.State, Gap: cmp.Or(step.Gaps[evidence.Census], step.Gaps[evidence.API], step.Gaps[evidence.Settled])}
 }
 
 // fresh returns a fresh install of a version, from any trip that has one.
 func (s *Survey) fresh(version int) *evidence.Twin {
-	twin := &evidence.Twin{Gap: "no run has installed " + s.versions[version].Version + " afresh"}
+	twin := &evidence.Twin{Gap: evidence.Quote("no run has installed " + s.versions[version].Version + " afresh")}
 	for _, trip := range s.trips {
 		if trip.from == version && trip.run != nil && twin.Gap != "" {
 			twin = s.freshIn(trip.run)
@@ -41,7 +41,7 @@ func stoppedBy(run *evidence.Run) string {
 		if step.Outcome == reports.Refused {
 			why := "a component failed"
 			if step.Refusal != nil {
-				why = step.Refusal.Message + ": " + step.Refusal.Words
+				why = step.Refusal.Message + ": " + string(step.Refusal.Words)
 			}
 			return fmt.Sprintf("step %d (%s): %s", step.Number, step.Title, why)
 		}

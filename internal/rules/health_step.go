@@ -9,7 +9,7 @@ var healthStep = Rule{
 	Summary: "the system under test refused a step",
 	Doc: `A step that the apiserver, kubeadm, etcd or a command declines, an assert that does not come true, and a step that outlasts its timeout all end the path. The finding has the refusal's own words.
 
-A step with expectRefusal is the other way round: the rule fires if it succeeds, or is refused in other words. A refused update to a wanted object is left to objects/unwritable, and a drain that cannot finish to nodes/drain-blocked.`,
+A step with expectRefusal is the other way round: the rule fires if it succeeds, is refused in other words, or runs out of time. Only the words of whoever refused are compared. A refused update to a wanted object is left to objects/unwritable, and a drain that cannot finish to nodes/drain-blocked.`,
 	Remedy: "Act on the words quoted. If the refusal is the point of the step, say so with expectRefusal.",
 	unit:   "steps",
 	check: func(q *inquiry) {
@@ -19,6 +19,9 @@ A step with expectRefusal is the other way round: the rule fires if it succeeds,
 				seen := sighting{step: step.Number, message: refusal.Message, output: refusal.Words}
 				if refusal.Object != nil {
 					seen.object = *refusal.Object
+				}
+				if !step.Restarts {
+					seen.source = fromRelease(step.Release)
 				}
 				q.see(seen)
 			}

@@ -28,7 +28,11 @@ Where the path names only a minor, any patch of it will do.`,
 				}
 				q.examined++
 				if process.Asked != "" && process.Running != process.Asked && !strings.HasPrefix(process.Running, process.Asked+".") {
-					q.see(sighting{step: step.Number, lasting: true, message: fmt.Sprintf("%s runs %s, not %s", process.Name, process.Running, process.Asked)})
+					seen := sighting{step: step.Number, lasting: true, message: fmt.Sprintf("%s runs %s, not %s", process.Name, process.Version(), process.Asked)}
+					if release, is := strings.CutPrefix(process.Name, "release "); is {
+						seen.source = fromRelease(release)
+					}
+					q.see(seen)
 				}
 			}
 		}

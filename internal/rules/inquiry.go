@@ -2,7 +2,6 @@ package rules
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -13,17 +12,27 @@ import (
 // inquiry is one rule at work on one run.
 type inquiry struct {
 	*evidence.Run
-	rule   Rule
-	views  map[int]*evidence.View
-	trails map[int]trail
-	twin   *evidence.View
+	rule    Rule
+	views   map[int]*evidence.View
+	trails  map[int]trail
+	cordons map[int]map[string]bool
+	twin    *evidence.View
+	// wantedBy is made when it is first needed.
+	wantedBy map[evidence.ID]source
 
-	examined  int
-	gaps      []Gap
-	sightings []sighting
+	freshRoles string
+	examined   int
+	gaps       []Gap
+	sightings  []sighting
 	// whole is true for the steps that the rule looked at with nothing missing, so that not seeing something
 	// there means that it had gone. It is false for those with a gap.
 	whole map[int]bool
+}
+
+func newInquiry(run *evidence.Run, rule Rule) *inquiry {
+	return &inquiry{
+		Run: run, rule: rule, views: map[int]*evidence.View{}, trails: map[int]trail{}, cordons: map[int]map[string]bool{}, whole: map[int]bool{},
+	}
 }
 
 // sighting is one object showing one cause after one step. Sightings with one message make one finding.
@@ -37,8 +46,13 @@ type sighting struct {
 	// lasting marks a state, which a later step may resolve, as opposed to an event.
 	lasting bool
 	// severity and remedy override the rule's.
-	severity       reports.Severity
-	remedy, output string
+	severity reports.Severity
+	remedy   string
+	output   evidence.Quote
+	// source overrides that of the object, or failing one that of the step.
+	source source
+	// harmless, if set, makes it a note when it is about Kubernetes' own objects, and is then the remedy.
+	harmless string
 }
 
 func (q *inquiry) see(s sighting) { q.sightings = append(q.sightings, s) }
@@ -60,12 +74,12 @@ func (q *inquiry) having(essential evidence.Part, others ...evidence.Part) []*ev
 
 func (q *inquiry) has(step *evidence.Step, essential evidence.Part, others ...evidence.Part) bool {
 	if why, missing := step.Gaps[essential]; missing {
-		q.lack(step.Number, why)
+		q.lack(step.Number, string(why))
 		return false
 	}
 	for _, part := range others {
 		if why, partial := step.Gaps[part]; partial {
-			q.lack(step.Number, why)
+			q.lack(step.Number, string(why))
 		}
 	}
 	if _, known := q.whole[step.Number]; !known {
@@ -148,11 +162,12 @@ func (q *inquiry) spans() []*span {
 	type subject struct {
 		message string
 		id      evidence.ID
+		source  source
 	}
 	var spans []*span
 	latest := map[subject]*span{}
 	for _, s := range q.sightings {
-		key := subject{s.message, evidence.IDOf(s.object)}
+		key := subject{s.message, evidence.IDOf(s.object), s.source}
 		open := latest[key]
 		if open != nil && (open.last == s.step || s.lasting && !q.clearBetween(open.last, s.step)) {
 			open.last = s.step
@@ -179,15 +194,21 @@ func (q *inquiry) findings() []reports.Finding {
 		message  string
 		step     int
 		resolved bool
+		source   source
 	}
 	var findings []reports.Finding
 	index := map[cause]int{}
 	for _, s := range q.spans() {
+		from := q.sourceOfSighting(s.sighting)
+		if from == kubernetes && s.harmless != "" {
+			s.severity, s.remedy = reports.Note, s.harmless
+		}
 		finding := reports.Finding{
-			Rule: q.rule.Name, Severity: cmp.Or(s.severity, q.rule.Severity), Message: s.message, Remedy: cmp.Or(s.remedy, q.rule.Remedy), Output: s.output,
+			Rule: q.rule.Name, Severity: cmp.Or(s.severity, q.rule.Severity), Origin: from.origin, Release: from.release,
+			Message: s.message, Remedy: cmp.Or(s.remedy, q.rule.Remedy), Output: string(s.output),
 			Step: cmp.Or(s.since, s.step), Resolved: s.lasting && q.clearBetween(s.last, len(q.Steps)+1), Objects: []reports.Object{},
 		}
-		key := cause{finding.Message, finding.Step, finding.Resolved}
+		key := cause{finding.Message, finding.Step, finding.Resolved, from}
 		i, known := index[key]
 		if !known {
 			i, index[key], findings = len(findings), len(findings), append(findings, finding)
@@ -200,11 +221,4 @@ func (q *inquiry) findings() []reports.Finding {
 	return findings
 }
 
-// some joins the first few items of a list.
-func some(items []string) string {
-	const shown = 8
-	if len(items) <= shown {
-		return strings.Join(items, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(items[:shown], ", "), len(items)-shown)
-}
+func list(items []string) string { return strings.Join(items, ", ") }

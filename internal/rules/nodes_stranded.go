@@ -146,7 +146,7 @@ func formerNodes(pod *evidence.Object, lost []*evidence.Object) []string {
 
 func (d displacement) sighting() sighting {
 	var causes, needs []string
-	details := []string{"displaced from " + some(d.from)}
+	details := []string{"displaced from " + list(d.from)}
 	for _, obstacle := range d.pod.Unplaced.Obstacles {
 		if obstacle.Need != "" && !slices.Contains(needs, obstacle.Need) {
 			causes, needs = append(causes, obstacle.Cause), append(needs, obstacle.Need)
@@ -173,5 +173,5 @@ func spell(obstacle evidence.Obstacle) string {
 	if obstacle.Detail != "" {
 		text += " (" + obstacle.Detail + ")"
 	}
-	return text + " rules out " + some(obstacle.Nodes)
+	return text + " rules out " + list(obstacle.Nodes)
 }

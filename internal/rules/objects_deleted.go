@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/switchback-k8s/switchback/internal/evidence"
 	"github.com/switchback-k8s/switchback/reports"
@@ -15,18 +14,18 @@ const remade = "it was made again, with another UID"
 var objectsDeleted = Rule{
 	Name: "objects/deleted", Severity: reports.Error,
 	Summary: "a wanted object was deleted, even if it was recreated, or a release's tool deleted what it never made",
-	Doc: `An object is wanted from when the scenario applies it until the scenario deletes it, while a release has it in its manifests, and while it is protected. In a copy of a snapshot, so are its namespaces, CRDs and volumes, and the objects without an owner outside the system's namespaces. Wanted objects are followed in etcd by UID, so one that was deleted and made again is found too. The audit log names the client that deleted it.
+	Doc: `An object is wanted from when the scenario applies it until the scenario deletes it, while a release has it in its manifests, and while it is protected. In a copy of a snapshot, so are its namespaces, CRDs and volumes, and the objects without an owner outside kube-system, kube-public and kube-node-lease. Wanted objects are followed in etcd by UID, so one that was deleted and made again is found too. The audit log names the client that deleted it.
 
-A release's tool may delete what the release has wanted, what the tool or the release's controller has written, and whatever those own. Deleting anything else is a finding, wanted or not. So is dropping a namespace or CRD that takes wanted objects with it, unless the release is being uninstalled, and so is a protected object that is still there, but is denied to its reader.
+A release's tool may delete what the release has wanted, what the tool or the release's controller has written, and whatever those own. Deleting anything else is a finding, wanted or not. So is deleting a namespace or CRD that takes wanted objects with it, unless a delete step or an uninstall did, and so is a protected object that is still there, but is denied to its reader.
 
-Three things are exempt: an eviction or a preemption that the scenario asked for, any other cascade from an owner, namespace, CRD or node that is really gone, and expiry, whether by etcd or by a controller whose job is to clean up by age.`,
-	Remedy: "Find out why that client took the object for its own, or for unwanted.",
+Three things are exempt: an eviction or a preemption that the scenario asked for, a cascade from an owner or node that is really gone, and expiry, whether by etcd or by a controller whose job is to clean up by age.`,
+	Remedy: "Check that client's prune selector and ownership logic.",
 	unit:   "wanted objects",
 	check: func(q *inquiry) {
 		for _, step := range q.having(evidence.Census, evidence.Audit, evidence.Journal, evidence.Readers) {
 			checkTool(q, step)
 			checkReaders(q, step)
-			view, deleted, installed := q.view(step), deletedDuring(step), keepsRelease(step)
+			view, deleted := q.view(step), deletedDuring(step)
 			for _, wanted := range slices.Concat(step.Wanted, heirlooms(q, step)) {
 				q.examined++
 				if view.WithUID(wanted.UID) != nil {
@@ -40,11 +39,11 @@ Three things are exempt: an eviction or a preemption that the scenario asked for
 				last := lastSeen(q, step, wanted, deleted[wanted.UID])
 				removals := removalsUpTo(q, step, last)
 				seen := sighting{step: step.Number, object: wanted.Object, message: "wanted objects vanished from etcd, and no request in the audit log deleted them"}
-				switch holder := droppedHolder(q, step, last, removals); {
-				case installed && holder != nil && (len(last.Owners) == 0 || hasOwner(view, last)):
-					seen.message = fmt.Sprintf("wanted objects went with %s, which release %s deleted", holder, step.Release)
+				switch holder, culprit := droppedHolder(q, step, last, removals); {
+				case culprit != "" && (len(last.Owners) == 0 || hasOwner(view, last)):
+					seen.message = fmt.Sprintf("wanted objects went with %s, which %s deleted", holder, culprit)
 					seen.remedy = "Keep the namespace or CRD while it holds objects of others, or move them first. Helm keeps what is annotated helm.sh/resource-policy: keep."
-				case rightlyGone(view, last, removals), len(removals) > 0 && displacedOnPurpose(q, q.deletedIn(last, step), last, removals[0]):
+				case rightlyGone(view, last, removals), len(removals) > 0 && movedOnPurpose(q, q.deletedIn(last, step), last, removals[0]):
 					continue
 				case len(removals) > 0:
 					seen.message = "wanted objects were deleted by " + removals[0].Client()
@@ -58,6 +57,39 @@ Three things are exempt: an eviction or a preemption that the scenario asked for
 	},
 }
 
+func movedOnPurpose(q *inquiry, step *evidence.Step, pod *evidence.Object, removal evidence.Request) bool {
+	return evictedOnPurpose(q, step, pod, removal) || displacedOnPurpose(q, step, pod, removal)
+}
+
+// droppedHolder returns the namespace or CRD with which an object went, and who deleted that, unless the scenario asked for it.
+func droppedHolder(q *inquiry, step *evidence.Step, object *evidence.Object, removals []evidence.Request) (holder *evidence.Object, culprit string) {
+	holder = definitionOf(object)
+	if len(removals) > 0 {
+		if !byController(removals[0], "namespace-controller") {
+			return nil, ""
+		}
+		holder = &evidence.Object{ID: evidence.ID{Kind: "Namespace", Name: object.Namespace}, Resource: "namespaces"}
+	}
+	// Its deletion may have been held up for several steps.
+	for _, in := range slices.Backward(q.Steps[:step.Number]) {
+		if requests := q.trail(in).removals(holder); len(requests) > 0 && (in == step || going(q.view(in).Named(holder.ID))) {
+			// A release without a tool of its own is pruned by Switchback.
+			byStep := requests[0].Agent == evidence.HarnessAgent || in.Release != "" && requests[0].By(in.Release)
+			switch {
+			case byStep && in.Installs:
+				return holder, "release " + in.Release
+			case byStep, byController(requests[0], "generic-garbage-collector") && !in.Installs:
+				return nil, ""
+			}
+			return holder, requests[0].Client()
+		}
+		if now := q.view(in).Named(holder.ID); in != step && now != nil && now.Deleting.IsZero() {
+			break
+		}
+	}
+	return nil, ""
+}
+
 // heirlooms returns what people had made in a snapshot's cluster, as far as it was there when a step began that takes nothing away.
 // The control plane replaces its own objects as it sees fit: those of the system's namespaces, and most that are in none.
 func heirlooms(q *inquiry, step *evidence.Step) (wanted []evidence.Wanted) {
@@ -67,7 +99,7 @@ func heirlooms(q *inquiry, step *evidence.Step) (wanted []evidence.Wanted) {
 	}
 	before, applied := q.view(q.Steps[step.Number-2]), originsAt(q, step).wanted
 	for _, object := range first.Objects {
-		theirs := object.Namespace != "" && !strings.HasPrefix(object.Namespace, "kube-") && !object.Is("", "Endpoints") && object.Group != "discovery.k8s.io" ||
+		theirs := object.Namespace != "" && !isSystemNamespace(object.Namespace) && !object.Is("", "Endpoints") && object.Group != "discovery.k8s.io" ||
 			object.Is("", "Namespace") || object.Is("", "PersistentVolume") || object.Defines != nil
 		if held := before.WithUID(object.UID); theirs && held != nil && held.Deleting.IsZero() && len(object.Owners) == 0 && !transient(object) && !applied[object.ID] {
 			wanted = append(wanted, evidence.Wanted{Object: object.Reported(""), UID: object.UID})
@@ -137,12 +169,13 @@ func rightlyGone(view *evidence.View, object *evidence.Object, removals []eviden
 			(view.Named(definition) != nil || len(view.Serving(object.Group, object.Kind)) == 0)
 	}
 	switch first := removals[0]; {
-	case evicts(first), byController(first, "ttl-after-finished-controller", "token-cleaner", "certificate-controller", "podcertificaterequestcleaner"):
+	case byController(first, "ttl-after-finished-controller", "token-cleaner", "certificate-controller", "podcertificaterequestcleaner"):
 		return true
 	case byController(first, "generic-garbage-collector"):
 		return !hasOwner(view, object)
 	case byController(first, "namespace-controller"):
-		return true
+		namespace := view.Named(evidence.ID{Kind: "Namespace", Name: object.Namespace})
+		return going(namespace) || namespace.Created > object.Created
 	case byController(first, "pod-garbage-collector"):
 		return object.Finished || going(view.Named(evidence.ID{Kind: "Node", Name: object.Node}))
 	}

@@ -10,7 +10,7 @@ import (
 var objectsFieldLost = Rule{
 	Name: "objects/field-lost", Severity: reports.Error,
 	Summary: "a wanted object's field is gone for good; a warning while this version only hides it",
-	Doc: `Every field that the scenario applied, and that the server kept, is looked for after each step through every member. The finding gives each missing field's path and value, or a digest for a Secret.
+	Doc: `Every field that the scenario applied, and that the server kept, is looked for after each step through every member. The finding gives each missing field's path. A list's items are told apart as its schema says, by their keys or values, so one that has only moved is not missing.
 
 A version that does not know a field leaves it out of its answers, but the field stays in etcd until something writes the object. While it does, the finding is a warning, and going forward again resolves it. Once it has left etcd, it is an error. A value that was changed, not removed, is no finding.`,
 	Remedy: "Apply the manifest again on a version that knows the field. To avoid the loss, do not use new fields until you no longer need to go back.",
@@ -23,18 +23,18 @@ A version that does not know a field leaves it out of its answers, but the field
 				var hidden, lost []string
 				for _, field := range wanted.Missing {
 					if field.Stored || returned[appliedField{wanted.UID, wanted.AppliedAt, field.Path}] > step.Number {
-						hidden = append(hidden, field.Path+"="+field.Value)
+						hidden = append(hidden, field.Path)
 					} else {
-						lost = append(lost, field.Path+"="+field.Value)
+						lost = append(lost, field.Path)
 					}
 				}
 				seen := sighting{step: step.Number, lasting: true, object: wanted.Object}
 				if len(lost) > 0 {
-					seen.message, seen.object.Detail = "applied fields are gone for good", some(lost)
+					seen.message, seen.object.Detail = "applied fields are gone for good", list(lost)
 					q.see(seen)
 				}
 				if len(hidden) > 0 {
-					seen.message, seen.object.Detail = "applied fields are hidden, and the next write will drop them", some(hidden)
+					seen.message, seen.object.Detail = "applied fields are hidden, and the next write will drop them", list(hidden)
 					seen.severity, seen.remedy = reports.Warning, "Let nothing write these objects until a version that knows the fields runs again."
 					q.see(seen)
 				}

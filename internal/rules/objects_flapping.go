@@ -32,7 +32,7 @@ Status, leases, events and pods with a controller are exempt. So are endpoints i
 				}
 				how, clients := undoing(histories[key]), writers(requests.about(&object))
 				if how != "" && len(clients) > 1 && !churns(&object, step) {
-					q.see(sighting{step: step.Number, object: object.Reported(how), message: "these clients undo each other's writes: " + some(clients)})
+					q.see(sighting{step: step.Number, object: object.Reported(how), message: "these clients undo each other's writes: " + list(clients)})
 				}
 			}
 		}

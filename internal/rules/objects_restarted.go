@@ -15,7 +15,7 @@ var objectsRestarted = Rule{
 	Summary: "a workload's pods were replaced or restarted, though nobody changed its template or drained its node",
 	Doc: `Changing the control plane must not disturb running workloads. The rule follows every pod that has a controller, including those that came and went within a step, and fires when one was replaced or had a container restarted. A new revision that replaces no pod is no finding.
 
-Exempt are pods of a workload whose template was changed or that a snapshot caught in a rollout, pods that were evicted or that a delete step removed, pods that the scenario's own objects preempted or its own taint drove out, pods on a node that was drained or removed, and Jobs and pods that had finished before the step. Containers of the cluster's own add-ons may restart, since they do when the API is away.`,
+Exempt are pods of a workload whose template was changed or that a snapshot caught in a rollout, pods that a drain or a command evicted or that a delete step removed, pods that the scenario's own objects preempted or its own taint drove out, pods on a node that was drained or removed, and Jobs and pods that had finished before the step. Containers of the cluster's own add-ons may restart, since they do when the API is away.`,
 	Remedy: "Plan for a rolling restart of these workloads, or hold it off with updateStrategy OnDelete. Compare their revisions to see what the controller took for a change.",
 	unit:   "pods",
 	check: func(q *inquiry) {
@@ -79,7 +79,7 @@ func (d *disturbances) find() {
 func (d *disturbances) report(pods map[*evidence.Object][]string, how string) {
 	for _, workload := range slices.SortedFunc(maps.Keys(pods), func(a, b *evidence.Object) int { return strings.Compare(a.Key, b.Key) }) {
 		d.q.see(sighting{
-			step: d.now.Number, object: workload.Reported(how + " " + some(slices.Compact(slices.Sorted(slices.Values(pods[workload]))))),
+			step: d.now.Number, object: workload.Reported(how + " " + list(slices.Compact(slices.Sorted(slices.Values(pods[workload]))))),
 			message: fmt.Sprintf("the pods of a %s were %s, though nobody changed its template or drained their nodes", workload.Kind, how),
 		})
 	}
@@ -144,10 +144,10 @@ func (d *disturbances) changedSince(pod, owner *evidence.Object) bool {
 	return false
 }
 
-// requested counts the evictions of an object's name, and the deletions that the scenario's own steps made or called for.
+// requested counts the evictions and deletions of an object's name that the scenario's own steps made or called for.
 func (d *disturbances) requested(object *evidence.Object) int {
 	return len(slices.DeleteFunc(d.q.trail(d.now).removals(object), func(r evidence.Request) bool {
-		return !evicts(r) && r.Agent != evidence.HarnessAgent && !displacedOnPurpose(d.q, d.now, object, r)
+		return !evictedOnPurpose(d.q, d.now, object, r) && r.Agent != evidence.HarnessAgent && !displacedOnPurpose(d.q, d.now, object, r)
 	}))
 }
 

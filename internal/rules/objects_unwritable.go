@@ -2,7 +2,9 @@ package rules
 
 import (
 	"fmt"
-	"strings"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/switchback-k8s/switchback/internal/evidence"
 	"github.com/switchback-k8s/switchback/reports"
@@ -11,12 +13,14 @@ import (
 var objectsUnwritable = Rule{
 	Name: "objects/unwritable", Severity: reports.Error,
 	Summary: "an update to an existing wanted object is refused; a warning when only its API version is no longer served",
-	Doc: `What could be applied before a version change should be accepted after it. So after each one, every wanted object's latest manifest is applied again, as a dry run, through every member. The rule also fires when a step's own update to a wanted object is refused, and when a rewrite step is refused for any object.
+	Doc: `What could be applied before a version change should be accepted after it. So before and after each one, every wanted object's latest manifest is applied again, as a server-side dry run, through every member. A manifest that was refused before the change as well gives only a note. The rule also fires when a step's own update to a wanted object is refused, and when a rewrite step is refused for any object.
 
 A manifest whose kind is still served, but not in its API version, gives a warning. A manifest that is refused only for a field that this version hides is left to objects/field-lost.`,
 	Remedy: "Change the manifest so that it is accepted, keeping any live value that cannot change; or migrate the object first.",
 	unit:   "updates",
 	check: func(q *inquiry) {
+		// blamed holds, by UID, the objects that a move has made unwritable.
+		blamed := map[string]bool{}
 		for _, step := range q.observed() {
 			if refusal := step.Refusal; refusal != nil && refusal.Update {
 				q.examined++
@@ -24,30 +28,55 @@ A manifest whose kind is still served, but not in its API version, gives a warni
 			}
 			checkRewrite(q, step)
 			if step.Moves && q.has(step, evidence.Census, evidence.API, evidence.DryRuns) {
-				for _, wanted := range step.Wanted {
-					checkDryRun(q, step, wanted)
-				}
+				checkDryRuns(q, step, blamed)
 			}
 		}
 	},
 }
 
-func checkDryRun(q *inquiry, step *evidence.Step, wanted evidence.Wanted) {
-	if wanted.DryRun == nil {
-		return
+func checkDryRuns(q *inquiry, step *evidence.Step, blamed map[string]bool) {
+	previous := q.Steps[max(0, step.Number-2)]
+	before := map[string]evidence.DryRun{}
+	for _, wanted := range previous.Wanted {
+		if wanted.DryRun != nil {
+			before[wanted.UID] = *wanted.DryRun
+		}
 	}
-	q.examined++
-	seen, refusal := sighting{step: step.Number, lasting: true, object: wanted.Object}, wanted.DryRun.Refusal
-	switch {
-	case len(wanted.Missing) > 0 && strings.Contains(refusal, "not declared in schema"):
-	case refusal != "":
-		seen.message, seen.object.Detail = fmt.Sprintf("the applied manifest of a %s is now refused", wanted.Kind), refusal
-		q.see(seen)
-	case wanted.DryRun.VersionUnserved:
-		seen.message = fmt.Sprintf("manifests name %s in %s, which is no longer served", wanted.Kind, wanted.APIVersion)
-		seen.severity, seen.remedy = reports.Warning, "Change the manifests to an API version that both releases serve, if there is one."
+	for _, wanted := range step.Wanted {
+		now := wanted.DryRun
+		if now == nil {
+			continue
+		}
+		q.examined++
+		was, tried := before[wanted.UID]
+		seen := sighting{step: step.Number, lasting: true, object: wanted.Object}
+		switch {
+		case len(wanted.Missing) > 0 && now.Undeclared:
+			continue
+		case now.Refusal != "" && was.Refusal != "" && !blamed[wanted.UID]:
+			seen.message = fmt.Sprintf("server-side apply refused the manifest of a %s even before this step, so the step's effect on it is unknown", wanted.Kind)
+			seen.severity, seen.object.Detail = reports.Note, string(now.Refusal)
+		case now.Refusal != "" && !tried && previous.Gaps[evidence.DryRuns] != "":
+			q.lack(step.Number, fmt.Sprintf("%s is refused, and could not be tried before this step: %s", wanted.Object, previous.Gaps[evidence.DryRuns]))
+			continue
+		case now.Refusal != "":
+			seen.message, seen.object.Detail = fmt.Sprintf("the applied manifest of a %s is now refused", wanted.Kind), string(now.Refusal)
+			blamed[wanted.UID] = true
+		case now.VersionUnserved:
+			seen.message = fmt.Sprintf("manifests name %s in %s, which is no longer served", wanted.Kind, wanted.APIVersion)
+			seen.severity, seen.remedy = reports.Warning, "Change the manifests to an API version that both releases serve, if there is one."
+			seen.since = q.firstHeld(step, func(v *evidence.View) bool { return v.WithUID(wanted.UID) != nil && !servedByAll(v, wanted.Object) }).Number
+		default:
+			delete(blamed, wanted.UID)
+			continue
+		}
 		q.see(seen)
 	}
+}
+
+func servedByAll(view *evidence.View, object reports.Object) bool {
+	gvk := schema.FromAPIVersionAndKind(object.APIVersion, object.Kind)
+	return !slices.ContainsFunc(view.Serving(gvk.Group, gvk.Kind), func(r *evidence.Resource) bool { return !slices.Contains(r.Versions, gvk.Version) })
 }
 
 func checkRewrite(q *inquiry, step *evidence.Step) {

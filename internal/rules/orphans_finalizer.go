@@ -12,7 +12,7 @@ var orphansFinalizer = Rule{
 	Doc: `A deleted object stays until its finalizers are removed. If the program that should remove one has been replaced by a release that does not know it, the object stays for ever, and so do its namespace and its CRD.
 
 The rule fires for an object that is still there at the end of the path, more than deadlines.deletion after it was due to go. A deletion that a later step lets finish is no finding.`,
-	Remedy: "Keep a controller that removes this finalizer, or remove it from every object before retiring the controller.",
+	Remedy: "Keep a controller that removes this finalizer, or let the old one remove it from every object before you retire it. Removing it by hand skips the clean-up that it stands for.",
 	unit:   "stored objects",
 	check: func(q *inquiry) {
 		end := q.end()
@@ -28,7 +28,7 @@ The rule fires for an object that is still there at the end of the path, more th
 			if len(object.Finalizers) > 0 {
 				message = "deletion waits for ever on " + strings.Join(object.Finalizers, ", ")
 			}
-			q.see(sighting{step: end.Number, since: q.deletedIn(object, end).Number, object: object.Reported(object.Blocked), message: message})
+			q.see(sighting{step: end.Number, since: q.deletedIn(object, end).Number, object: object.Reported(string(object.Blocked)), message: message})
 		}
 	},
 }

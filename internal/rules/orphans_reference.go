@@ -14,7 +14,7 @@ var orphansReference = Rule{
 	Doc: `At the end of the path the rule follows APIServices and webhooks to their Services, bindings to their roles, policies and ServiceAccounts, unfinished pods to the ServiceAccounts, ConfigMaps, Secrets and claims that they need, and deployed Helm releases to the API versions in their stored manifests. In a copy of a snapshot, releases are followed after every step.
 
 Kubernetes ships bindings for controllers that are switched off. So a reference that the scenario did not make counts only if its target once existed, and the twin does not have the same dangling reference.`,
-	Remedy: "Remove the reference together with its target, or restore the target.",
+	Remedy: "Restore the target. If it is meant to be gone, take the reference out of the manifest that has it.",
 	unit:   "references",
 	check: func(q *inquiry) {
 		// A snapshot's releases are those of a cluster that will stay at each version, wherever the path ends.
@@ -38,7 +38,11 @@ Kubernetes ships bindings for controllers that are switched off. So a reference 
 				q.examined++
 				if q.view(end).Named(target) == nil && (origins.scenarios(object) || lostTarget(q, object, target)) {
 					since := q.firstHeld(end, func(v *evidence.View) bool { return v.WithUID(object.UID) != nil && v.Named(target) == nil })
-					q.see(sighting{step: end.Number, since: since.Number, object: object.Reported(""), message: fmt.Sprintf("%s is referred to, but does not exist", target)})
+					seen := sighting{step: end.Number, since: since.Number, object: object.Reported(""), message: fmt.Sprintf("%s is referred to, but does not exist", target)}
+					if since.Moves {
+						seen.harmless = "Leave them. Kubernetes left them behind itself."
+					}
+					q.see(seen)
 				}
 			}
 			if q.Snapshot == nil {

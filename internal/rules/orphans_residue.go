@@ -14,8 +14,10 @@ var orphansResidue = Rule{
 	Summary: "an object or RBAC rule that a fresh install of the final state lacks",
 	Doc: `At the end of the path Switchback builds a twin: a fresh cluster at the final versions and settings, with every apply and patch that still stands, and each release at its final version alone. Whatever the travelled cluster holds beyond the twin is residue, and so is each permission or subject that a role or binding has beyond the twin's. No list of known leftovers is kept.
 
-Generated and hashed parts of names are ignored, except in an object that a release has dropped. Events, leases, allocated addresses, a workload's own pods and revisions, Helm's records, and nodes with what they own are not residue. Neither is what an exec made, since the twin never repeats one, or what came with a snapshot. Objects that are unserved or being deleted are left to their own rules.`,
-	Remedy: "Nothing removes these by itself. Delete them by hand if they are not meant to stay; permissions that stay keep granting access.",
+Generated and hashed parts of names are ignored, except in an object that a release has dropped. Events, leases, allocated addresses, a workload's own pods and revisions, Helm's records, and nodes with what they own are not residue. Neither is what an exec made, since the twin never repeats one, or what came with a snapshot. Objects that are unserved or being deleted are left to their own rules. What Kubernetes left behind by itself gives only a note.
+
+While the twin lacks something that a controller made, its own controllers are given half as long again as that one can have taken. If the twin refused an object, it is unknown whether what else came with that step is residue.`,
+	Remedy: "Nothing removes these by itself. Make the release prune them, or delete exactly these objects with kubectl delete.",
 	unit:   "objects compared with the twin",
 	check: func(q *inquiry) {
 		end := q.end()
@@ -24,7 +26,7 @@ Generated and hashed parts of names are ignored, except in an object that a rele
 		case q.Twin == nil:
 			q.lack(end.Number, "the path did not reach its end, so no twin was built")
 		case q.Twin.Gap != "":
-			q.lack(end.Number, "the twin could not be built: "+q.Twin.Gap)
+			q.lack(end.Number, "the twin could not be built: "+string(q.Twin.Gap))
 		default:
 			compareWithTwin(q, end)
 		}
@@ -32,63 +34,39 @@ Generated and hashed parts of names are ignored, except in an object that a rele
 }
 
 func compareWithTwin(q *inquiry, end *evidence.Step) {
-	view, twin, origins := q.view(end), q.twinView(), originsAt(q, end)
-	fresh := map[evidence.ID]bool{}
-	for _, object := range slices.Concat(q.Twin.Objects, q.Twin.Unmixed) {
-		fresh[stableID(object)] = true
+	var generous []leftover
+	for _, left := range leftovers(q, end, q.Twin) {
+		dropped := droppedAt(q, left.object, end)
+		seen := sighting{step: end.Number, since: leftAt(q, left.born, end), object: left.object.Reported(list(left.extra)), source: left.source}
+		switch {
+		case dropped == 0 && slices.Contains(q.Twin.Skipped, left.born.Number):
+			q.lack(end.Number, fmt.Sprintf("the twin refused an object of step %d, which may be why it lacks %s", left.born.Number, left.object.ID))
+			continue
+		case len(left.extra) > 0:
+			generous = append(generous, left)
+			seen.message, seen.remedy = "these roles and bindings grant more than in a fresh install", trimRemedy
+			seen.harmless = "No action is needed: Kubernetes adds permissions to its own roles, and never takes any away. " + trimRemedy
+		case holdsData(left.object):
+			seen.since = cmp.Or(dropped, seen.since)
+			seen.message = fmt.Sprintf("a fresh install lacks these objects, which hold data, and which step %d made (%s)", left.born.Number, left.born.Title)
+			seen.remedy = "Deleting these deletes all that they hold. Keep them until you have listed that, and copied what you need."
+		default:
+			seen.since = cmp.Or(dropped, seen.since)
+			seen.message = fmt.Sprintf("a fresh install lacks these objects, which step %d made (%s)", left.born.Number, left.born.Title)
+		}
+		seen.harmless = cmp.Or(seen.harmless, "No action is needed: another version of Kubernetes made them for itself, and this one does not use them.")
+		q.see(seen)
 	}
-	for _, object := range end.Objects {
-		if transient(object) || helmHistory(object) || view.Unserved(object) || !object.Deleting.IsZero() {
-			continue
-		}
-		q.examined++
-		if counterpart := twin.Named(object.ID); counterpart != nil {
-			compareGrants(q, end, object, counterpart)
-			continue
-		}
-		born, dropped := q.born(object, end), droppedAt(q, object, end)
-		if (fresh[stableID(object)] || q.inherited(born)) && dropped == 0 || origins.wanted[object.ID] || origins.commanded(object) || slices.Contains(q.Twin.Skipped, born.Number) {
-			continue
-		}
-		// What a leftover owns goes with it, and is not listed again.
-		if line := lineage(view, object); len(object.Owners) > 0 && (len(line) == 1 || !fresh[stableID(line[1])] || transient(line[1])) {
-			continue
-		}
-		q.see(sighting{
-			step: end.Number, since: cmp.Or(dropped, leftAt(q, born, end)), object: object.Reported(""),
-			message: fmt.Sprintf("a fresh install lacks these objects, which step %d made (%s)", born.Number, born.Title),
-		})
-	}
+	q.freshRoles = freshRoles(generous, q.twinView())
 }
 
-// transient reports whether two healthy installs may differ in having the object.
-func transient(object *evidence.Object) bool {
-	history := object.ControllerIndex() >= 0 && (object.Is("", "Pod") || object.Is("apps", "ControllerRevision") || stableName(object) != object.Name)
-	return history || object.Expires || object.Is("", "Event") || object.Is("", "Node") ||
-		object.Group == "coordination.k8s.io" || object.Is("networking.k8s.io", "IPAddress")
-}
+const trimRemedy = "Do not delete these roles and bindings, which are in use. To take only the extra permissions away, run in the run's folder: " +
+	"kubectl auth reconcile --remove-extra-permissions --remove-extra-subjects -f " + reports.FreshRolesFile +
+	" (on another cluster add --dry-run=client first, since it also removes what was added there by hand)."
 
-func compareGrants(q *inquiry, end *evidence.Step, object, counterpart *evidence.Object) {
-	var extra []string
-	var since *evidence.Step
-	for _, grant := range object.Grants {
-		if slices.Contains(counterpart.Grants, grant) {
-			continue
-		}
-		first := q.firstHeld(end, func(v *evidence.View) bool {
-			earlier := v.Named(object.ID)
-			return earlier != nil && slices.Contains(earlier.Grants, grant)
-		})
-		if !first.Opaque && !q.inherited(first) {
-			extra, since = append(extra, grant), cmp.Or(since, first)
-		}
-	}
-	if len(extra) > 0 {
-		q.see(sighting{
-			step: end.Number, since: leftAt(q, since, end), object: object.Reported(some(extra)),
-			message: "these roles and bindings grant more than in a fresh install",
-		})
-	}
+func holdsData(object *evidence.Object) bool {
+	return object.Is("", "Namespace") || object.Is("", "PersistentVolumeClaim") || object.Is("", "PersistentVolume") ||
+		object.Is("apiextensions.k8s.io", "CustomResourceDefinition")
 }
 
 // leftAt returns the step to blame for a leftover. For what the control plane made, that is the last change of

@@ -49,28 +49,6 @@ func checkTool(q *inquiry, step *evidence.Step) {
 	}
 }
 
-// keepsRelease reports whether a step is that of a release which still wants something afterwards, as an uninstalled one does not.
-func keepsRelease(step *evidence.Step) bool {
-	return step.Release != "" && slices.ContainsFunc(step.Wanted, func(w evidence.Wanted) bool { return w.Release == step.Release })
-}
-
-// droppedHolder returns the namespace or CRD with which an object went, if the step's release deleted it.
-func droppedHolder(q *inquiry, step *evidence.Step, object *evidence.Object, removals []evidence.Request) *evidence.Object {
-	holder := definitionOf(object)
-	if len(removals) > 0 {
-		if !byController(removals[0], "namespace-controller") {
-			return nil
-		}
-		holder = &evidence.Object{ID: evidence.ID{Kind: "Namespace", Name: object.Namespace}, Resource: "namespaces"}
-	}
-	// A release without a tool of its own is pruned by Switchback.
-	byRelease := func(r evidence.Request) bool { return r.By(step.Release) || r.Agent == evidence.HarnessAgent }
-	if !slices.ContainsFunc(q.trail(step).removals(holder), byRelease) {
-		return nil
-	}
-	return holder
-}
-
 // lostIn returns the objects that went in a step, or began to.
 func lostIn(q *inquiry, step *evidence.Step) []*evidence.Object {
 	var lost []*evidence.Object

@@ -36,6 +36,41 @@ func (t trail) removals(object *evidence.Object) []evidence.Request {
 	return slices.DeleteFunc(requests, func(r evidence.Request) bool { return !evicts(r) && !strings.HasPrefix(r.Verb, "delete") })
 }
 
+// creation returns the request that made an object, which may be an apply. The log has no name for one that the server was to name.
+func (t trail) creation(object *evidence.Object) (evidence.Request, bool) {
+	requests := t.about(object)
+	if object.GenerateName != "" {
+		requests = slices.Concat(t[target{object.Resource, object.Namespace, ""}], requests)
+	}
+	i := slices.IndexFunc(requests, func(r evidence.Request) bool { return r.Subresource == "" && !strings.HasPrefix(r.Verb, "delete") })
+	if i < 0 {
+		return evidence.Request{}, false
+	}
+	return requests[i], true
+}
+
+// evictedOnPurpose reports whether a request is an eviction that the scenario called for: a step's own, a command's,
+// or one from a node that was being drained.
+func evictedOnPurpose(q *inquiry, step *evidence.Step, pod *evidence.Object, request evidence.Request) bool {
+	if !evicts(request) {
+		return false
+	}
+	node := q.view(step).Node(pod.Node)
+	return request.Agent == evidence.HarnessAgent || byCommand(step, request) || node != nil && node.Cordoned || q.cordoned(step)[pod.Node]
+}
+
+// byCommand reports whether a request came from an exec step's own command.
+func byCommand(step *evidence.Step, request evidence.Request) bool {
+	return step.Opaque && !strings.HasPrefix(request.User, "system:") && !strings.HasPrefix(request.User, evidence.ControllerUser(""))
+}
+
+func (q *inquiry) cordoned(step *evidence.Step) map[string]bool {
+	if q.cordons[step.Number] == nil {
+		q.cordons[step.Number] = step.Cordoned()
+	}
+	return q.cordons[step.Number]
+}
+
 func evicts(request evidence.Request) bool { return request.Subresource == "eviction" }
 
 // displacedOnPurpose reports whether a request to delete a pod only followed from what the scenario asked for: the scheduler made
@@ -46,7 +81,7 @@ func displacedOnPurpose(q *inquiry, step *evidence.Step, pod *evidence.Object, r
 	}
 	wrote := func(in *evidence.Step, requests []evidence.Request) bool {
 		return slices.ContainsFunc(requests, func(r evidence.Request) bool {
-			return !strings.HasPrefix(r.Verb, "delete") && (r.Agent == evidence.HarnessAgent || in.Opaque && !strings.HasPrefix(r.User, "system:"))
+			return !strings.HasPrefix(r.Verb, "delete") && (r.Agent == evidence.HarnessAgent || byCommand(in, r))
 		})
 	}
 	if removal.User == "system:kube-scheduler" {

@@ -32,6 +32,7 @@ func All() []Rule {
 		storageUndecodable, storageUnserved, storageNoNamespace, storageCRDVersions, storageStale, storageDisagreement,
 		orphansResidue, orphansOwner, orphansFinalizer, orphansReference, orphansNode,
 		objectsDeleted, objectsFieldLost, objectsUnwritable, objectsRestarted, objectsFlapping,
+		workloadsUnavailable,
 		nodesDrainBlocked, nodesStranded,
 		trafficLostWrite, trafficOutage,
 	}
@@ -53,6 +54,8 @@ type Outcome struct {
 	Examined int
 	Unit     string
 	Gaps     []Gap
+	// FreshRoles holds the manifests that a remedy refers to as reports.FreshRolesFile.
+	FreshRoles string
 }
 
 // Gap is evidence that a rule needed after a step, and did not have.
@@ -63,7 +66,7 @@ type Gap struct {
 
 // Judge applies the rule.
 func (r Rule) Judge(run *evidence.Run) Outcome {
-	q := &inquiry{Run: run, rule: r, views: map[int]*evidence.View{}, trails: map[int]trail{}, whole: map[int]bool{}}
+	q := newInquiry(run, r)
 	r.check(q)
-	return Outcome{Findings: q.findings(), Examined: q.examined, Unit: r.unit, Gaps: q.gaps}
+	return Outcome{Findings: q.findings(), Examined: q.examined, Unit: r.unit, Gaps: q.gaps, FreshRoles: q.freshRoles}
 }

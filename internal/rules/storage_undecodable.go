@@ -15,7 +15,7 @@ var storageUndecodable = Rule{
 	Doc: `One object that an apiserver cannot decode, decrypt or convert breaks every list and watch of its resource, and /readyz may pass all the same.
 
 Every object in etcd is asked of every running apiserver that serves its kind: by a paged list, and then alone if the list did not return it. "Not found" counts as a failure while etcd still holds the same bytes, unencrypted, as it does when a version looks under another key. Nothing is inferred from discovery, since a stored version need not be a served one. An apiserver that is alive but never becomes ready is asked too.`,
-	Remedy: "Before this step, on a version that can still read them, rewrite these objects (migrateStorage) or delete them.",
+	Remedy: "Before this step, on a version that can still read them, rewrite these objects in an encoding that this version reads (migrateStorage). If there is none, export them with kubectl get -o yaml, and delete them only if nothing needs them.",
 	unit:   "reads of stored objects",
 	check: func(q *inquiry) {
 		for _, step := range q.answered() {
@@ -35,7 +35,7 @@ Every object in etcd is asked of every running apiserver that serves its kind: b
 	},
 }
 
-func undecodable(step *evidence.Step, server *evidence.Server, object *evidence.Object, words string) sighting {
+func undecodable(step *evidence.Step, server *evidence.Server, object *evidence.Object, words evidence.Quote) sighting {
 	seen := sighting{
 		step: step.Number, lasting: true, object: object.Reported(""), output: words,
 		message: fmt.Sprintf("%s cannot read %s %s", server.Version, cmp.Or(object.Resource, object.Kind), storedAs(object)),
@@ -43,8 +43,8 @@ func undecodable(step *evidence.Step, server *evidence.Server, object *evidence.
 	if object.Encoding == evidence.Encrypted {
 		seen.remedy = "Keep the key in the encryption configuration until every object has been rewritten with another (migrateStorage)."
 	}
-	if strings.Contains(words, evidence.Astray) {
-		seen.remedy = "No request reaches this key. Export the objects on a version that finds them, or remove the key with etcdctl if it is a leftover."
+	if strings.Contains(string(words), evidence.Astray) {
+		seen.remedy = "No request reaches this key. Export the objects on a version that finds them, and create them again. Take an etcd snapshot before you remove a leftover key with etcdctl."
 	}
 	return seen
 }

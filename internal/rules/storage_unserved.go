@@ -12,8 +12,8 @@ var storageUnserved = Rule{
 	Summary: "etcd holds objects that no running API serves",
 	Doc: `An object whose kind no running apiserver serves, in any version, cannot be seen, changed or deleted. The garbage collector and the namespace controller pass it by, and it comes back, as it was, when the kind is served again.
 
-The kind is taken from the stored bytes. The apiserver's own bookkeeping keys, which have no API by design, are exempt.`,
-	Remedy: "Delete these objects before this step, or keep their API on (runtimeConfig, featureGates). They do no harm while unserved, but return with the next upgrade.",
+The kind is taken from the stored bytes. The apiserver's own bookkeeping keys, which have no API by design, are exempt. Objects that Kubernetes made for itself give only a note.`,
+	Remedy: "Keep their API on (runtimeConfig, featureGates) if you need them. If you do not, export and delete them before this step, or they will return with the next upgrade.",
 	unit:   "stored objects",
 	check: func(q *inquiry) {
 		for _, step := range q.answered() {
@@ -25,7 +25,10 @@ The kind is taken from the stored bytes. The apiserver's own bookkeeping keys, w
 				q.examined++
 				if view.Unserved(object) {
 					kind := strings.TrimSuffix(object.Kind+"."+object.Group, ".")
-					q.see(sighting{step: step.Number, lasting: true, object: object.Reported(""), message: fmt.Sprintf("no API serves %s, %s", kind, storedAs(object))})
+					q.see(sighting{
+						step: step.Number, lasting: true, object: object.Reported(""), message: fmt.Sprintf("no API serves %s, %s", kind, storedAs(object)),
+						harmless: "Leave them. Kubernetes made them for itself, does without them on this version, and takes them up again after the next upgrade.",
+					})
 				} else if len(view.Serving(object.Group, object.Kind)) == 0 && !undiscovered[object.Group] {
 					undiscovered[object.Group] = true
 					q.lack(step.Number, "discovery failed for the group "+object.Group)

@@ -33,7 +33,8 @@ Restarting the only control plane, or restoring a snapshot, takes the API away b
 			}
 			if first, length := unplanned(q, outage); length > budget {
 				message := fmt.Sprintf("%s was down for longer than its budget of %s", what, budget)
-				q.see(sighting{step: first, message: message, output: fmt.Sprintf("down for %s: %s", length.Round(100*time.Millisecond), outage.Error)})
+				output := fmt.Sprintf("down for %s: %s", length.Round(100*time.Millisecond), outage.Error)
+				q.see(sighting{step: first, message: message, output: evidence.Quote(output)})
 			}
 		}
 	},

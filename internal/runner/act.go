@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"reflect"
 	"slices"
 	"time"
@@ -30,12 +29,12 @@ func (j *journey) effects(planned plan.Step) evidence.Effects {
 		Opaque:    planned.Exec != nil,
 	}
 	if planned.Release != nil {
-		effects.Release = planned.Release.Name
+		effects.Release, effects.Installs = planned.Release.Name, !planned.Release.Uninstall
 	}
-	for _, change := range planned.Changes {
+	effects.Moves = slices.ContainsFunc(planned.Changes, func(change clusters.Instance) bool {
 		before := j.plan.Steps[planned.Number-2].After.Instances
-		effects.Moves = effects.Moves || !slices.ContainsFunc(before, func(was clusters.Instance) bool { return reflect.DeepEqual(was, change) })
-	}
+		return !slices.ContainsFunc(before, func(was clusters.Instance) bool { return reflect.DeepEqual(was, change) })
+	})
 	return effects
 }
 
@@ -49,7 +48,7 @@ func (j *journey) act(ctx context.Context, planned plan.Step, step *evidence.Ste
 	if timeout == 0 || planned.Assert != nil {
 		return j.dispatch(ctx, planned, step)
 	}
-	late := &clusters.Refusal{By: planned.Verb(), Words: fmt.Sprintf("it had not finished after %s", timeout)}
+	late := &actions.GivenUp{Refusal: &clusters.Refusal{By: planned.Verb(), Words: fmt.Sprintf("it had not finished after %s", timeout)}}
 	limited, cancel := context.WithTimeoutCause(ctx, timeout, late)
 	defer cancel()
 	err := j.dispatch(limited, planned, step)
@@ -66,6 +65,9 @@ func (j *journey) dispatch(ctx context.Context, planned plan.Step, step *evidenc
 	case planned.Apply != nil:
 		return j.actor.Apply(ctx, planned.Apply)
 	case planned.Delete != nil:
+		if err := j.actor.CheckDeletable(ctx, planned.Delete); err != nil {
+			return err
+		}
 		return j.actor.Delete(ctx, planned.Delete)
 	case planned.Patch != nil:
 		return j.actor.Patch(ctx, planned.Patch)
@@ -100,8 +102,10 @@ func (j *journey) dispatch(ctx context.Context, planned plan.Step, step *evidenc
 		return j.replace(ctx, planned)
 	case planned.RemoveNodeGroup != nil:
 		return j.cluster.RemoveNodeGroup(ctx, planned.RemoveNodeGroup.Name)
+	case planned.Upgrade != nil, planned.Downgrade != nil, planned.Restart != nil:
+		return j.change(ctx, planned, step, func() error { return j.cluster.Change(ctx, planned.Changes) })
 	}
-	return j.change(ctx, planned, step, func() error { return j.cluster.Change(ctx, planned.Changes) })
+	return fmt.Errorf("nothing carries out the verb %q, which is a bug in Switchback", planned.Verb())
 }
 
 // with uses one of the cluster's optional abilities.
@@ -156,11 +160,12 @@ func (j *journey) start(ctx context.Context, planned plan.Step) error {
 
 // attach makes the means to observe and act on a cluster. The caller closes the observer.
 func (j *journey) attach(cluster clusters.Cluster, instances []clusters.Instance) (*actions.Actor, error) {
-	observer, err := observe.New(cluster.Access(), j.deadlines, j.salt)
+	observer, err := observe.New(cluster.Access(), j.deadlines, j.salt, &j.hider)
 	if err != nil {
 		return nil, err
 	}
 	observer.Configure(instances)
+	observer.Note = j.note
 	return &actions.Actor{Cluster: cluster, Observer: observer, Ledger: &ledger.Ledger{}, Deadlines: j.deadlines, Step: 1, Note: j.note}, nil
 }
 
@@ -173,10 +178,12 @@ func (j *journey) change(ctx context.Context, planned plan.Step, step *evidence.
 	for _, instance := range planned.Changes {
 		j.unsure[instance.Place] = err != nil || planned.ExpectRefusal != ""
 	}
+	if failures := startErrors(err); err == nil || len(failures) > 0 && !slices.ContainsFunc(failures, endsMove) {
+		j.observer.Configure(planned.Changes)
+	}
 	if err != nil {
 		return err
 	}
-	j.observer.Configure(planned.Changes)
 	j.followWayBack(planned)
 	moved := apiservers(planned.Changes)
 	if !step.Moves || len(moved) == 0 {
@@ -186,7 +193,7 @@ func (j *journey) change(ctx context.Context, planned plan.Step, step *evidence.
 }
 
 func (j *journey) exec(ctx context.Context, planned plan.Step) error {
-	log := filepath.Join(j.dir, "logs", fmt.Sprintf("step-%d.log", planned.Number))
+	log := j.rawLogs.Join("logs", fmt.Sprintf("step-%d.log", planned.Number))
 	if planned.Exec.Node != "" {
 		return with(j, "run a command in a node", func(shell clusters.NodeShell) error {
 			output, err := shell.Exec(ctx, planned.Exec.Node, planned.Exec.Command)

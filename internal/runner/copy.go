@@ -2,11 +2,8 @@ package runner
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -16,11 +13,9 @@ import (
 	"github.com/switchback-k8s/switchback/internal/component"
 	"github.com/switchback-k8s/switchback/internal/evidence"
 	"github.com/switchback-k8s/switchback/internal/plan"
-	"github.com/switchback-k8s/switchback/internal/process"
 	"github.com/switchback-k8s/switchback/internal/scenario"
 	"github.com/switchback-k8s/switchback/internal/seed"
 	"github.com/switchback-k8s/switchback/internal/snapshot"
-	"github.com/switchback-k8s/switchback/internal/workdir"
 	"github.com/switchback-k8s/switchback/reports"
 )
 
@@ -51,37 +46,6 @@ func checkSealable(p *plan.Plan) error {
 }
 
 func (j *journey) isCopy() bool { return j.plan.Seed != nil }
-
-// beginCopy gives a copy a private folder for its logs, since components quote the objects that they fail on.
-func (j *journey) beginCopy() (err error) {
-	j.record.Snapshot = new(j.plan.Seed.Summary)
-	j.plan.Seed.Each("secrets/", j.hider.Learn)
-	j.privateLogs, err = workdir.New("logs")
-	return err
-}
-
-// publishLogs moves the end of each private log to the run's folder, with secrets hidden.
-func (j *journey) publishLogs() error {
-	const lines = 200
-	if j.privateLogs == nil {
-		return nil
-	}
-	err := filepath.WalkDir(j.privateLogs.Path, func(path string, _ os.DirEntry, err error) error {
-		if err != nil || filepath.Ext(path) != ".log" {
-			return err
-		}
-		text, err := os.ReadFile(path)
-		if err != nil {
-			return err
-		}
-		target := filepath.Join(j.dir, path[len(j.privateLogs.Path):])
-		if err := os.MkdirAll(filepath.Dir(target), 0o755); err != nil {
-			return err
-		}
-		return os.WriteFile(target, []byte(j.hider.Hide(process.LastLines(string(text), lines))+"\n"), public)
-	})
-	return errors.Join(err, j.privateLogs.Remove())
-}
 
 func (j *journey) unjudged(what, why string) {
 	j.mu.Lock()

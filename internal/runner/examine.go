@@ -4,11 +4,11 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/switchback-k8s/switchback/clusters"
 	"github.com/switchback-k8s/switchback/internal/evidence"
+	"github.com/switchback-k8s/switchback/internal/ledger"
 	"github.com/switchback-k8s/switchback/internal/observe"
 	"github.com/switchback-k8s/switchback/internal/plan"
 )
@@ -16,31 +16,40 @@ import (
 // wreckPatience is how long to keep asking a cluster in which a component has failed.
 const wreckPatience = 5 * time.Second
 
-// examine gathers the evidence of a step that left every component running.
+// examine gathers the evidence of a step that left every component running. The error is that of one that has failed since.
 // The canaries and the twin are mostly waiting, so they run beside the rest.
-func (j *journey) examine(ctx context.Context, planned plan.Step, step *evidence.Step) {
+func (j *journey) examine(ctx context.Context, planned plan.Step, step *evidence.Step) error {
 	if j.traffic == nil {
 		j.examineWreck(ctx, step)
-		return
+		return nil
 	}
-	var beside sync.WaitGroup
+	if err := j.tend(ctx); err != nil {
+		return err
+	}
 	if step.Restarts {
 		j.releaseCanaries(ctx, step)
 	}
-	if planned.Number == len(j.plan.Steps) && step.Refusal == nil && j.options.Twin == nil {
-		standing := j.actor.Ledger.Clone()
-		beside.Go(func() { j.record.Twin = j.twin(ctx, planned.After, standing) })
+	var twin *twinBuild
+	if planned.Number == len(j.plan.Steps) {
+		j.observer.WaitAnew()
+		if step.Refusal == nil && j.options.Twin == nil {
+			twin = j.beginTwin(ctx, planned.After, step)
+			defer twin.abandon()
+		}
 	}
 
 	j.progress(Event{Doing: "waiting for the cluster to settle"})
-	since := j.traffic.Written()
-	step.Lack(evidence.Settled, j.settle(ctx, step))
-	if err := j.traffic.Flush(ctx, since, j.deadlines.Settle); err != nil && ctx.Err() == nil {
-		j.note("traffic: " + err.Error())
+	if err := j.comeToRest(ctx, planned, step); err != nil {
+		return err
 	}
 	j.progress(Event{Doing: "reading the cluster"})
 	probed := j.probeReleases(ctx, planned, step)
-	reading, err := j.observer.ReadAtRest(ctx)
+	reading, err := j.readLast(ctx, step, func() {
+		twin.awaitReading()
+		if step.Refusal != nil || !j.canariesMayStayOut(planned) {
+			j.awaitCanaries(ctx)
+		}
+	})
 	j.gather(ctx, planned.After, step, reading, err)
 	step.Processes = append(step.Processes, probed...)
 	j.checkProtected(ctx, planned, step)
@@ -48,12 +57,23 @@ func (j *journey) examine(ctx context.Context, planned plan.Step, step *evidence
 		j.progress(Event{Doing: "trying the way back on a copy"})
 		step.Trial = j.tryWayBack(ctx, step, reading)
 	}
-
-	j.progress(Event{Doing: "finishing the checks"})
-	beside.Wait()
-	if step.Refusal != nil || !j.canariesMayStayOut(planned) {
-		j.awaitCanaries(ctx)
+	if twin != nil {
+		j.progress(Event{Doing: "comparing with a fresh install"})
+		j.record.Twin = twin.finish()
 	}
+	return errors.Join(j.tend(ctx), j.crashes(ctx, step))
+}
+
+// crashes returns the failures of components that exited and have been started again, as a kubelet does.
+func (j *journey) crashes(ctx context.Context, step *evidence.Step) (crashed error) {
+	if reporter, ok := j.cluster.(clusters.CrashReporter); ok {
+		failures, err := reporter.Crashes(ctx)
+		step.Lack(evidence.Processes, err)
+		for _, failure := range failures {
+			crashed = errors.Join(crashed, failure)
+		}
+	}
+	return crashed
 }
 
 // examineWreck gathers what can still be had once a component has failed.
@@ -76,6 +96,7 @@ func (j *journey) examineWreck(ctx context.Context, step *evidence.Step) {
 	}
 	j.progress(Event{Doing: "reading what is left"})
 	reading, err := j.observer.Read(ctx, wreckPatience)
+	j.readAudit(ctx, step)
 	j.gather(ctx, plan.State{}, step, reading, err)
 }
 
@@ -92,27 +113,33 @@ func (j *journey) gather(ctx context.Context, asked plan.State, step *evidence.S
 		return
 	}
 	step.State = reading.State
-	reading.Teach(&j.hider)
 	step.Lack(evidence.API, reading.Incomplete)
 	if j.traffic != nil {
 		j.traffic.Verify(reading.Census)
 	}
 	step.Changes, err = j.observer.Changes(ctx, reading.Revision)
 	step.Lack(evidence.Journal, err)
-	j.observer.Wanted(ctx, j.actor.Ledger, reading, step)
+	// The dry runs before a move show what it changed. What this step has just applied needs none.
+	beforeMove := step.Number < len(j.plan.Steps) && len(step.Failures) == 0 && j.effects(j.plan.Steps[step.Number]).Moves
+	applied := j.plan.Steps[step.Number-1].Apply != nil
+	j.observer.Wanted(ctx, j.actor.Ledger, reading, step, func(entry *ledger.Entry) bool {
+		return step.Moves || beforeMove && (!applied || entry.Step != step.Number)
+	})
+}
 
+// readAudit adds to a step the requests that have been logged since the last call.
+func (j *journey) readAudit(ctx context.Context, step *evidence.Step) {
 	log, err := j.cluster.Audit(ctx)
-	if err == nil {
-		step.Requests, err = observe.Requests(log)
-	}
-	step.Lack(evidence.Audit, err)
+	requests, damage := observe.Requests(log)
+	step.Requests = append(step.Requests, requests...)
+	step.Lack(evidence.Audit, errors.Join(err, damage))
 }
 
 // compare sets what each process says beside what the plan asks for, and notes the etcd versions that ran.
 func (j *journey) compare(asked plan.State, running []clusters.Process) []evidence.Process {
 	var processes []evidence.Process
 	for _, process := range running {
-		compared := evidence.Process{Name: process.String(), Running: process.Version, Problem: process.Problem}
+		compared := evidence.Process{Name: process.String(), Running: process.Version, Problem: evidence.Quote(process.Problem)}
 		if process.Node != "" {
 			compared.Name = "kubelet on " + process.Node
 		}

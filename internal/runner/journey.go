@@ -34,8 +34,8 @@ type journey struct {
 	hider     secrets.Hider
 	// room is held on the disk until the reports are written.
 	room io.Closer
-	// privateLogs takes the logs of a copy's components.
-	privateLogs *workdir.Dir
+	// rawLogs takes all logs, which reach the run's folder only through the hider.
+	rawLogs *workdir.Dir
 
 	cluster  clusters.Cluster
 	observer *observe.Observer
@@ -72,14 +72,17 @@ func newJourney(p *plan.Plan, options Options) (*journey, error) {
 		plan: p, options: options, deadlines: p.Scenario.Deadlines, dir: dir, salt: evidence.NewSalt(),
 		snapshots: map[string]savepoint{}, unsure: map[clusters.Place]bool{}, record: record, current: record.Steps[0],
 	}
-	j.learnSecrets(p.Scenario)
+	j.learnInputs()
 	if err == nil {
 		if j.room, err = holdRoom(dir); err != nil {
 			return nil, errors.Join(fmt.Errorf("no room for the run's reports (--artifacts moves them): %w", err), os.RemoveAll(dir))
 		}
 	}
+	if err == nil {
+		j.rawLogs, err = newRawLogs()
+	}
 	if err == nil && j.isCopy() {
-		err = j.beginCopy()
+		j.record.Snapshot = new(j.plan.Seed.Summary)
 	}
 	return j, err
 }
@@ -121,22 +124,14 @@ func (j *journey) take(ctx context.Context, planned plan.Step, step *evidence.St
 	defer j.leave(step)
 	step.Effects = j.effects(planned)
 
-	alive, release := j.whileAlive(ctx)
-	defer func() { release() }()
-	if err := j.classify(ctx, planned, step, j.act(alive, planned, step), context.Cause(alive)); err != nil {
+	// A move goes on without a controller-manager or scheduler, so that their failure hides no worse one.
+	err := j.watching(ctx, len(planned.Changes) > 0, func(ctx context.Context) error { return j.act(ctx, planned, step) })
+	if err := j.classify(ctx, planned, step, err); err != nil {
 		return err
 	}
-	if planned.Number == 1 { // Only now is there a cluster to watch.
-		release()
-		alive, release = j.whileAlive(ctx)
-	}
 	if len(step.Failures) == 0 {
-		err := j.tend(alive, step)
-		if err == nil {
-			j.examine(alive, planned, step)
-			err = j.tend(alive, step)
-		}
-		if err := j.classify(ctx, plan.Step{}, step, err, context.Cause(alive)); err != nil {
+		err := j.watching(ctx, false, func(ctx context.Context) error { return j.examine(ctx, planned, step) })
+		if err := j.classify(ctx, plan.Step{}, step, err); err != nil {
 			return err
 		}
 	}
@@ -186,10 +181,7 @@ func (j *journey) progress(event Event) {
 
 // spec adds the runner's part to a cluster's description.
 func (j *journey) spec(spec clusters.Spec, logs string) clusters.Spec {
-	spec.Binaries, spec.LogDir = j, filepath.Join(j.dir, logs)
-	if spec.Seed != nil {
-		spec.LogDir = j.privateLogs.Join(logs)
-	}
+	spec.Binaries, spec.LogDir = j, j.rawLogs.Join(logs)
 	spec.StartDeadline, spec.DrainDeadline = j.deadlines.Start, j.deadlines.Drain
 	spec.WebhookCA = j.releases.authority.Cert
 	spec.AuditPolicy, spec.Report = []byte(observe.AuditPolicy), j.hear
@@ -210,18 +202,18 @@ func (j *journey) hear(event clusters.Event) {
 	}
 }
 
-// close exports the logs of a run that did not go well, and removes the cluster.
+// close publishes the logs, with more of them for a run that did not go well, and removes the cluster.
 func (j *journey) close(ctx context.Context, result *reports.Result) error {
 	if j.observer != nil {
 		j.observer.Close()
 	}
-	releasesErr := errors.Join(j.releases.close(), j.hideInLogs(), j.publishLogs())
-	if j.cluster == nil {
-		return releasesErr
-	}
-	var exportErr error
+	err := j.releases.close()
 	if exporter, ok := j.cluster.(clusters.LogExporter); ok && !result.Interrupted && (result.Verdict == reports.Fail || !result.Conclusive) {
-		exportErr = exporter.ExportLogs(ctx)
+		err = errors.Join(err, exporter.ExportLogs(ctx))
 	}
-	return errors.Join(releasesErr, exportErr, j.cluster.Close(ctx))
+	err = errors.Join(err, j.publishLogs())
+	if j.cluster != nil {
+		err = errors.Join(err, j.cluster.Close(ctx))
+	}
+	return errors.Join(err, j.rawLogs.Remove())
 }

@@ -112,9 +112,9 @@ func (j *journey) report() (*reports.Result, error) {
 	slices.SortFunc(j.record.Binaries, func(a, b reports.Binary) int {
 		return cmp.Or(cmp.Compare(a.Program, b.Program), cmp.Compare(a.Version, b.Version))
 	})
-	j.hideInRecord()
+	j.record.Screen(j.hider.Quote)
 	result := judge.Run(j.record)
-	err := errors.Join(j.room.Close(), publish.Run(j.dir, result), j.record.Save(j.dir), j.hideInLogs())
+	err := errors.Join(j.room.Close(), publish.Run(j.dir, result), j.record.Save(j.dir))
 	if !j.options.InMatrix {
 		err = errors.Join(err, publish.JUnit(j.dir, result))
 	}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/switchback-k8s/switchback/clusters"
@@ -75,7 +74,7 @@ func controllersSupported(s *scenario.Scenario, backend clusters.Traits) error {
 // newInstaller makes an installer whose kubectl matches the oldest apiserver of the step under way.
 func (j *journey) newInstaller(actor *actions.Actor, logs string) *release.Installer {
 	return &release.Installer{
-		Actor: actor, Dir: j.releases.home, Logs: filepath.Join(j.dir, logs),
+		Actor: actor, Dir: j.releases.home, Logs: j.rawLogs.Join(logs), Learn: j.hider.Learn,
 		Authority: j.releases.authority, Containers: j.options.Backend.Traits().Containers,
 		Tool: func(ctx context.Context, program string) (string, error) {
 			var version clusters.Release
@@ -91,14 +90,6 @@ func (j *journey) newInstaller(actor *actions.Actor, logs string) *release.Insta
 func (j *journey) protect(ctx context.Context, protect *scenario.Protect) (err error) {
 	j.releases.guards[protect], err = j.actor.Protect(ctx, protect)
 	return err
-}
-
-// tend looks after the releases' controllers during a step.
-func (j *journey) tend(ctx context.Context, step *evidence.Step) error {
-	if j.releases.installer == nil {
-		return nil
-	}
-	return j.releases.installer.Tend(ctx, step.Restarts)
 }
 
 // probeReleases asks each release that has a version probe. After a refusal it is unknown what should run.

@@ -142,6 +142,7 @@ func Run(ctx context.Context, p *plan.Plan, options Options) (*reports.Result, s
 		return j.close(closing, result)
 	}
 	if options.Keep != nil && j.cluster != nil && !result.Interrupted {
+		err = errors.Join(err, j.publishLogs())
 		options.Keep(Kept{j.cluster.Access().Kubeconfig, tearDown})
 		return result, j.dir, err
 	}

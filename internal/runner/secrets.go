@@ -1,76 +1,110 @@
 package runner
 
 import (
-	"errors"
-	"io/fs"
-	"os"
-	"path/filepath"
+	"maps"
+	"path"
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/switchback-k8s/switchback/internal/manifest"
+	"github.com/switchback-k8s/switchback/internal/recipe"
 	"github.com/switchback-k8s/switchback/internal/scenario"
+	"github.com/switchback-k8s/switchback/internal/yamlfile"
 )
 
-// learnSecrets takes in those that the scenario holds. The cluster's follow with each reading.
-func (j *journey) learnSecrets(s *scenario.Scenario) {
-	for name, value := range s.Origin.Overrides {
-		if name != "from" && name != "to" {
-			j.hider.LearnValue(strings.Trim(value, `"'`))
+// learnInputs teaches the hider all that the user wrote. The cluster's objects follow as they are seen.
+func (j *journey) learnInputs() {
+	s := j.plan.Scenario
+	for _, version := range j.plan.Versions() {
+		j.hider.Allow(version, "v"+version)
+	}
+	for name := range s.Origin.Overrides {
+		if !recipe.IsPublic(j.plan, name) {
+			j.hider.LearnValue(s.Params[name])
 		}
 	}
-	for _, step := range s.Steps {
-		for _, object := range step.Objects() {
+	if j.plan.Seed != nil {
+		j.plan.Seed.Each("secrets/", j.hider.LearnSecret)
+	}
+	if s.Origin.Files == nil {
+		j.learnSettings(s.Cluster.Settings)
+		for _, step := range s.Steps {
+			j.learnStep(step)
+		}
+	}
+	own := "/" + s.Origin.File.Path
+	for name, content := range recipe.UserFiles(j.plan, j.options.Kind) {
+		// A chart's templates are learnt as they are rendered.
+		if name != own && !strings.Contains(name, "/templates/") && path.Base(name) != "Chart.yaml" {
+			j.learnFile(name, content)
+		}
+	}
+}
+
+func (j *journey) learnSettings(settings scenario.Settings) {
+	for _, flags := range settings.ExtraArgs.Value {
+		for _, value := range flags {
+			j.hider.LearnValue(value)
+		}
+	}
+}
+
+func (j *journey) learnStep(step scenario.Step) {
+	objects := step.Objects()
+	if step.Assert != nil {
+		objects = slices.Concat(step.Assert.Objects, step.Assert.Absent)
+	}
+	if patch := step.Patch; patch != nil {
+		object := &unstructured.Unstructured{Object: maps.Clone(patch.Merge)}
+		object.SetAPIVersion(patch.Object.APIVersion)
+		object.SetKind(patch.Object.Kind)
+		objects = append(objects, object)
+	}
+	for _, object := range objects {
+		j.hider.Learn(object)
+	}
+	for _, move := range []*scenario.Move{step.Upgrade, step.Downgrade} {
+		if move != nil {
+			j.learnSettings(move.Settings)
+		}
+	}
+	words := slices.Concat(step.Commands()...)
+	if r := step.Release; r != nil {
+		j.hider.Allow(r.Name, r.Namespace, r.Version)
+		words = append(words, r.Controller.Value.Args...)
+		for _, value := range r.Controller.Value.Env {
+			j.hider.LearnValue(value)
+		}
+		if r.Helm != nil {
+			words = append(words, r.Helm.Chart)
+			j.hider.LearnValue(r.Helm.Values)
+		}
+	}
+	for _, word := range words {
+		j.hider.LearnText(word)
+	}
+}
+
+// learnFile takes a file for manifests, for other YAML or JSON, or else for text. A lone line may be a bare token.
+func (j *journey) learnFile(name string, content []byte) {
+	documents, err := yamlfile.Parse(name, content)
+	if err != nil || !slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(path.Ext(name))) {
+		if text := strings.TrimSpace(string(content)); strings.Contains(text, "\n") {
+			j.hider.LearnText(text)
+		} else {
+			j.hider.LearnValue(text)
+		}
+		return
+	}
+	for _, document := range documents {
+		objects, err := manifest.Objects(document)
+		if err != nil {
+			j.hider.LearnValue(document.Value())
+		}
+		for _, object := range objects {
 			j.hider.Learn(object)
 		}
 	}
-}
-
-// hideInRecord covers the inputs, and the parts of the evidence that quote what a program printed.
-func (j *journey) hideInRecord() {
-	texts := []*string{&j.record.Failure}
-	for i := range j.record.Notes {
-		texts = append(texts, &j.record.Notes[i])
-	}
-	if twin := j.record.Twin; twin != nil {
-		texts = append(texts, &twin.Gap)
-	}
-	for i, step := range j.record.Steps {
-		if j.plan.Steps[i].Exec != nil {
-			texts = append(texts, &step.Title)
-		}
-		if step.Refusal != nil {
-			texts = append(texts, &step.Refusal.Words)
-		}
-		for i := range step.Failures {
-			texts = append(texts, &step.Failures[i].LogTail)
-		}
-		if trial := step.Trial; trial != nil && trial.Failure != nil {
-			texts = append(texts, &trial.Failure.LogTail)
-		}
-		for i := range step.Processes {
-			texts = append(texts, &step.Processes[i].Problem)
-		}
-	}
-	for _, text := range texts {
-		*text = j.hider.Hide(*text)
-	}
-}
-
-// hideInLogs covers what the scenario's commands and controllers printed. It writes in place, since a controller may still be running.
-func (j *journey) hideInLogs() error {
-	err := filepath.WalkDir(filepath.Join(j.dir, "logs"), func(path string, entry fs.DirEntry, err error) error {
-		isOwn := func(prefix string) bool { return strings.HasPrefix(entry.Name(), prefix) }
-		if err != nil || entry.IsDir() || !slices.ContainsFunc([]string{"step-", "controller-"}, isOwn) {
-			return err
-		}
-		printed, err := os.ReadFile(path)
-		if hidden := j.hider.Hide(string(printed)); err == nil && hidden != string(printed) {
-			return os.WriteFile(path, []byte(hidden), public)
-		}
-		return err
-	})
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	return err
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"reflect"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/switchback-k8s/switchback/clusters"
@@ -12,12 +13,71 @@ import (
 	"github.com/switchback-k8s/switchback/internal/evidence"
 	"github.com/switchback-k8s/switchback/internal/ledger"
 	"github.com/switchback-k8s/switchback/internal/plan"
+	"github.com/switchback-k8s/switchback/internal/rules"
 	"github.com/switchback-k8s/switchback/internal/twins"
 )
 
+// twinBuild is the twin while it is built beside the last step. It stays up until it can be compared with the cluster.
+type twinBuild struct {
+	journey *journey
+	end     *evidence.Step
+	cancel  context.CancelFunc
+	// read is closed once the twin has been read, gathered once the cluster has, and done once twin is set.
+	read, gathered, done chan struct{}
+	markRead             func()
+	twin                 *evidence.Twin
+}
+
+func (j *journey) beginTwin(ctx context.Context, final plan.State, end *evidence.Step) *twinBuild {
+	b := &twinBuild{journey: j, end: end, read: make(chan struct{}), gathered: make(chan struct{}), done: make(chan struct{})}
+	b.markRead = sync.OnceFunc(func() { close(b.read) })
+	ctx, b.cancel = context.WithCancel(ctx)
+	standing := j.actor.Ledger.Clone()
+	go func() {
+		defer close(b.done)
+		defer b.markRead()
+		b.twin = j.twin(ctx, final, standing, func(twin *evidence.Twin) time.Duration { return b.owed(ctx, twin) })
+	}()
+	return b
+}
+
+// owed returns how much longer a twin's controllers must be given, before what it lacks can be called residue.
+func (b *twinBuild) owed(ctx context.Context, twin *evidence.Twin) time.Duration {
+	b.markRead()
+	select {
+	case <-ctx.Done():
+		return 0
+	case <-b.gathered:
+		return rules.TwinPatience(b.journey.record, b.end, twin) - twin.Waited
+	}
+}
+
+// awaitReading does nothing if there is no twin.
+func (b *twinBuild) awaitReading() {
+	if b != nil {
+		<-b.read
+	}
+}
+
+// finish is called once the step's evidence is complete.
+func (b *twinBuild) finish() *evidence.Twin {
+	b.end.Ended = time.Now().UTC()
+	close(b.gathered)
+	<-b.done
+	return b.twin
+}
+
+func (b *twinBuild) abandon() {
+	b.cancel()
+	<-b.done
+}
+
+// patience is twinBuild.owed.
+type patience func(*evidence.Twin) time.Duration
+
 // twin takes the fresh install from the cache if it can. What a release's tool or controller does is known only by running it.
-func (j *journey) twin(ctx context.Context, final plan.State, standing *ledger.Ledger) *evidence.Twin {
-	build := func() *evidence.Twin { return j.buildTwin(ctx, final, standing) }
+func (j *journey) twin(ctx context.Context, final plan.State, standing *ledger.Ledger, owed patience) *evidence.Twin {
+	build := func() *evidence.Twin { return j.buildTwin(ctx, final, standing, owed) }
 	if j.options.Twins == nil || len(final.Releases()) > 0 {
 		return build()
 	}
@@ -25,9 +85,10 @@ func (j *journey) twin(ctx context.Context, final plan.State, standing *ledger.L
 	programs := &digests{journey: j}
 	spec.Binaries = programs
 	if err := j.options.Backend.Prepare(ctx, spec); err != nil {
-		return &evidence.Twin{Gap: err.Error()}
+		return &evidence.Twin{Gap: evidence.QuoteOf(err)}
 	}
-	twin := j.options.Twins.Get(twins.Recipe{Programs: programs.all, Spec: spec, Later: later, Standing: standing}, build)
+	recipe := twins.Recipe{Programs: programs.all, Spec: spec, Later: later, Standing: standing}
+	twin := j.options.Twins.Get(recipe, func(kept *evidence.Twin) bool { return owed(kept) <= 0 }, build)
 	if twin.Reused {
 		j.note("the twin is an earlier run's; --fresh-twin builds it anew")
 	}
@@ -47,7 +108,7 @@ func (d *digests) Path(ctx context.Context, program string, release clusters.Rel
 }
 
 // buildTwin makes a fresh install of the final state, with all that still stands, and reads it.
-func (j *journey) buildTwin(ctx context.Context, final plan.State, standing *ledger.Ledger) *evidence.Twin {
+func (j *journey) buildTwin(ctx context.Context, final plan.State, standing *ledger.Ledger, owed patience) *evidence.Twin {
 	twin := &evidence.Twin{}
 	spec, later := twinSpec(final)
 	spec = j.spec(spec, "logs/twin")
@@ -58,10 +119,10 @@ func (j *journey) buildTwin(ctx context.Context, final plan.State, standing *led
 		twin.Unmixed, err = mix(ctx, cluster, later)
 	}
 	if err == nil {
-		err = j.fillTwin(ctx, cluster, final, standing, twin)
+		err = j.fillTwin(ctx, cluster, final, standing, twin, owed)
 	}
 	if err = errors.Join(err, discard(ctx, cluster)); err != nil {
-		twin.Gap = err.Error()
+		twin.Gap = evidence.QuoteOf(err)
 	}
 	return twin
 }
@@ -102,12 +163,15 @@ func mix(ctx context.Context, cluster clusters.Cluster, later []clusters.Instanc
 	return before.Objects, cluster.Change(ctx, later)
 }
 
-func (j *journey) fillTwin(ctx context.Context, cluster clusters.Cluster, final plan.State, standing *ledger.Ledger, twin *evidence.Twin) (err error) {
+func (j *journey) fillTwin(
+	ctx context.Context, cluster clusters.Cluster, final plan.State, standing *ledger.Ledger, twin *evidence.Twin, owed patience,
+) (err error) {
 	actor, err := j.attach(cluster, final.Instances)
 	if err != nil {
 		return err
 	}
 	observer := actor.Observer
+	observer.Note = func(string) {}
 	defer observer.Close()
 	if err := observer.Begin(ctx); err != nil {
 		return err
@@ -117,15 +181,27 @@ func (j *journey) fillTwin(ctx context.Context, cluster clusters.Cluster, final 
 	if twin.Skipped, err = j.replay(ctx, installer, final, standing); err != nil {
 		return err
 	}
-	if err := observer.Settle(ctx); err != nil {
-		return err
+	for filled := time.Now(); ; {
+		if err := observer.Settle(ctx); err != nil {
+			return err
+		}
+		twin.Waited = time.Since(filled)
+		reading, err := observer.Read(ctx, j.deadlines.Settle)
+		if err != nil {
+			return err
+		}
+		twin.State = reading.State
+		if err := errors.Join(reading.Incomplete, installer.Tend(ctx, func(time.Time) bool { return false })); err != nil {
+			return err
+		}
+		left := owed(twin)
+		if left <= 0 {
+			return context.Cause(ctx)
+		}
+		limited, cancel := context.WithDeadline(ctx, filled.Add(twin.Waited+left))
+		observer.AwaitChange(limited, reading.Revision)
+		cancel()
 	}
-	reading, err := observer.Read(ctx, j.deadlines.Settle)
-	if err != nil {
-		return err
-	}
-	twin.State = reading.State
-	return errors.Join(reading.Incomplete, installer.Tend(ctx, false))
 }
 
 // discard closes a side cluster, if there is one, even when the run has been interrupted.

@@ -49,13 +49,13 @@ func (j *journey) tryWayBack(ctx context.Context, step *evidence.Step, reading *
 		err = j.readReplica(ctx, replica, reading, trial)
 	}
 	if err = errors.Join(err, discard(ctx, replica)); err != nil && trial.Failure == nil {
-		trial.Gap = err.Error()
+		trial.Gap = evidence.QuoteOf(err)
 	}
 	return trial
 }
 
 func (j *journey) readReplica(ctx context.Context, replica clusters.Cluster, reading *observe.Reading, trial *evidence.Trial) error {
-	observer, err := observe.New(replica.Access(), j.deadlines, j.salt)
+	observer, err := observe.New(replica.Access(), j.deadlines, j.salt, &j.hider)
 	if err != nil {
 		return err
 	}

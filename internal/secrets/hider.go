@@ -1,115 +1,166 @@
+// Package secrets keeps users' values, keys and tokens out of what is published.
+//
+// Nothing here asks whether a value is a password. Every value that a user wrote is private, and so is every value of
+// a Secret, whoever wrote it. Only what identifies an object, or is the API's own vocabulary, is public.
 package secrets
 
 import (
 	"encoding/base64"
-	"fmt"
-	"maps"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
-
-	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sync"
 )
 
 // Mask stands where something was hidden.
 const Mask = "(hidden)"
 
-// shortest is the length below which a value would match too much that is no secret.
-const shortest = 4
+const (
+	// shortest is the length below which a value would match too much that is no secret.
+	shortest = 4
+	// A value shorter than this, unless it is a Secret's, is hidden only where it stands as a word of its own.
+	unmistakable = 8
+)
 
-// selfEvident finds what is secret by its form: a key in PEM or the tail of one, the same in base64 as kubeconfigs have it, and a web token.
-var selfEvident = regexp.MustCompile(`(?s:-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*PRIVATE KEY-----|$))|` +
-	`(?:[\w+/]+=*\s+)+-----END [A-Z ]*PRIVATE KEY-----|LS0tLS1CRUdJTi[\w+/]+=*|` + webToken)
+var (
+	// selfEvident finds what is secret by its form: a key in PEM or the tail of one, the same in base64 as kubeconfigs
+	// have it, and a web token.
+	selfEvident = regexp.MustCompile(`(?s:-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*PRIVATE KEY-----|$))|` +
+		`(?:[\w+/]+=*\s+)+-----END [A-Z ]*PRIVATE KEY-----|LS0tLS1CRUdJTi[\w+/]+=*|eyJ[\w-]{8,}\.eyJ[\w-]+\.[\w-]*`)
+	// base64Run goes on over the line breaks with which encoders wrap their output.
+	base64Run = regexp.MustCompile(`(?:[A-Za-z0-9+/_-]{60,}\r?\n[ \t]*)*[A-Za-z0-9+/_-]{6,}=*`)
+)
 
 // Hider takes the values that it has learnt out of texts. The zero value hides only keys and tokens.
-// It is not safe for concurrent use.
+// It is safe for concurrent use.
 type Hider struct {
-	forms map[string]bool
+	mu sync.Mutex
+	// private holds each spelling of each value, and whether it is a Secret's. One that is, public cannot override.
+	private map[string]bool
+	public  map[string]bool
+	// index is nil while it is out of date.
+	index *index
 }
 
-// Learn takes in the values of an object, if it is a Secret.
-func (h *Hider) Learn(object *unstructured.Unstructured) {
-	if object.GetAPIVersion() != "v1" || object.GetKind() != "Secret" {
-		return
+// Hide returns a text with Mask in place of each private value, however it is quoted or encoded.
+func (h *Hider) Hide(text string) string {
+	if text == "" {
+		return ""
 	}
-	for _, section := range []string{"data", "stringData"} {
-		values, _ := object.Object[section].(map[string]any)
-		for key, value := range values {
-			if isPublic(fmt.Sprint(object.Object["type"]), key) {
-				continue
-			}
-			text := fmt.Sprint(value)
-			h.LearnValue(text)
-			if decoded, err := base64.StdEncoding.DecodeString(text); err == nil {
-				h.LearnValue(string(decoded))
+	known := h.current()
+	text = base64Run.ReplaceAllStringFunc(text, func(run string) string {
+		if known.encodedIn(run, 2) {
+			return Mask
+		}
+		return run
+	})
+	return selfEvident.ReplaceAllLiteralString(known.mask(text), Mask)
+}
+
+func (h *Hider) current() *index {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.index == nil {
+		h.index = &index{starts: map[string]bool{}, words: map[string]bool{}}
+		for value, secret := range h.private {
+			if secret || !h.public[value] {
+				h.index.add(value, !secret && len(value) < unmistakable)
 			}
 		}
+		slices.Sort(h.index.values)
+	}
+	return h.index
+}
+
+// index finds any of many values in one pass over a text.
+type index struct {
+	// values are sorted, and starts holds the first bytes of each.
+	values []string
+	starts map[string]bool
+	// words are the values that count only between word boundaries.
+	words map[string]bool
+}
+
+func (x *index) add(value string, word bool) {
+	x.values, x.starts[value[:shortest]] = append(x.values, value), true
+	if word {
+		x.words[value] = true
 	}
 }
 
-// isPublic knows the keys that Kubernetes itself puts beside a token, whose values are everyday words.
-func isPublic(secretType, key string) bool {
-	switch corev1.SecretType(secretType) {
-	case corev1.SecretTypeServiceAccountToken:
-		return key != corev1.ServiceAccountTokenKey
-	case corev1.SecretTypeBootstrapToken:
-		return key != "token-secret"
+// mask hides values that overlap under one Mask, so that the end of the second does not show.
+func (x *index) mask(text string) string {
+	var masked strings.Builder
+	end := 0
+	for i := 0; i+shortest <= len(text); i++ {
+		length := x.longestAt(text, i)
+		if length == 0 {
+			continue
+		}
+		if i >= end {
+			masked.WriteString(text[end:i] + Mask)
+		}
+		end = max(end, i+length)
 	}
-	return false
+	if end == 0 {
+		return text
+	}
+	return masked.String() + text[end:]
 }
 
-// LearnValue takes in a value, as it stands, quoted and in base64.
-func (h *Hider) LearnValue(value string) {
-	bare := strings.TrimSpace(value)
-	if len(bare) < shortest || isKeyword(bare) {
-		return
+// longestAt returns the length of the longest value that stands at a place in a text, or 0.
+func (x *index) longestAt(text string, at int) int {
+	if !x.starts[text[at:at+shortest]] {
+		return 0
 	}
-	if h.forms == nil {
-		h.forms = map[string]bool{}
+	for rest := text[at:]; len(rest) >= shortest; {
+		i, exact := slices.BinarySearch(x.values, rest)
+		if !exact {
+			i--
+		}
+		if i < 0 {
+			break
+		}
+		value := x.values[i]
+		shared := 0
+		for shared < min(len(value), len(rest)) && value[shared] == rest[shared] {
+			shared++
+		}
+		if shared == len(value) {
+			if !x.words[value] || standsAlone(text, at, at+shared) {
+				return shared
+			}
+			shared--
+		}
+		rest = rest[:shared]
 	}
-	quoted := strconv.Quote(bare)
-	for _, form := range []string{bare, quoted[1 : len(quoted)-1], base64.StdEncoding.EncodeToString([]byte(value))} {
-		h.forms[form] = true
-	}
+	return 0
 }
 
-// Holds reports whether a text has one of the values that are too long to be there by chance, as "admin" would be.
-func (h *Hider) Holds(text string) bool {
-	const unmistakable = 7
-	for form := range h.forms {
-		if len(form) >= unmistakable && strings.Contains(text, form) {
+// standsAlone takes an escape such as \n before a word for a boundary too.
+func standsAlone(text string, from, to int) bool {
+	inWord := func(i int) bool {
+		return i >= 0 && i < len(text) && (text[i]|0x20 >= 'a' && text[i]|0x20 <= 'z' || text[i] >= '0' && text[i] <= '9')
+	}
+	return (!inWord(from-1) || from > 1 && text[from-2] == '\\') && !inWord(to)
+}
+
+var standardAlphabet = strings.NewReplacer("-", "+", "_", "/", "=", "", " ", "", "\t", "", "\r", "", "\n", "")
+
+// encodedIn reports whether base64 text holds a value, to some depth of encoding. The encoding may begin anywhere in the run.
+func (x *index) encodedIn(run string, depth int) bool {
+	if len(x.values) == 0 || depth == 0 {
+		return false
+	}
+	run = standardAlphabet.Replace(run)
+	for offset := range 4 {
+		// An incomplete last group is an error, and all before it is returned.
+		decoded, _ := base64.RawStdEncoding.DecodeString(run[offset:])
+		text := string(decoded)
+		nested := func(inner string) bool { return x.encodedIn(inner, depth-1) }
+		if x.mask(text) != text || slices.ContainsFunc(base64Run.FindAllString(text, -1), nested) {
 			return true
 		}
 	}
 	return false
-}
-
-// Hide returns a text with Mask in place of each secret.
-func (h *Hider) Hide(text string) string {
-	// Hiding a value first that is part of another would leave the rest of that one to be read.
-	for _, form := range slices.SortedFunc(maps.Keys(h.forms), func(a, b string) int { return len(b) - len(a) }) {
-		text = strings.ReplaceAll(text, form, Mask)
-	}
-	return selfEvident.ReplaceAllLiteralString(h.hideCut(text), Mask)
-}
-
-// hideCut covers the beginning of a value, at the end of a line that was cut short with an ellipsis.
-func (h *Hider) hideCut(text string) string {
-	const ellipsis = "…"
-	if !strings.Contains(text, ellipsis) {
-		return text
-	}
-	forms, lines := slices.Sorted(maps.Keys(h.forms)), strings.Split(text, "\n")
-	for n, line := range lines {
-		kept, cut := strings.CutSuffix(line, ellipsis)
-		for i := 0; cut && i+shortest <= len(kept); i++ {
-			if at, _ := slices.BinarySearch(forms, kept[i:]); at < len(forms) && strings.HasPrefix(forms[at], kept[i:]) {
-				lines[n] = kept[:i] + Mask + ellipsis
-				break
-			}
-		}
-	}
-	return strings.Join(lines, "\n")
 }

@@ -44,10 +44,24 @@ func (g *Generator) write(ctx context.Context, route int, client *kube.Client, n
 	if declined(err) {
 		err = nil
 	}
-	if route == evidence.Balancer {
-		g.sample(false, sent, err)
+	answered, open := time.Now(), g.interrupted(route)
+	if err != nil {
+		g.interrupt(route, sent)
+	} else if open != nil && sent.After(open.From) {
+		open.To = answered
 	}
+	if route != evidence.Balancer {
+		return
+	}
+	// A server that has opened its port keeps requests waiting until it has started.
+	if open != nil && err == nil && answered.Sub(sent) > time.Second {
+		g.sample(false, sent, errKeptWaiting)
+		sent = answered
+	}
+	g.sample(false, sent, err)
 }
+
+var errKeptWaiting = errors.New("a write had to wait for a server to start")
 
 // answer takes a write for refused only if it certainly had no effect.
 func answer(err error) evidence.Answer {
@@ -119,6 +133,9 @@ func (g *Generator) watch(ctx context.Context, route int, client *kube.Client) {
 			g.see(following, kube.Revision(object))
 		}
 	}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.interrupt(route, time.Now())
 }
 
 // begin opens the record of a list or a watch, and returns its index.

@@ -33,7 +33,8 @@ type Generator struct {
 	// watched is the latest revision that each route's watch has reached.
 	watched map[int]int64
 	// down holds the outages that have not ended, by whether they are the workload's.
-	down map[bool]*evidence.Outage
+	down          map[bool]*evidence.Outage
+	interruptions []Interruption
 	// complaint is the latest failure of a write.
 	complaint error
 }
@@ -68,6 +69,7 @@ func (g *Generator) Enter(step int) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.step = step
+	g.interruptions = slices.DeleteFunc(g.interruptions, func(i Interruption) bool { return !i.To.IsZero() })
 }
 
 // Written counts the writes so far.
@@ -126,7 +128,7 @@ func (g *Generator) Stop() *evidence.Traffic {
 func (g *Generator) sample(workload bool, sent time.Time, err error) {
 	switch open := g.down[workload]; {
 	case err != nil && open == nil:
-		g.down[workload] = &evidence.Outage{Workload: workload, From: sent, Error: err.Error()}
+		g.down[workload] = &evidence.Outage{Workload: workload, From: sent, Error: evidence.QuoteOf(err)}
 	case err == nil && open != nil:
 		open.To = sent
 		g.history.Outages = append(g.history.Outages, *open)

@@ -39,9 +39,9 @@ type Cache struct {
 // In returns the one within Switchback's cache. If fresh, it builds every twin anew, and replaces the kept one.
 func In(cacheDir string, fresh bool) *Cache { return &Cache{filepath.Join(cacheDir, "twins"), fresh} }
 
-// Get returns the kept twin of a recipe, or else builds it, and keeps it if it is whole.
+// Get returns the kept twin of a recipe if it suffices, or else builds it, and keeps it if it is whole.
 // A cache that is damaged or cannot be written only costs time.
-func (c *Cache) Get(recipe Recipe, build func() *evidence.Twin) *evidence.Twin {
+func (c *Cache) Get(recipe Recipe, suffices func(*evidence.Twin) bool, build func() *evidence.Twin) *evidence.Twin {
 	key, ok := recipe.key()
 	if !ok {
 		return build()
@@ -50,7 +50,7 @@ func (c *Cache) Get(recipe Recipe, build func() *evidence.Twin) *evidence.Twin {
 	path := filepath.Join(c.dir, key+".json.gz")
 	if c.fresh {
 		_ = os.Remove(path)
-	} else if kept, err := evidence.LoadTwin(path); err == nil {
+	} else if kept, err := evidence.LoadTwin(path); err == nil && suffices(kept) {
 		kept.Reused = true
 		return kept
 	}

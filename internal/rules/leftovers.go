@@ -1,0 +1,113 @@
+package rules
+
+import (
+	"slices"
+	"time"
+
+	"github.com/switchback-k8s/switchback/internal/evidence"
+)
+
+// leftover is an object that the twin lacks, or one that grants more than the twin's.
+type leftover struct {
+	object *evidence.Object
+	// born is the step that made it, or that added the first of the extra grants.
+	born   *evidence.Step
+	source source
+	extra  []string
+}
+
+func leftovers(q *inquiry, end *evidence.Step, twin *evidence.Twin) (found []leftover) {
+	view, twinView, origins := q.view(end), twin.View(), originsAt(q, end)
+	fresh := map[evidence.ID]bool{}
+	for _, object := range slices.Concat(twin.Objects, twin.Unmixed) {
+		fresh[stableID(object)] = true
+	}
+	for _, object := range end.Objects {
+		if transient(object) || helmHistory(object) || view.Unserved(object) || !object.Deleting.IsZero() {
+			continue
+		}
+		q.examined++
+		if counterpart := twinView.Named(object.ID); counterpart != nil {
+			found = append(found, extraGrants(q, end, object, counterpart)...)
+			continue
+		}
+		born := q.born(object, end)
+		if (fresh[stableID(object)] || q.inherited(born)) && droppedAt(q, object, end) == 0 || origins.wanted[object.ID] || origins.commanded(object) {
+			continue
+		}
+		// What a leftover owns goes with it, and is not listed again.
+		if line := lineage(view, object); len(object.Owners) > 0 && (len(line) == 1 || !fresh[stableID(line[1])] || transient(line[1])) {
+			continue
+		}
+		found = append(found, leftover{object: object, born: born, source: q.sourceOf(object, end)})
+	}
+	return found
+}
+
+// TwinPatience returns how long a twin's controllers must have been given before it is compared with the last step.
+// That is zero unless it lacks something that a controller made for a release or for the scenario.
+func TwinPatience(run *evidence.Run, end *evidence.Step, twin *evidence.Twin) (patience time.Duration) {
+	const leastSlack = 5 * time.Second
+	q := newInquiry(run, Rule{})
+	for _, left := range leftovers(q, end, twin) {
+		write, logged := q.trail(left.born).creation(left.object)
+		if left.source == kubernetes || logged && isStepsOwn(left.born, write) {
+			continue
+		}
+		// A release's controller has been at work since its last version came; any other, since it was last given something.
+		since := q.Steps[0]
+		for _, step := range q.Steps[:left.born.Number] {
+			wrote := slices.ContainsFunc(step.Requests, func(r evidence.Request) bool { return isStepsOwn(step, r) })
+			if left.source.release == "" && wrote || step.Release != "" && step.Release == left.source.release {
+				since = step
+			}
+		}
+		took := left.born.Ended.Sub(since.Began)
+		patience = max(patience, took+max(took/2, leastSlack))
+	}
+	return patience
+}
+
+// isStepsOwn reports whether a request was part of a step's action, and no controller's reaction to it.
+func isStepsOwn(step *evidence.Step, request evidence.Request) bool {
+	return request.Agent == evidence.HarnessAgent || request.User == evidence.ToolUser(step.Release)
+}
+
+// transient reports whether two healthy installs may differ in having the object.
+func transient(object *evidence.Object) bool {
+	history := object.ControllerIndex() >= 0 && (object.Is("", "Pod") || object.Is("apps", "ControllerRevision") || stableName(object) != object.Name)
+	return history || object.Expires || object.Is("", "Event") || object.Is("", "Node") ||
+		object.Group == "coordination.k8s.io" || object.Is("networking.k8s.io", "IPAddress")
+}
+
+// extraGrants returns what a role or binding has beyond its counterpart, by who added it.
+func extraGrants(q *inquiry, end *evidence.Step, object, counterpart *evidence.Object) (found []leftover) {
+	for _, grant := range object.Grants {
+		if slices.Contains(counterpart.Grants, grant) {
+			continue
+		}
+		first := q.firstHeld(end, func(v *evidence.View) bool {
+			earlier := v.Named(object.ID)
+			return earlier != nil && slices.Contains(earlier.Grants, grant)
+		})
+		if first.Opaque || q.inherited(first) {
+			continue
+		}
+		from := q.sourceOf(object, end)
+		for _, write := range q.trail(first).about(object) {
+			if first.Number > 1 && !byKubernetes(write) {
+				from = q.sourceOfClient(write, first)
+			}
+		}
+		// A snapshot's built-in role is the user's once they have edited it, but what an apiserver adds to it is not.
+		if writes := q.trail(first).about(object); len(writes) > 0 && !slices.ContainsFunc(writes, func(r evidence.Request) bool { return !byKubernetes(r) }) {
+			from = kubernetes
+		}
+		i := slices.IndexFunc(found, func(l leftover) bool { return l.source == from })
+		if i < 0 {
+			i, found = len(found), append(found, leftover{object: object, born: first, source: from})
+		}
+		found[i].extra = append(found[i].extra, grant)
+	}
+	return found
+}

@@ -1,0 +1,137 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/switchback-k8s/switchback/internal/evidence"
+	"github.com/switchback-k8s/switchback/reports"
+)
+
+// source is a finding's origin.
+type source struct {
+	origin  reports.Origin
+	release string
+}
+
+var kubernetes, scenario = source{origin: reports.FromKubernetes}, source{origin: reports.FromScenario}
+
+// fromRelease is the scenario itself for an empty name.
+func fromRelease(name string) source {
+	if name == "" {
+		return scenario
+	}
+	return source{reports.FromRelease, name}
+}
+
+// KubernetesOwn returns a test of whether Kubernetes made an object by itself, as it would in any cluster.
+func KubernetesOwn(run *evidence.Run) func(object *evidence.Object, at *evidence.Step) bool {
+	q := newInquiry(run, Rule{})
+	return func(object *evidence.Object, at *evidence.Step) bool { return q.sourceOf(object, at) == kubernetes }
+}
+
+func (q *inquiry) sourceOfSighting(s sighting) source {
+	if s.source != (source{}) {
+		return s.source
+	}
+	at := q.Steps[max(s.step, 1)-1]
+	if s.object == (reports.Object{}) {
+		return kubernetes
+	}
+	id := evidence.IDOf(s.object)
+	if from, wanted := q.wanter(id); wanted {
+		return from
+	}
+	for _, step := range slices.Backward(q.Steps[:at.Number]) {
+		if object := q.view(step).Named(id); object != nil {
+			return q.sourceOf(object, step)
+		}
+	}
+	return fromRelease(at.Release)
+}
+
+// wanter returns who was the last to want an object.
+func (q *inquiry) wanter(id evidence.ID) (source, bool) {
+	if q.wantedBy == nil {
+		q.wantedBy = map[evidence.ID]source{}
+		for _, step := range q.Steps {
+			for _, wanted := range step.Wanted {
+				q.wantedBy[evidence.IDOf(wanted.Object)] = fromRelease(wanted.Release)
+			}
+		}
+	}
+	from, wanted := q.wantedBy[id]
+	return from, wanted
+}
+
+// sourceOf says whose an object is: who wanted it or its owners, or else who created the topmost of them.
+// It is Kubernetes' only on evidence of that, so that nobody's leftovers are excused for being unexplained.
+func (q *inquiry) sourceOf(object *evidence.Object, at *evidence.Step) source {
+	line := lineage(q.view(at), object)
+	for _, one := range line {
+		if from, wanted := q.wanter(one.ID); wanted {
+			return from
+		}
+	}
+	root := line[len(line)-1]
+	// An apiserver registers an APIService for each version of a CRD.
+	if _, group, _ := strings.Cut(root.Name, "."); root.Is("apiregistration.k8s.io", "APIService") {
+		if i := slices.IndexFunc(at.Objects, func(o *evidence.Object) bool { return o.Defines != nil && o.Defines.Group == group }); i >= 0 {
+			return q.sourceOf(at.Objects[i], at)
+		}
+	}
+	born := q.born(root, at)
+	if first := q.view(born).WithUID(root.UID); q.inherited(born) && (first == nil || !first.ByAPIServer) {
+		return scenario
+	}
+	if born.Number == 1 {
+		return kubernetes
+	}
+	creation, logged := q.trail(born).creation(root)
+	switch {
+	case !logged && born.Restarts && root.Group == "coordination.k8s.io" && isSystemNamespace(root.Namespace):
+		return kubernetes // The audit policy leaves that group out.
+	case !logged:
+		return fromRelease(born.Release)
+	case !byKubernetes(creation):
+		return q.sourceOfClient(creation, born)
+	case root.Namespace == "" && !root.Is("", "PersistentVolume") && !root.Is("storage.k8s.io", "VolumeAttachment"), isSystemNamespace(root.Namespace):
+		return kubernetes
+	}
+	// What controllers make elsewhere, such as a claim or an Endpoints, they make for someone.
+	if from, wanted := q.wanter(evidence.ID{Kind: "Namespace", Name: root.Namespace}); wanted {
+		return from
+	}
+	return fromRelease(born.Release)
+}
+
+// sourceOfClient says for whom a request was made.
+func (q *inquiry) sourceOfClient(request evidence.Request, in *evidence.Step) source {
+	if byKubernetes(request) {
+		return kubernetes
+	}
+	for _, step := range q.Steps[:in.Number] {
+		if step.Release != "" && request.By(step.Release) {
+			return fromRelease(step.Release)
+		}
+	}
+	if account, is := strings.CutPrefix(request.User, "system:serviceaccount:"); is {
+		namespace, name, _ := strings.Cut(account, ":")
+		from, _ := q.wanter(evidence.ID{Kind: "ServiceAccount", Namespace: namespace, Name: name})
+		return cmp.Or(from, scenario)
+	}
+	return fromRelease(in.Release)
+}
+
+// byKubernetes reports whether a request came from the control plane or from kubeadm.
+func byKubernetes(request evidence.Request) bool {
+	program, _, _ := strings.Cut(request.Agent, "/")
+	return program == "kubeadm" || request.User == "system:apiserver" ||
+		strings.HasPrefix(request.User, "system:") && (program == "kube-controller-manager" || program == "kube-scheduler")
+}
+
+// isSystemNamespace knows the namespaces that Kubernetes makes for itself. Others may begin with kube- too.
+func isSystemNamespace(name string) bool {
+	return name == "kube-system" || name == "kube-public" || name == "kube-node-lease"
+}
