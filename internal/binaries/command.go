@@ -8,13 +8,14 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"syscall"
+	"slices"
 	"time"
 
 	"github.com/switchback-k8s/switchback/internal/process"
+	"github.com/switchback-k8s/switchback/internal/workdir"
 )
 
-// command is one run of another program, which ends with all its children when its context does.
+// command is one run of another program, which ends with all its descendants when its context or this process does.
 type command struct {
 	path string
 	args []string
@@ -29,12 +30,11 @@ func (c command) run(ctx context.Context) ([]byte, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, c.deadline, fmt.Errorf("did not finish in %s", c.deadline))
 	defer cancel()
 	var stdout, stderr bytes.Buffer
-	cmd := exec.CommandContext(ctx, c.path, c.args...)
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = c.dir, append(os.Environ(), c.env...), &stdout, &stderr
-	cmd.SysProcAttr = ownGroup()
-	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
+	cmd := exec.Command(c.path, c.args...)
+	cmd.Dir, cmd.Stdout, cmd.Stderr = c.dir, &stdout, &stderr
+	cmd.Env = slices.Concat(os.Environ(), []string{"TMPDIR=" + workdir.Temp()}, c.env)
 	cmd.WaitDelay = time.Second
-	err := cmd.Run()
+	err := process.Run(ctx, cmd)
 	if err == nil {
 		return stdout.Bytes(), nil
 	}

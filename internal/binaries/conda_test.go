@@ -57,7 +57,7 @@ func TestBrokenToolsAreNamed(t *testing.T) {
 	wantError(t, getError(t, open(t, options), "kubectl", "1.34.3"), "needs micromamba", "needs go", "SWITCHBACK_SOURCES")
 
 	writeScript(t, filepath.Join(dir, micromamba), "echo 'no route to host' >&2; exit 1")
-	wantError(t, getError(t, open(t, options), "kubectl", "1.34.3"), "conda: cannot be reached", "exit status 1", "no route to host")
+	wantError(t, getError(t, open(t, options), "kubectl", "1.34.3"), "conda: cannot be reached", "exited with status 1", "no route to host")
 }
 
 func TestOneReleaseKeepsToOneSource(t *testing.T) {

@@ -52,7 +52,7 @@ func TestBadFolders(t *testing.T) {
 		"kube-apiserver is 1.34.3, but kube-scheduler is 1.33.4": scheduler("echo Kubernetes v1.33.4"),
 		"KUBE_GIT_VERSION":           scheduler("echo 'Kubernetes v0.0.0-master+$Format:%H$'"),
 		"1.23.6 is too old":          scheduler("echo Kubernetes v1.23.6"),
-		"exit status 2\npanic: oops": scheduler("echo 'panic: oops' >&2; exit 2"),
+		"exited with status 2\npanic: oops": scheduler("echo 'panic: oops' >&2; exit 2"),
 	} {
 		t.Run("", func(t *testing.T) {
 			dir := filepath.Join(t.TempDir(), "build")

@@ -77,7 +77,7 @@ func cacheDir(given string) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("no place for the cache, so set SWITCHBACK_CACHE to a folder: %w", err)
 	}
-	return filepath.Join(base, "switchback"), nil
+	return filepath.Abs(filepath.Join(base, "switchback"))
 }
 
 func checkSources(names []string) error {

@@ -12,8 +12,9 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
+
+	"github.com/switchback-k8s/switchback/internal/process"
 )
 
 // Engine is a container engine, by the name of its command.
@@ -105,7 +106,7 @@ func (e Engine) Fields(ctx context.Context, args ...string) ([]string, error) {
 // it to the context to end it, and logs can still be exported afterwards.
 func (e Engine) command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, string(e), args...)
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	cmd.SysProcAttr = process.OwnGroup()
 	cmd.WaitDelay = time.Second
 	return cmd
 }

@@ -65,7 +65,7 @@ func Sweep(ctx context.Context, e engine.Engine) ([]string, error) {
 	// A run that was killed while kind made a node leaves a volume with no container.
 	return removed, e.RemoveVolumes(ctx, func(container string) bool {
 		cluster := clusterOf(container)
-		return cluster != "" && !slices.Contains(containers, container) && gone(filepath.Join(os.TempDir(), cluster))
+		return cluster != "" && !slices.Contains(containers, container) && gone(filepath.Join(workdir.Temp(), cluster))
 	})
 }
 

@@ -8,7 +8,7 @@ import (
 )
 
 func newCmd(command Command) *exec.Cmd {
-	attributes := &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
+	attributes := &syscall.SysProcAttr{Setpgid: true}
 	cmd := exec.Command(command.Path, command.Args...)
 	if command.Hostname != "" {
 		// Go runs no code between fork and exec, so a shell sets the name and then becomes the program.
@@ -28,3 +28,8 @@ func CanSetHostname() bool { return canSetHostname() }
 var canSetHostname = sync.OnceValue(func() bool {
 	return newCmd(Command{Path: "/bin/sh", Args: []string{"-c", ":"}, Hostname: "probe"}).Run() == nil
 })
+
+// OwnGroup is for a program whose daemons must live on, such as Podman. The program itself ends even if this process is killed.
+func OwnGroup() *syscall.SysProcAttr {
+	return &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
+}

@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
+	"syscall"
 
 	"github.com/gofrs/flock"
 )
@@ -14,8 +16,19 @@ import (
 const (
 	prefix = "switchback-"
 	// The owner holds a lock on this file. The kernel drops it however the owner ends.
+	// The file holds the folder's name, which tells the folder from a copy that someone has kept.
 	ownerFile = "switchback.owner"
 )
+
+var folderName = regexp.MustCompile(`^` + prefix + `.+-\d+$`)
+
+// Temp is the system's temporary folder, spelt so that it means the same to a child that runs in another folder.
+func Temp() string {
+	if path, err := filepath.Abs(os.TempDir()); err == nil {
+		return path
+	}
+	return os.TempDir() // Without a working directory, using it will say what is wrong.
+}
 
 // Dir is a folder that only the user can read. Keys, tokens and etcd's data belong here.
 type Dir struct {
@@ -25,13 +38,13 @@ type Dir struct {
 
 // New makes a folder under the system's temporary folder, with the purpose in its name.
 func New(purpose string) (*Dir, error) {
-	path, err := os.MkdirTemp("", prefix+purpose+"-")
+	path, err := os.MkdirTemp(Temp(), prefix+purpose+"-")
 	if err != nil {
 		return nil, fmt.Errorf("make a working folder (TMPDIR moves it): %w", err)
 	}
 	// The file gets its name only once it is locked, or a sweep could take the folder for abandoned.
 	owner := flock.New(filepath.Join(path, ownerFile+".new"))
-	if err = owner.Lock(); err == nil {
+	if err = errors.Join(os.WriteFile(owner.Path(), []byte(filepath.Base(path)), 0o600), owner.Lock()); err == nil {
 		err = os.Rename(owner.Path(), filepath.Join(path, ownerFile))
 	}
 	dir := &Dir{Path: path, owner: owner}
@@ -59,10 +72,10 @@ func InUse(path string) bool {
 
 // Live lists the user's working folders of one purpose whose owners are alive.
 func Live(purpose string) []string {
-	names, _ := fs.Glob(os.DirFS(os.TempDir()), prefix+purpose+"-*") // The pattern is sound.
+	names, _ := fs.Glob(os.DirFS(Temp()), prefix+purpose+"-*") // The pattern is sound.
 	var paths []string
 	for _, name := range names {
-		if path := filepath.Join(os.TempDir(), name); InUse(path) {
+		if path := filepath.Join(Temp(), name); InUse(path) {
 			paths = append(paths, path)
 		}
 	}
@@ -71,17 +84,17 @@ func Live(purpose string) []string {
 
 // Sweep removes the user's working folders whose owners are gone, and returns their paths.
 func Sweep() ([]string, error) {
-	entries, err := os.ReadDir(os.TempDir())
+	entries, err := os.ReadDir(Temp())
 	if err != nil {
 		return nil, fmt.Errorf("look for working folders: %w", err)
 	}
 	var removed []string
 	var failures []error
 	for _, entry := range entries {
-		if ours, _ := filepath.Match(prefix+"*", entry.Name()); !ours || !entry.IsDir() {
+		path := filepath.Join(Temp(), entry.Name())
+		if !madeByNew(path) {
 			continue
 		}
-		path := filepath.Join(os.TempDir(), entry.Name())
 		if free, err := unowned(path); err != nil || !free {
 			continue
 		}
@@ -94,9 +107,27 @@ func Sweep() ([]string, error) {
 	return removed, errors.Join(failures...)
 }
 
+// madeByNew asks for all that New leaves: the name, the user, the mode and the owner's file.
+func madeByNew(path string) bool {
+	if !folderName.MatchString(filepath.Base(path)) {
+		return false
+	}
+	folder, folderErr := os.Lstat(path)
+	owner, ownerErr := os.Lstat(filepath.Join(path, ownerFile))
+	if folderErr != nil || ownerErr != nil || !folder.IsDir() || folder.Mode().Perm() != 0o700 || !owner.Mode().IsRegular() {
+		return false
+	}
+	if stat, ok := folder.Sys().(*syscall.Stat_t); !ok || int(stat.Uid) != os.Geteuid() {
+		return false
+	}
+	// Earlier releases wrote no name, and their folders hold keys too.
+	name, err := os.ReadFile(filepath.Join(path, ownerFile))
+	return err == nil && (len(name) == 0 || string(name) == filepath.Base(path))
+}
+
 // unowned fails for a folder that is not a working folder, or is another user's.
 func unowned(path string) (bool, error) {
-	owner := flock.New(filepath.Join(path, ownerFile), flock.SetFlag(os.O_RDONLY))
+	owner := flock.New(filepath.Join(path, ownerFile), flock.SetFlag(os.O_RDONLY|syscall.O_NONBLOCK))
 	free, err := owner.TryLock()
 	return free, errors.Join(err, owner.Close())
 }
