@@ -8,6 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/kubernetes/scheme"
 
 	"github.com/switchback-k8s/switchback/internal/yamlfile"
 )
@@ -21,6 +22,18 @@ func Objects(documents ...*yamlfile.Node) ([]*unstructured.Unstructured, error) 
 		dropServerFields(object)
 	}
 	return c.objects, c.mistakes.Err()
+}
+
+// Parse is Objects for the contents of a file. It holds only one document at a time.
+func Parse(name string, data []byte) (all []*unstructured.Unstructured, err error) {
+	var mistakes yamlfile.Mistakes
+	_, err = yamlfile.Each(name, data, func(document *yamlfile.Node) {
+		objects, err := Objects(document)
+		mistakes.Add(document.Position, err)
+		all = append(all, objects...)
+	})
+	mistakes.Add(yamlfile.Position{File: name}, err)
+	return all, mistakes.Err()
 }
 
 // Patterns is Objects for comparing with what a cluster holds: names are optional, and nothing is dropped.
@@ -91,7 +104,9 @@ func (c *collector) add(node *yamlfile.Node, implied schema.GroupVersionKind) {
 		return
 	}
 	c.readMetadata(node, object)
-	keepMinors(node, fields, kind)
+	if scheme.Scheme.IsGroupRegistered(object.GroupVersionKind().Group) {
+		keepMinors(node, fields, kind)
+	}
 	c.objects = append(c.objects, object)
 }
 
@@ -112,7 +127,7 @@ func (c *collector) readMetadata(node *yamlfile.Node, object *unstructured.Unstr
 		}
 		for _, entry := range node.Get("metadata", key).Pairs() {
 			if entry.Value.Kind == yamlfile.Scalar {
-				c.mistakes.Add(entry.Key.Position, unstructured.SetNestedField(object.Object, entry.Value.Text, "metadata", key, entry.Key.Text))
+				c.mistakes.Add(entry.Key.Position, unstructured.SetNestedField(object.Object, entry.Value.Text, "metadata", key, entry.Name()))
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -46,9 +47,11 @@ func TestObjects(t *testing.T) {
 		},
 		"a minor is text where no number can be meant": {`
 - {apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {v: 1.34}}
-- {apiVersion: x/v1, kind: W, metadata: {name: a}, data: {v: 1.34}, spec: {ratio: 1.25, selector: {matchLabels: {v: 1.34}}, all: [{env: [{value: 1.34}]}]}}`, `
+- {apiVersion: x/v1, kind: W, metadata: {name: a}, data: {v: 1.34}, spec: {factor: 1.50, labels: {v: 1.25}, env: [{weight: 1.25}]}}
+- {apiVersion: apps/v1, kind: Deployment, metadata: {name: a}, spec: {selector: {matchLabels: {v: 1.30}}, all: [{env: [{value: 1.34}]}]}}`, `
 - {apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {v: "1.34"}}
-- {apiVersion: x/v1, kind: W, metadata: {name: a}, data: {v: 1.34}, spec: {ratio: 1.25, selector: {matchLabels: {v: "1.34"}}, all: [{env: [{value: "1.34"}]}]}}`,
+- {apiVersion: x/v1, kind: W, metadata: {name: a}, data: {v: 1.34}, spec: {factor: 1.5, labels: {v: 1.25}, env: [{weight: 1.25}]}}
+- {apiVersion: apps/v1, kind: Deployment, metadata: {name: a}, spec: {selector: {matchLabels: {v: "1.30"}}, all: [{env: [{value: "1.34"}]}]}}`,
 		},
 		"exported with what bound it to its cluster": {`
 - {apiVersion: v1, kind: Pod, metadata: {name: a, uid: u}, spec: {nodeName: theirs}}
@@ -139,4 +142,27 @@ func FuzzObjects(f *testing.F) {
 			}
 		}
 	})
+}
+
+// BenchmarkParse reads 8 MiB in each of the shapes that cost most.
+func BenchmarkParse(b *testing.B) {
+	const head = "apiVersion: x/v1\nkind: W\nmetadata: {name: a}\n"
+	numbers := "[" + strings.Repeat("1,", 5000) + "1]"
+	for _, shape := range []struct{ name, start, repeated string }{
+		{"small documents", "", "---\n" + head + "data: {a: b}\n"},
+		{"dense documents", "", "---\n" + head + "v: " + numbers + "\n"},
+		{"dense JSON", "", `{"apiVersion":"x/v1","kind":"W","metadata":{"name":"a"},"v":` + numbers + "}\n"},
+		{"one List", "kind: List\nitems:\n", "- apiVersion: v1\n  kind: ConfigMap\n  metadata:\n    name: a\n  data:\n    a: b\n"},
+	} {
+		data := []byte(shape.start + strings.Repeat(shape.repeated, 8<<20/len(shape.repeated)))
+		b.Run(shape.name, func(b *testing.B) {
+			b.ReportAllocs()
+			b.SetBytes(int64(len(data)))
+			for b.Loop() {
+				if _, err := Parse("f", data); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
 }

@@ -17,8 +17,8 @@ var (
 	}
 )
 
-// keepMinors makes text again of an unquoted minor, such as 1.34, where no number can be meant.
-// Value is the node's, and both are part of an object of the given kind.
+// keepMinors makes text again of an unquoted minor, such as 1.34, where the apiserver would refuse the number that kubectl sends.
+// Value is the node's, and both are part of an object of the given kind, which is built in: a custom one may have a number anywhere.
 func keepMinors(node *yamlfile.Node, value any, kind string) {
 	switch value := value.(type) {
 	case []any:
@@ -27,7 +27,7 @@ func keepMinors(node *yamlfile.Node, value any, kind string) {
 		}
 	case map[string]any:
 		for _, entry := range node.Entries {
-			key := entry.Key.Text
+			key := entry.Name()
 			if slices.Contains(textMaps, key) || slices.Contains(textMapsOf[kind], key) {
 				respell(entry.Value, value[key])
 			} else if variables, ok := value[key].([]any); ok && key == "env" {
@@ -45,7 +45,7 @@ func respell(node *yamlfile.Node, value any) {
 	fields, _ := value.(map[string]any)
 	for _, entry := range node.Entries {
 		if entry.Value.Tag == "" && minor.MatchString(entry.Value.Text) {
-			fields[entry.Key.Text] = entry.Value.Text
+			fields[entry.Name()] = entry.Value.Text
 		}
 	}
 }

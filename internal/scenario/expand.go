@@ -28,10 +28,13 @@ type params struct {
 
 func (p *params) names() []string { return slices.Sorted(maps.Keys(p.written)) }
 
+// values is for the record, where a decimal stands as it was written.
 func (p *params) values() map[string]any {
 	values := map[string]any{}
 	for name := range p.written {
-		values[name] = p.lookup(name).Value()
+		value := *p.lookup(name)
+		keepVersion(&value)
+		values[name] = value.Value()
 	}
 	return values
 }
@@ -46,9 +49,40 @@ func (p *params) expandDocument(document *yamlfile.Node) *yamlfile.Node {
 	for i, entry := range expanded.Entries {
 		if entry.Key.Text != "params" && entry.Key.Text != "variants" {
 			expanded.Entries[i].Value = p.expand(entry.Value)
+			keepVersions(expanded.Entries[i].Value)
 		}
 	}
+	keepVersion(p.lookup("from"))
+	keepVersion(p.lookup("to"))
 	return &expanded
+}
+
+var (
+	// versionKeys are the scenario's own keys that take a version, and foreignKeys those under which no key is its own.
+	versionKeys = []string{"version", "to", "emulatedVersion", "etcd", "whileNodesAt"}
+	foreignKeys = []string{"objects", "absent", "merge", "values"}
+)
+
+// keepVersions makes text of the versions in and below a node. All references to a param share its node,
+// so a param that is a version in one place is 1.30 in a manifest too, and not 1.3.
+func keepVersions(node *yamlfile.Node) {
+	for _, item := range node.Items {
+		keepVersions(item)
+	}
+	for _, entry := range node.Entries {
+		if slices.Contains(versionKeys, entry.Key.Text) {
+			keepVersion(entry.Value)
+		}
+		if !slices.Contains(foreignKeys, entry.Key.Text) {
+			keepVersions(entry.Value)
+		}
+	}
+}
+
+func keepVersion(node *yamlfile.Node) {
+	if strings.Contains(node.String(), ".") && node.Tag == "" {
+		node.Quoted = true
+	}
 }
 
 // lookup returns a param's value, or nil if it is not declared.
@@ -64,10 +98,6 @@ func (p *params) lookup(name string) *yamlfile.Node {
 	}
 	p.expanded[name] = nil
 	value = p.expand(written)
-	// Decimals in params are versions, which must reach a label or a ConfigMap as text.
-	walk(value, func(node *yamlfile.Node) {
-		node.Quoted = node.Quoted || node.Tag == "" && strings.Contains(node.Text, ".")
-	})
 	p.expanded[name] = value
 	return value
 }

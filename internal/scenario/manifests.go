@@ -46,7 +46,7 @@ func (l *loader) readManifests(item *yamlfile.Node) ([]*unstructured.Unstructure
 	} else if err != nil {
 		return nil, fmt.Errorf("read %s: %w", root.shown, err)
 	}
-	var documents []*yamlfile.Node
+	var objects []*unstructured.Unstructured
 	var mistakes yamlfile.Mistakes
 	for _, name := range paths {
 		shown := path.Join(root.shown, strings.TrimPrefix(name, root.path+"/"))
@@ -57,12 +57,10 @@ func (l *loader) readManifests(item *yamlfile.Node) ([]*unstructured.Unstructure
 		if err != nil {
 			return nil, fmt.Errorf("read %s: %w", shown, err)
 		}
-		parsed, err := yamlfile.Parse(shown, data)
+		parsed, err := manifest.Parse(shown, data)
 		mistakes.Add(item.Position, err)
-		documents = append(documents, parsed...)
+		objects = append(objects, parsed...)
 	}
-	objects, err := manifest.Objects(documents...)
-	mistakes.Add(item.Position, err)
 	if len(objects) == 0 && len(mistakes) == 0 {
 		return nil, fmt.Errorf("%s holds no objects", root.shown)
 	}

@@ -132,6 +132,10 @@ func (d *Decoder) decodeMap(node *Node, target reflect.Value, field Field) {
 		d.Refuse(node, fmt.Errorf("%s takes a map such as {key: value}, not %s", field.Key, node.Describe()))
 		return
 	}
+	if target.Type().Elem().Kind() == reflect.Interface {
+		target.Set(reflect.ValueOf(node.Value()))
+		return
+	}
 	target.Set(reflect.MakeMap(target.Type()))
 	for _, entry := range node.Entries {
 		value := reflect.New(target.Type().Elem()).Elem()

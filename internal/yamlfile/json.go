@@ -4,42 +4,48 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"regexp"
 
 	"go.yaml.in/yaml/v3"
 )
 
-// parseJSON reads a stream of JSON objects or arrays, and reports whether the text is one.
+// splitJSON returns the objects or arrays of a JSON stream, each with the space before it, and reports whether the text is one.
 // The YAML parser would refuse surrogate pairs, and objects that simply follow each other.
-func parseJSON(text []byte) (documents []*yaml.Node, ok bool) {
+func splitJSON(text []byte) (documents [][]byte, ok bool) {
 	if start := bytes.TrimSpace(text); len(start) == 0 || start[0] != '{' && start[0] != '[' {
 		return nil, false
 	}
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber()
-	top := &yaml.Node{}
-	open := []*yaml.Node{top}
-	for line, counted := 1, int64(0); len(open) <= 2*MaxDepth; {
-		token, err := decoder.Token()
-		if err != nil {
-			return top.Content, errors.Is(err, io.EOF) && len(open) == 1
+	var skipped json.RawMessage
+	for decoder := json.NewDecoder(bytes.NewReader(text)); ; {
+		start := decoder.InputOffset()
+		if err := decoder.Decode(&skipped); err != nil {
+			return documents, errors.Is(err, io.EOF)
 		}
-		line += bytes.Count(text[counted:decoder.InputOffset()], []byte("\n"))
-		counted = decoder.InputOffset()
-		if token == json.Delim('}') || token == json.Delim(']') {
+		documents = append(documents, text[start:decoder.InputOffset()])
+	}
+}
+
+// parseJSON reads one of those documents, which starts in the given line. It is known to be valid.
+func parseJSON(text []byte, line int) *yaml.Node {
+	open := []*yaml.Node{{}}
+	for size := 1; len(text) > 0; text, size = text[size:], 1 {
+		var node *yaml.Node
+		switch text[0] {
+		case '\n':
+			line++
+		case ' ', '\t', ',', ':':
+		case '}', ']':
 			open = open[:len(open)-1]
-			continue
-		}
-		node, parent := jsonNode(token), open[len(open)-1]
-		node.Line = line
-		parent.Content = append(parent.Content, node)
-		if node.Kind != yaml.ScalarNode {
-			open = append(open, node)
+		default:
+			node, size = jsonNode(text)
+			parent := open[len(open)-1]
+			if node.Line, parent.Content = line, append(parent.Content, node); node.Kind != yaml.ScalarNode {
+				open = append(open, node)
+			}
 		}
 	}
-	return nil, false
+	return open[0].Content[0]
 }
 
 var (
@@ -64,17 +70,27 @@ func jsonFault(text []byte) (line int, err error) {
 	return 1 + bytes.Count(before, []byte("\n")), err
 }
 
-func jsonNode(token json.Token) *yaml.Node {
-	switch token {
-	case json.Delim('{'):
-		return &yaml.Node{Kind: yaml.MappingNode}
-	case json.Delim('['):
-		return &yaml.Node{Kind: yaml.SequenceNode}
-	case nil:
-		return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null", Value: "null"}
+// jsonNode returns the value or the opening bracket that a text starts with, and its size.
+func jsonNode(text []byte) (node *yaml.Node, size int) {
+	switch text[0] {
+	case '{':
+		return &yaml.Node{Kind: yaml.MappingNode}, 1
+	case '[':
+		return &yaml.Node{Kind: yaml.SequenceNode}, 1
+	case 'n':
+		return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null", Value: "null"}, len("null")
+	case '"':
+		for size = 1; text[size] != '"'; size++ {
+			if text[size] == '\\' {
+				size++
+			}
+		}
+		node = &yaml.Node{Kind: yaml.ScalarNode, Style: yaml.DoubleQuotedStyle}
+		_ = json.Unmarshal(text[:size+1], &node.Value) // It is valid.
+		return node, size + 1
 	}
-	if text, ok := token.(string); ok {
-		return &yaml.Node{Kind: yaml.ScalarNode, Value: text, Style: yaml.DoubleQuotedStyle}
+	if size = bytes.IndexAny(text, ",]} \t\n"); size < 0 {
+		size = len(text)
 	}
-	return &yaml.Node{Kind: yaml.ScalarNode, Value: fmt.Sprint(token)}
+	return &yaml.Node{Kind: yaml.ScalarNode, Value: string(text[:size])}, size
 }

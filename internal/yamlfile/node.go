@@ -2,14 +2,11 @@ package yamlfile
 
 import (
 	"fmt"
-	"math"
-	"regexp"
 	"strconv"
-	"strings"
 )
 
 // Kind is the shape of a Node.
-type Kind int
+type Kind uint8
 
 // The shapes of YAML and JSON.
 const (
@@ -23,9 +20,9 @@ const (
 // Methods that only read accept a nil Node, which stands for a key that is not there.
 type Node struct {
 	Position
-	Kind Kind
 	// Text is a scalar as it was written, so that 1.30 is not 1.3.
 	Text string
+	Kind Kind
 	// Quoted marks a scalar that is text whatever it looks like.
 	Quoted bool
 	// Blank marks a null for which nothing at all was written.
@@ -117,67 +114,3 @@ func (n *Node) Weight() int {
 }
 
 func textWeight(text string) int { return 1 + len(text)/32 }
-
-// Value converts to the types of an unstructured object: maps, lists, string, bool, int64, float64 and nil.
-// Unquoted scalars are read as kubectl reads them, except that a minor such as 1.30 stays text.
-func (n *Node) Value() any {
-	switch n.Kind {
-	case Scalar:
-		return n.scalar()
-	case List:
-		items := make([]any, len(n.Items))
-		for i, item := range n.Items {
-			items[i] = item.Value()
-		}
-		return items
-	case Map:
-		entries := make(map[string]any, len(n.Entries))
-		for _, entry := range n.Entries {
-			entries[entry.Key.Text] = entry.Value.Value()
-		}
-		return entries
-	default:
-		return nil
-	}
-}
-
-var (
-	decimal    = regexp.MustCompile(`^[-+]?(\.\d+|\d+(\.\d*)?)([eE][-+]?\d+)?$`)
-	roundMinor = regexp.MustCompile(`^1\.[1-9]0$`)
-)
-
-func (n *Node) scalar() any {
-	if n.Quoted || n.Text == "" || n.Tag == "" && roundMinor.MatchString(n.Text) {
-		return n.Text
-	}
-	if truth, ok := parseBool(n.Text); ok {
-		return truth
-	}
-	if !strings.ContainsAny(n.Text[:1], "0123456789+-.") {
-		return n.Text
-	}
-	digits := strings.ReplaceAll(n.Text, "_", "")
-	if whole, err := strconv.ParseInt(digits, 0, 64); err == nil {
-		return whole
-	}
-	number, err := strconv.ParseFloat(digits, 64)
-	switch {
-	case err != nil, !decimal.MatchString(digits):
-		return n.Text
-	case number == math.Trunc(number) && math.Abs(number) < 1<<53:
-		// The apiserver gives 2.0 back as 2, and the two must compare equal.
-		return int64(number)
-	}
-	return number
-}
-
-// parseBool knows the spellings of YAML 1.1, as kubectl does.
-func parseBool(text string) (truth, ok bool) {
-	switch text {
-	case "true", "True", "TRUE", "yes", "Yes", "YES", "y", "Y", "on", "On", "ON":
-		return true, true
-	case "false", "False", "FALSE", "no", "No", "NO", "n", "N", "off", "Off", "OFF":
-		return false, true
-	}
-	return false, false
-}

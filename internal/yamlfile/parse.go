@@ -29,6 +29,9 @@ const (
 
 // Read returns the contents of a file, but never much more than Parse accepts. Its error does not repeat the path.
 func Read(fsys fs.FS, path string) (data []byte, err error) {
+	if info, err := fs.Stat(fsys, path); err == nil && Irregular(info) != nil {
+		return nil, Irregular(info)
+	}
 	file, err := fsys.Open(path)
 	if err == nil {
 		defer func() { _ = file.Close() }()
@@ -40,6 +43,17 @@ func Read(fsys fs.FS, path string) (data []byte, err error) {
 	return data, err
 }
 
+// Irregular refuses a FIFO, a socket or a device. Opening one may block for ever, and a run reads its files more than once.
+func Irregular(info fs.FileInfo) error {
+	switch mode := info.Mode(); {
+	case mode.IsRegular() || mode.IsDir():
+		return nil
+	case mode&fs.ModeNamedPipe != 0:
+		return errors.New("it is a pipe (FIFO), not a file: save its content to a file")
+	}
+	return errors.New("it is a device or a socket, not a file: name a regular file")
+}
+
 // ReadFile is Read for a file on disk.
 func ReadFile(path string) ([]byte, error) {
 	path = filepath.Clean(path)
@@ -49,41 +63,75 @@ func ReadFile(path string) ([]byte, error) {
 // Parse returns the documents of a file, less the empty ones. Its error is Mistakes, which call the file name.
 // After a mistake that leaves the rest readable, such as a repeated key, it returns the documents too.
 func Parse(name string, data []byte) ([]*Node, error) {
+	var documents []*Node
+	complete, err := Each(name, data, func(document *Node) { documents = append(documents, document) })
+	if !complete {
+		return nil, err
+	}
+	return documents, err
+}
+
+// Each is Parse for a file that may be large, and holds only one document at a time. It reports whether it reached the end.
+func Each(name string, data []byte, use func(*Node)) (complete bool, err error) {
 	if len(data) > MaxSize {
-		return nil, mistakef(Position{File: name}, "the file is larger than the limit of %d MiB: split it", MaxSize>>20)
+		return false, mistakef(Position{File: name}, "the file is larger than the limit of %d MiB: split it", MaxSize>>20)
 	}
 	text, err := Text(name, data)
 	if err != nil {
-		return nil, err
+		return false, err
 	}
 	builder := treeBuilder{file: name}
-	var documents []*Node
-	for document, err := range parseDocuments(text) {
+	for document, err := range parseDocuments(name, text) {
 		if err != nil {
-			return nil, append(builder.mistakes, syntaxMistake(name, text, err)...).Err()
+			builder.mistakes.Add(Position{File: name}, err)
+			return false, builder.mistakes.Err()
 		}
 		node := builder.build(document, 0)
 		if builder.overLimit {
-			return nil, builder.mistakes.Err()
+			return false, builder.mistakes.Err()
 		}
 		if node.Given() {
-			documents = append(documents, node)
+			use(node)
 		}
 	}
-	return documents, builder.mistakes.Err()
+	return true, builder.mistakes.Err()
 }
 
-// parseDocuments yields each document, and stops at the first error.
-func parseDocuments(text []byte) iter.Seq2[*yaml.Node, error] {
+// parseDocuments yields each document, and stops at the first error, which is Mistakes.
+func parseDocuments(name string, text []byte) iter.Seq2[*yaml.Node, error] {
 	return func(yield func(*yaml.Node, error) bool) {
-		if documents, ok := parseJSON(text); ok {
+		if documents, ok := splitJSON(text); ok {
+			at := Position{name, 1}
 			for _, document := range documents {
-				if !yield(document, nil) {
-					break
+				if err := checkDensity(at, document); err != nil {
+					yield(nil, err)
+					return
 				}
+				if !yield(parseJSON(document, at.Line), nil) {
+					return
+				}
+				at.Line += bytes.Count(document, []byte("\n"))
 			}
 			return
 		}
+		if err := checkDensities(name, text); err != nil {
+			yield(nil, err)
+			return
+		}
+		for document, err := range parseYAML(text) {
+			if err != nil {
+				err = syntaxMistake(name, text, err)
+			}
+			if !yield(document, err) {
+				return
+			}
+		}
+	}
+}
+
+// parseYAML yields each document, and stops at the parser's first error.
+func parseYAML(text []byte) iter.Seq2[*yaml.Node, error] {
+	return func(yield func(*yaml.Node, error) bool) {
 		for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
 			var document yaml.Node
 			err := decoder.Decode(&document)

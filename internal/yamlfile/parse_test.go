@@ -72,7 +72,7 @@ func TestJSONStream(t *testing.T) {
 
 func TestScalars(t *testing.T) {
 	for text, want := range map[string]any{
-		"1.30": "1.30", "!!float 1.30": 1.3, "1.5": 1.5, "2.0": int64(2), "1e3": int64(1000), "1.2.3": "1.2.3",
+		"1.30": 1.3, "!!float 1.30": 1.3, "1.5": 1.5, "2.0": int64(2), "1e3": int64(1000), "1.2.3": "1.2.3",
 		"0644": int64(420), "0x10": int64(16), "1_000": int64(1000), "9007199254740993": int64(9007199254740993),
 		"yes": true, "Off": false, `"true"`: "true", "!!str 5": "5", "''": "", "~": nil,
 		"2024-01-31": "2024-01-31", "2024-01-31T10:00:00Z": "2024-01-31T10:00:00Z", "1:30": "1:30",
@@ -115,10 +115,24 @@ func TestRefusals(t *testing.T) {
 		"f:1: alias *a contains itself":                    "a: &a [*a]",
 		"f:1: values nest deeper than the limit of 200":    strings.Repeat("[", 500) + strings.Repeat("]", 500),
 		"f:18: aliases expand beyond the limit":            laughs,
+		"f:2: the document has about 1000003 items":        "a: 1\n---\nb: [" + strings.Repeat("1,", denseItems) + "1]\n---\nc: 1",
+		"f:1: the document has about 1000001 items":        "[" + strings.Repeat("1,", denseItems) + "1]",
+		"f:1: the value is tagged !!binary":                "a: !!binary '?'",
 		"f: the file is larger than the limit of 32 MiB":   strings.Repeat(" ", MaxSize+1),
 	} {
 		if _, err := Parse("f", []byte(text)); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("want %q, got %v", want, err)
+		}
+	}
+}
+
+func TestDensityIsJudgedByDocumentAndBySize(t *testing.T) {
+	for name, text := range map[string]string{
+		"dense documents": strings.Repeat("---\n["+strings.Repeat("1,", denseItems/2)+"1]\n", 3),
+		"a long export":   strings.Repeat("  f:name: {}\n", denseItems+1),
+	} {
+		if err := checkDensities("f", []byte(text)); err != nil {
+			t.Errorf("%s: %v", name, err)
 		}
 	}
 }

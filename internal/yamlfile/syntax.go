@@ -69,7 +69,7 @@ func offendingLine(lines [][]byte, err error) int {
 			break
 		}
 		var last error
-		for _, last = range parseDocuments(start) {
+		for _, last = range parseYAML(start) {
 			continue
 		}
 		if fmt.Sprint(last) == err.Error() {

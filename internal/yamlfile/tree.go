@@ -1,6 +1,7 @@
 package yamlfile
 
 import (
+	"encoding/base64"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -14,6 +15,8 @@ type treeBuilder struct {
 	// alias is the outermost alias being copied, and copies is the weight of all copies so far.
 	alias  *yaml.Node
 	copies int
+	// anchors counts the anchored nodes around the one in hand.
+	anchors int
 }
 
 func (b *treeBuilder) build(source *yaml.Node, depth int) *Node {
@@ -27,6 +30,10 @@ func (b *treeBuilder) build(source *yaml.Node, depth int) *Node {
 			b.mistakes.Addf(node.Position, "unknown tag %q: quote a value that starts with !", node.Tag)
 		}
 	}
+	if source.Anchor != "" {
+		b.anchors++
+		defer func() { b.anchors-- }()
+	}
 	switch source.Kind {
 	case yaml.DocumentNode:
 		return b.build(source.Content[0], depth)
@@ -37,19 +44,44 @@ func (b *treeBuilder) build(source *yaml.Node, depth int) *Node {
 		}
 		return b.build(source.Alias, depth)
 	case yaml.SequenceNode:
-		node.Kind = List
-		for _, item := range source.Content {
-			node.Items = append(node.Items, b.build(item, depth+1))
+		node.Kind, node.Items = List, make([]*Node, len(source.Content))
+		for i := range source.Content {
+			node.Items[i] = b.take(source.Content, i, depth+1)
 		}
 	case yaml.MappingNode:
 		node.Kind, node.Entries = Map, b.entries(source.Content, depth+1)
 	case yaml.ScalarNode:
 		if node.Blank = source.Tag == "!!null" && source.Value == ""; source.Tag != "!!null" {
-			node.Kind, node.Text = Scalar, source.Value
-			node.Quoted = node.Tag == "!!str" || node.Tag == "" && source.Style != 0
+			b.scalar(node, source)
 		}
 	}
 	return node
+}
+
+// take builds one of a node's children. Unless an alias may need the parser's node again, it lets that go, so that a document is held once.
+func (b *treeBuilder) take(content []*yaml.Node, i, depth int) *Node {
+	source := content[i]
+	if b.anchors == 0 {
+		content[i] = nil
+	}
+	return b.build(source, depth)
+}
+
+func (b *treeBuilder) scalar(node *Node, source *yaml.Node) {
+	node.Kind, node.Text = Scalar, source.Value
+	switch node.Tag {
+	case "":
+		node.Quoted = source.Style != 0
+	case "!!int", "!!float", "!!bool":
+	case "!!binary":
+		decoded, err := base64.StdEncoding.DecodeString(node.Text)
+		if err != nil {
+			b.mistakes.Addf(node.Position, "the value is tagged !!binary, but is not base64: encode it, or remove the tag")
+		}
+		node.Text, node.Quoted = string([]rune(string(decoded))), true // JSON replaces each byte that is not UTF-8.
+	default:
+		node.Quoted = true
+	}
 }
 
 func (b *treeBuilder) withinLimits(source *yaml.Node, depth int) bool {
@@ -73,13 +105,15 @@ func (b *treeBuilder) withinLimits(source *yaml.Node, depth int) bool {
 
 // entries builds a map. Its own keys win over merged ones, and an earlier merge over a later.
 func (b *treeBuilder) entries(content []*yaml.Node, depth int) []Entry {
-	var own, merged []Entry
+	var merged []Entry
+	own := make([]Entry, 0, len(content)/2)
 	for i := 0; i+1 < len(content); i += 2 {
-		key, value := b.build(content[i], depth), b.build(content[i+1], depth)
+		merges := content[i].Tag == "!!merge"
+		key, value := b.take(content, i, depth), b.take(content, i+1, depth)
 		switch {
 		case b.overLimit:
 			return nil
-		case content[i].Tag == "!!merge":
+		case merges:
 			merged = append(merged, b.merge(key, value)...)
 		case key.Kind != Scalar:
 			b.mistakes.Addf(key.Position, "a key must be text, not %s: quote it, or render the template first", key.Describe())
