@@ -1,11 +1,8 @@
 package scenario
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"strconv"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
@@ -119,29 +116,11 @@ func (l *loader) checkRelease(release *Release, node *yamlfile.Node) {
 		release.Files[i] = l.forCommand(node.Get("files").Items[i])
 	}
 	if release.Kustomize != "" {
-		release.Kustomize = l.findForTool(node.Get("kustomize"))
+		release.Kustomize = l.findForTool(node.Get("kustomize"), checkKustomization)
 	}
 	if helm := release.Helm; helm != nil && helm.Chart != "" {
-		helm.Chart = l.findForTool(node.Get("helm", "chart"))
+		helm.Chart = l.findForTool(node.Get("helm", "chart"), checkChart)
 	}
-}
-
-// findForTool checks that a path exists, and spells it for a tool that runs in the scenario's folder. A URL is the tool's to check.
-func (l *loader) findForTool(name *yamlfile.Node) string {
-	if strings.Contains(name.Text, "://") {
-		return name.Text
-	}
-	found, err := l.find(name, true)
-	if err == nil {
-		_, err = fs.Stat(found.fsys, found.path)
-	}
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		l.Refuse(name, found.missing(name.Text))
-	case err != nil:
-		l.Refuse(name, fmt.Errorf("read %s: %w", found.shown, err))
-	}
-	return l.forCommand(name)
 }
 
 func (l *loader) checkController(controller *Controller, node *yamlfile.Node) {

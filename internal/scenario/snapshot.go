@@ -17,11 +17,13 @@ func (l *loader) readSecretFile(node *yamlfile.Node) (any, error) {
 		return nil, err
 	}
 	l.named[len(l.named)-1].Secret = true
-	switch _, err := fs.Stat(found.fsys, found.path); {
+	switch info, err := fs.Stat(found.fsys, found.path); {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, found.missing(node.Text)
 	case !found.onDisk:
 		return nil, errors.New("only a scenario on disk can name this file")
+	case err == nil && yamlfile.Irregular(info) != nil:
+		return nil, fmt.Errorf("read %s: %w", found.shown, yamlfile.Irregular(info))
 	}
 	return "/" + found.path, nil
 }
