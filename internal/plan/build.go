@@ -48,6 +48,7 @@ func Build(s *scenario.Scenario, in Inputs) (*Plan, error) {
 		step.Number = len(p.Steps) + 1
 		p.Steps = append(p.Steps, step)
 	}
+	b.checkCopies()
 	p.checkMatchers(&b.mistakes)
 	if in.Until != "" {
 		p.stopAfter(in.Until, &b.mistakes)
