@@ -44,6 +44,9 @@ func readJSON(path string) (text json.RawMessage, err error) {
 func read[T any](path, nameInFolder, kind string) (*T, error) {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		path = filepath.Join(path, nameInFolder)
+		if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+			return nil, fmt.Errorf("%s is not a regular file: give the folder as Switchback wrote it", path)
+		}
 	}
 	text, err := readJSON(path)
 	if err != nil {

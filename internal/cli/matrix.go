@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -17,7 +16,6 @@ import (
 	"github.com/switchback-k8s/switchback/internal/publish"
 	"github.com/switchback-k8s/switchback/internal/render"
 	"github.com/switchback-k8s/switchback/internal/stored"
-	"github.com/switchback-k8s/switchback/internal/whole"
 	"github.com/switchback-k8s/switchback/reports"
 )
 
@@ -55,7 +53,7 @@ which source supplies it. It fetches no program. Give the file that it writes to
 		if *output == "-" {
 			return a.printJSON(lock)
 		}
-		errs := []error{whole.WriteJSON(*output, lock)}
+		errs := []error{publish.Lock(*output, lock)}
 		for _, pin := range lock.Pins {
 			errs = append(errs, a.printf("%s %s is %s, from %s", pin.Project, pin.Asked, pin.Version, pin.Source))
 		}
@@ -67,19 +65,19 @@ which source supplies it. It fetches no program. Give the file that it writes to
 	return command
 }
 
-// mayHoldLock refuses an output that holds anything but an earlier lock.
 func mayHoldLock(output string) error {
-	info, err := os.Stat(output)
-	if output == "-" || err != nil || info.Mode().IsRegular() && info.Size() == 0 {
+	if output == "-" {
 		return nil
 	}
-	if !info.Mode().IsRegular() {
-		return usagef("--output %s is not a file: name one, or - to print the lock", output)
+	return inTheWay(publish.CheckLock(output))
+}
+
+// inTheWay blames the flags for a place that holds somebody else's file.
+func inTheWay(err error) error {
+	if errors.Is(err, publish.ErrForeign) {
+		return usage(err)
 	}
-	if _, err := reports.ReadLock(output); err != nil {
-		return usagef("--output %s would overwrite a file that is no lock: name another, or remove it", output)
-	}
-	return nil
+	return err
 }
 
 func (a *app) matrixMergeCommand() *cobra.Command {
@@ -102,9 +100,12 @@ The exit status is 1 after a regression, else 3 if a cell holds no answer, else 
 		if err != nil {
 			return err
 		}
-		parts, err := matrix.FindParts(args)
+		parts, passedOver, err := matrix.FindParts(args)
 		if err != nil {
 			return usage(err)
+		}
+		for _, why := range passedOver {
+			a.display.Say("Left out: " + why.Error())
 		}
 		dir := batch.Artifacts(artifacts)
 		if slices.ContainsFunc(parts, func(part matrix.Part) bool { return isSameFile(part.Dir, dir) }) {
@@ -122,7 +123,7 @@ The exit status is 1 after a regression, else 3 if a cell holds no answer, else 
 		}
 		ledger, err := matrix.Merge(joined, parts, dir)
 		if err != nil {
-			return err
+			return inTheWay(err)
 		}
 		ledger.Baseline = baseline
 		return a.concludeMatrix(ledger, dir, nil)

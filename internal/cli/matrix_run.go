@@ -2,9 +2,7 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"path/filepath"
 	"time"
 
@@ -13,6 +11,7 @@ import (
 	"github.com/switchback-k8s/switchback/internal/batch"
 	"github.com/switchback-k8s/switchback/internal/compare"
 	"github.com/switchback-k8s/switchback/internal/matrix"
+	"github.com/switchback-k8s/switchback/internal/publish"
 	"github.com/switchback-k8s/switchback/internal/recipe"
 	"github.com/switchback-k8s/switchback/internal/render"
 	"github.com/switchback-k8s/switchback/internal/runner"
@@ -57,7 +56,7 @@ else 3 if a cell holds no answer, else 0.`,
 		}
 		// An earlier matrix in the folder must not pass for this one, however this one ends.
 		if err := ledger.Save(); err != nil {
-			return err
+			return inTheWay(err)
 		}
 		return a.concludeMatrix(ledger, m.options.Artifacts, m.fill(command.Context(), ledger))
 	})
@@ -74,16 +73,14 @@ func (m *matrixRun) prepare(ctx context.Context, args []string) (*matrix.Ledger,
 	if err != nil {
 		return nil, err
 	}
-	target := filepath.Join(m.options.Artifacts, "matrix.json")
-	earlier, err := reports.ReadMatrix(target)
-	if err != nil {
+	if err := publish.CheckMatrix(m.options.Artifacts, &reports.Matrix{}); err != nil {
+		target := filepath.Join(m.options.Artifacts, "matrix.json")
 		if _, _, unread := matrix.Read(target); unread == nil {
 			return nil, usagef("the results would overwrite %s, which says what to run: rename it, or give another --artifacts", target)
 		}
+		return nil, inTheWay(err)
 	}
-	if m.resume && err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, usagef("cannot resume: %w", err)
-	}
+	earlier, _ := reports.ReadMatrix(filepath.Join(m.options.Artifacts, "matrix.json")) // It is sound by now, or empty, or not there.
 	resuming := m.resume && earlier != nil
 	var pins []reports.Pin
 	if resuming {

@@ -137,9 +137,9 @@ func TestMergeCopiesOnlyWhatLiesOutsideAndOverwritesNothing(t *testing.T) {
 		t.Fatal(err)
 	}
 	merge := func(change func(*reports.Matrix)) (*Ledger, error) {
-		parts, err := FindParts([]string{site, dirs[1], filepath.Join(site, "never-made")})
-		if err != nil {
-			t.Fatal(err)
+		parts, passedOver, err := FindParts([]string{site, dirs[1], filepath.Join(site, "never-made")})
+		if err != nil || len(passedOver) != 1 {
+			t.Fatal(passedOver, err)
 		}
 		m, err := Join(parts)
 		if err != nil {

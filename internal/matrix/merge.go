@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/switchback-k8s/switchback/internal/compare"
+	"github.com/switchback-k8s/switchback/internal/publish"
 	"github.com/switchback-k8s/switchback/reports"
 )
 
@@ -20,8 +21,8 @@ type Part struct {
 }
 
 // FindParts reads the shards that paths name: each is a shard's folder or matrix.json, or a folder of such folders.
-func FindParts(paths []string) ([]Part, error) {
-	var parts []Part
+// It passes over what a failed shard never made or left damaged, which then counts as missing, and says why.
+func FindParts(paths []string) (parts []Part, passedOver []error, err error) {
 	for _, path := range paths {
 		m, err := reports.ReadMatrix(path)
 		if err == nil && m.Shard.Count > 0 {
@@ -31,31 +32,35 @@ func FindParts(paths []string) ([]Part, error) {
 			parts = append(parts, Part{path, m})
 			continue
 		}
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, err
+		inside, damaged := partsIn(path)
+		parts, passedOver = append(parts, inside...), append(passedOver, damaged...)
+		switch {
+		case len(inside)+len(damaged) > 0:
+		case m != nil:
+			return nil, nil, fmt.Errorf("%s is a whole matrix: merge takes those that matrix run --shard made", path)
+		case errors.Is(err, fs.ErrNotExist):
+			passedOver = append(passedOver, fmt.Errorf("there is no shard's matrix.json in %s", path))
+		default:
+			passedOver = append(passedOver, err)
 		}
-		inside := partsIn(path)
-		if m != nil && len(inside) == 0 {
-			return nil, fmt.Errorf("%s is a whole matrix: merge takes those that matrix run --shard made", path)
-		}
-		parts = append(parts, inside...)
 	}
 	if len(parts) == 0 {
-		return nil, fmt.Errorf("there is no shard's matrix.json in %s", paths[0])
+		return nil, nil, errors.Join(passedOver...)
 	}
-	return parts, nil
+	return parts, passedOver, nil
 }
 
-// partsIn passes over what a failed shard never made or left damaged. It then counts as missing.
-func partsIn(dir string) []Part {
+func partsIn(dir string) (parts []Part, damaged []error) {
 	files, _ := fs.Glob(os.DirFS(dir), "*/matrix.json") // The pattern is sound.
-	var parts []Part
 	for _, file := range files {
-		if m, err := reports.ReadMatrix(filepath.Join(dir, file)); err == nil && m.Shard.Count > 0 {
-			parts = append(parts, Part{filepath.Join(dir, filepath.Dir(file)), m})
+		folder := filepath.Join(dir, filepath.Dir(file))
+		if m, err := reports.ReadMatrix(folder); err != nil {
+			damaged = append(damaged, err)
+		} else if m.Shard.Count > 0 {
+			parts = append(parts, Part{folder, m})
 		}
 	}
-	return parts
+	return parts, damaged
 }
 
 // Join makes one matrix of shards, in any order. Its cells' folders are still those inside their shards.
@@ -128,6 +133,9 @@ func agree(a, b Part) error {
 
 // Merge gathers the runs of a joined matrix into dir, and returns its ledger. A shard that lies inside dir stays where it is.
 func Merge(m *reports.Matrix, parts []Part, dir string) (*Ledger, error) {
+	if err := publish.CheckMatrix(dir, m); err != nil {
+		return nil, err
+	}
 	l := &Ledger{Matrix: *m, dir: dir, results: map[int]*reports.Result{}}
 	for i := range l.Matrix.Cells {
 		cell := &l.Matrix.Cells[i]
@@ -172,9 +180,17 @@ func gather(from, folder, to string, result *reports.Result) (string, error) {
 
 // copyWhole gives the copy its name only when it is complete.
 func copyWhole(source, target string) error {
-	draft := filepath.Join(filepath.Dir(target), "."+filepath.Base(target))
-	if err := cmp.Or(os.RemoveAll(draft), os.CopyFS(draft, os.DirFS(source))); err != nil {
-		return errors.Join(err, os.RemoveAll(draft))
+	if err := os.MkdirAll(filepath.Dir(target), 0o755); err != nil {
+		return err
+	}
+	drafts, err := os.MkdirTemp(filepath.Dir(target), ".draft-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(drafts)
+	draft := filepath.Join(drafts, "run")
+	if err := os.CopyFS(draft, os.DirFS(source)); err != nil {
+		return err
 	}
 	return os.Rename(draft, target)
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,23 +19,47 @@ import (
 
 // Metadata adds what was tested to metadata.json, which Prow shows beside a job. The job's own keys stay.
 func Metadata(dir string, results []*reports.Result) error {
-	path, fields := filepath.Join(dir, "metadata.json"), map[string]json.RawMessage{}
-	if text, err := os.ReadFile(path); err == nil {
-		if err := json.Unmarshal(text, &fields); err != nil || fields == nil {
-			return fmt.Errorf("%s is in the way, and is no JSON object: move it, or choose another --artifacts", path)
-		}
-	}
+	return save(artifactsFlag, metadataFile(dir, results))
+}
+
+// CheckMetadata says beforehand whether Metadata would refuse the folder.
+func CheckMetadata(dir string) error { return refuseForeign(artifactsFlag, metadataFile(dir, nil)) }
+
+const versionKey = "switchback-version"
+
+func metadataFile(dir string, results []*reports.Result) file {
 	var kubernetes, etcd, backends []string
 	for _, r := range results {
 		kubernetes, etcd, backends = append(kubernetes, r.Versions...), append(etcd, r.Etcd...), append(backends, r.Backend)
 	}
-	for key, values := range map[string][]string{
-		"switchback-version": {build.Version()}, "kubernetes-versions": kubernetes, "etcd-versions": etcd, "backends": backends,
-	} {
-		slices.Sort(values)
-		fields[key], _ = json.Marshal(strings.Join(slices.Compact(values), " ")) // A string cannot fail.
+	tested := map[string][]string{versionKey: {build.Version()}, "kubernetes-versions": kubernetes, "etcd-versions": etcd, "backends": backends}
+	path := filepath.Join(dir, "metadata.json")
+	losesNothing := func(path string) bool {
+		fields := readObject(path)
+		for key := range tested {
+			if fields[key] != nil && fields[versionKey] == nil {
+				return false
+			}
+		}
+		return fields != nil
 	}
-	return whole.WriteJSON(path, fields)
+	return file{path, losesNothing, func(w io.Writer) error {
+		fields := map[string]json.RawMessage{}
+		maps.Copy(fields, readObject(path))
+		for key, values := range tested {
+			slices.Sort(values)
+			fields[key], _ = json.Marshal(strings.Join(slices.Compact(values), " ")) // A string cannot fail.
+		}
+		return whole.EncodeJSON(w, fields)
+	}}
+}
+
+// readObject returns nil unless the file holds a JSON object.
+func readObject(path string) (fields map[string]json.RawMessage) {
+	if text, err := os.ReadFile(path); err != nil || json.Unmarshal(text, &fields) != nil {
+		return nil
+	}
+	return fields
 }
 
 // GitHub drops a step summary that is any larger.

@@ -1,0 +1,88 @@
+package publish
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"syscall"
+
+	"github.com/switchback-k8s/switchback/internal/whole"
+	"github.com/switchback-k8s/switchback/reports"
+)
+
+// ErrForeign marks a refusal to replace a file that Switchback did not write.
+var ErrForeign = errors.New("Switchback did not write it, or it is damaged") //nolint:staticcheck,revive // It is a name.
+
+// file is one that has a fixed name in a folder that the user chose, and so may be the user's own.
+type file struct {
+	path string
+	// ours recognises an earlier one, also of an earlier release.
+	ours  func(path string) bool
+	write func(io.Writer) error
+}
+
+// refuseForeign names all the files that are in the way. The flag is the one that chose their place.
+func refuseForeign(flag string, files ...file) error {
+	var errs []error
+	for _, f := range files {
+		switch info, err := os.Lstat(f.path); {
+		case errors.Is(err, fs.ErrNotExist):
+		case errors.Is(err, syscall.ENOTDIR):
+			errs = append(errs, fmt.Errorf("a file stands where the folder of %s should be, and %w: move it, or choose another %s", f.path, ErrForeign, flag))
+		case err != nil:
+			errs = append(errs, err)
+		case !info.Mode().IsRegular() || info.Size() > 0 && !f.ours(f.path):
+			errs = append(errs, fmt.Errorf("%s would be overwritten, but %w: move it, or choose another %s", f.path, ErrForeign, flag))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// save writes the files, or none if any is in the way.
+func save(flag string, files ...file) error {
+	if err := refuseForeign(flag, files...); err != nil {
+		return err
+	}
+	var errs []error
+	for _, f := range files {
+		errs = append(errs, whole.Write(f.path, f.write))
+	}
+	return errors.Join(errs...)
+}
+
+func asJSON(value any) func(io.Writer) error {
+	return func(w io.Writer) error { return whole.EncodeJSON(w, value) }
+}
+
+// opensWith recognises a file that one of package reports' readers takes.
+func opensWith[T any](read func(string) (*T, error)) func(string) bool {
+	return func(path string) bool {
+		_, err := read(path)
+		return err == nil
+	}
+}
+
+// startsLike recognises a file by its first mebibyte.
+func startsLike(ours func(start []byte) bool) func(string) bool {
+	return func(path string) bool {
+		content, err := os.Open(path)
+		if err != nil {
+			return false
+		}
+		defer content.Close()
+		start, err := io.ReadAll(io.LimitReader(content, 1<<20))
+		return err == nil && ours(start)
+	}
+}
+
+// hasKind recognises a JSON file by its apiVersion and kind.
+func hasKind(kind string) func(string) bool {
+	return func(path string) bool {
+		var header struct{ APIVersion, Kind string }
+		text, err := os.ReadFile(path)
+		return err == nil && json.Unmarshal(text, &header) == nil && header.APIVersion == reports.APIVersion && header.Kind == kind
+	}
+}
