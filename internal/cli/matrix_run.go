@@ -2,7 +2,9 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"path/filepath"
 	"time"
 
@@ -73,14 +75,17 @@ func (m *matrixRun) prepare(ctx context.Context, args []string) (*matrix.Ledger,
 	if err != nil {
 		return nil, err
 	}
+	target := filepath.Join(m.options.Artifacts, "matrix.json")
 	if err := publish.CheckMatrix(m.options.Artifacts, &reports.Matrix{}); err != nil {
-		target := filepath.Join(m.options.Artifacts, "matrix.json")
 		if _, _, unread := matrix.Read(target); unread == nil {
 			return nil, usagef("the results would overwrite %s, which says what to run: rename it, or give another --artifacts", target)
 		}
 		return nil, inTheWay(err)
 	}
-	earlier, _ := reports.ReadMatrix(filepath.Join(m.options.Artifacts, "matrix.json")) // It is sound by now, or empty, or not there.
+	earlier, err := reports.ReadMatrix(target)
+	if m.resume && err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, usagef("cannot resume: %w", err)
+	}
 	resuming := m.resume && earlier != nil
 	var pins []reports.Pin
 	if resuming {

@@ -54,14 +54,6 @@ func metadataFile(dir string, results []*reports.Result) file {
 	}}
 }
 
-// readObject returns nil unless the file holds a JSON object.
-func readObject(path string) (fields map[string]json.RawMessage) {
-	if text, err := os.ReadFile(path); err != nil || json.Unmarshal(text, &fields) != nil {
-		return nil
-	}
-	return fields
-}
-
 // GitHub drops a step summary that is any larger.
 const summaryLimit = 1 << 20
 

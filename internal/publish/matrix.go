@@ -40,7 +40,7 @@ var (
 func matrixFiles(dir string, m *reports.Matrix, results []*reports.Result) []file {
 	in := func(name string) string { return filepath.Join(dir, name) }
 	files := []file{
-		{in("matrix.json"), opensWith(reports.ReadMatrix), asJSON(m)},
+		{in("matrix.json"), hasKind("Matrix", "cells"), asJSON(m)}, // A file that says what to run has the same kind.
 		{in("matrix.md"), startsLike(matrixMarkdown.Match), func(w io.Writer) error { return render.MatrixMarkdown(w, m) }},
 		{in("index.html"), startsLike(matrixPage.Match), func(w io.Writer) error { return render.MatrixPage(w, m) }},
 		{in("junit_matrix.xml"), startsLike(matrixJUnit.Match), func(w io.Writer) error { return reports.MatrixJUnit(w, m, results) }},
@@ -76,5 +76,5 @@ func Lock(path string, lock *reports.Lock) error { return save("--output", lockF
 func CheckLock(path string) error { return refuseForeign("--output", lockFile(path, nil)) }
 
 func lockFile(path string, lock *reports.Lock) file {
-	return file{path, opensWith(reports.ReadLock), asJSON(lock)}
+	return file{path, hasKind("MatrixLock"), asJSON(lock)}
 }

@@ -7,6 +7,8 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
+	"strconv"
 	"syscall"
 
 	"github.com/switchback-k8s/switchback/internal/whole"
@@ -57,14 +59,6 @@ func asJSON(value any) func(io.Writer) error {
 	return func(w io.Writer) error { return whole.EncodeJSON(w, value) }
 }
 
-// opensWith recognises a file that one of package reports' readers takes.
-func opensWith[T any](read func(string) (*T, error)) func(string) bool {
-	return func(path string) bool {
-		_, err := read(path)
-		return err == nil
-	}
-}
-
 // startsLike recognises a file by its first mebibyte.
 func startsLike(ours func(start []byte) bool) func(string) bool {
 	return func(path string) bool {
@@ -78,11 +72,20 @@ func startsLike(ours func(start []byte) bool) func(string) bool {
 	}
 }
 
-// hasKind recognises a JSON file by its apiVersion and kind.
-func hasKind(kind string) func(string) bool {
+// hasKind recognises a JSON file by its apiVersion and kind, and by any keys that it must have.
+func hasKind(kind string, keys ...string) func(string) bool {
 	return func(path string) bool {
-		var header struct{ APIVersion, Kind string }
-		text, err := os.ReadFile(path)
-		return err == nil && json.Unmarshal(text, &header) == nil && header.APIVersion == reports.APIVersion && header.Kind == kind
+		fields := readObject(path)
+		lacks := func(key string) bool { return fields[key] == nil }
+		return string(fields["apiVersion"]) == strconv.Quote(reports.APIVersion) && string(fields["kind"]) == strconv.Quote(kind) &&
+			!slices.ContainsFunc(keys, lacks)
 	}
+}
+
+// readObject returns nil unless the file holds a JSON object.
+func readObject(path string) (fields map[string]json.RawMessage) {
+	if text, err := os.ReadFile(path); err != nil || json.Unmarshal(text, &fields) != nil {
+		return nil
+	}
+	return fields
 }
