@@ -50,8 +50,8 @@ func TestBadFolders(t *testing.T) {
 		"holds no kube-scheduler":     func(t *testing.T, dir string) { must(t, os.Remove(filepath.Join(dir, "kube-scheduler"))) },
 		"chmod +x":                    func(t *testing.T, dir string) { must(t, os.Chmod(filepath.Join(dir, "kube-apiserver"), 0o644)) },
 		"kube-apiserver is 1.34.3, but kube-scheduler is 1.33.4": scheduler("echo Kubernetes v1.33.4"),
-		"KUBE_GIT_VERSION":           scheduler("echo 'Kubernetes v0.0.0-master+$Format:%H$'"),
-		"1.23.6 is too old":          scheduler("echo Kubernetes v1.23.6"),
+		"KUBE_GIT_VERSION":                  scheduler("echo 'Kubernetes v0.0.0-master+$Format:%H$'"),
+		"1.23.6 is too old":                 scheduler("echo Kubernetes v1.23.6"),
 		"exited with status 2\npanic: oops": scheduler("echo 'panic: oops' >&2; exit 2"),
 	} {
 		t.Run("", func(t *testing.T) {

@@ -47,6 +47,7 @@ func hostileSite(t *testing.T) (dir string, m *reports.Matrix, r *reports.Result
 		Storage:  []reports.StorageRow{{Resource: h, Counts: []reports.StorageCount{{Step: 1, Version: h}}}},
 	}
 	m = &reports.Matrix{Title: h, Started: started, MissingShards: []int{2}, Baseline: &reports.Baseline{Compared: 1, Added: []reports.Key{{Scenario: h}}}}
+	m.APIVersion, m.Kind = reports.APIVersion, "Matrix"
 	m.Cells = []reports.Cell{{
 		Key: reports.Key{Scenario: h, Variant: h, Backend: h, From: h, To: h}, Family: "../" + h, Versions: r.Versions, Simulated: r.Simulated,
 		Verdict: reports.Fail, Reason: h, Findings: compare.Brief(r.Findings), Started: started, Folder: "javascript:x() #?", Command: h, Flaky: true,
