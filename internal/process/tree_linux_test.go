@@ -127,6 +127,19 @@ func TestACommandSeesNothingOfItsReaper(t *testing.T) {
 	}
 }
 
+func TestACommandGetsItsHostName(t *testing.T) {
+	if !CanSetHostname() {
+		t.Skip("this host forbids user namespaces")
+	}
+	p, err := Start(Command{Path: "/bin/uname", Args: []string{"-n"}, Hostname: "member-2", Log: filepath.Join(t.TempDir(), "log")})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if <-p.Exited(); p.Tail(1) != "member-2" {
+		t.Errorf("it printed %q and %s", p.Tail(1), p.Status())
+	}
+}
+
 func TestAMissingProgramIsNamed(t *testing.T) {
 	_, err := Start(Command{Path: "/no/such/program", Log: filepath.Join(t.TempDir(), "log")})
 	if !errors.Is(err, fs.ErrNotExist) || !strings.Contains(err.Error(), "fork/exec /no/such/program") {

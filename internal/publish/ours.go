@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"syscall"
@@ -16,7 +17,7 @@ import (
 )
 
 // ErrForeign marks a refusal to replace a file that Switchback did not write.
-var ErrForeign = errors.New("Switchback did not write it, or it is damaged") //nolint:staticcheck,revive // It is a name.
+var ErrForeign = errors.New("Switchback did not write it, or it is damaged") //nolint:staticcheck // It is a name.
 
 // file is one that has a fixed name in a folder that the user chose, and so may be the user's own.
 type file struct {
@@ -33,7 +34,7 @@ func refuseForeign(flag string, files ...file) error {
 		switch info, err := os.Lstat(f.path); {
 		case errors.Is(err, fs.ErrNotExist):
 		case errors.Is(err, syscall.ENOTDIR):
-			errs = append(errs, fmt.Errorf("a file stands where the folder of %s should be, and %w: move it, or choose another %s", f.path, ErrForeign, flag))
+			errs = append(errs, fmt.Errorf("%s is no folder, and %w: move it, or choose another %s", filepath.Dir(f.path), ErrForeign, flag))
 		case err != nil:
 			errs = append(errs, err)
 		case !info.Mode().IsRegular() || info.Size() > 0 && !f.ours(f.path):

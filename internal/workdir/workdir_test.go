@@ -46,7 +46,8 @@ func TestSweepLeavesWhatOnlyLooksLikeAWorkingFolder(t *testing.T) {
 	t.Setenv("TMPDIR", t.TempDir())
 	folder := func(name string, mode os.FileMode, owner string) string {
 		path := filepath.Join(Temp(), name)
-		if err := errors.Join(os.Mkdir(path, mode), os.Chmod(path, mode), os.WriteFile(filepath.Join(path, ownerFile), []byte(owner), 0o600)); err != nil {
+		err := errors.Join(os.Mkdir(path, mode), os.Chmod(path, mode), os.WriteFile(filepath.Join(path, ownerFile), []byte(owner), 0o600))
+		if err != nil {
 			t.Fatal(err)
 		}
 		return path
@@ -76,7 +77,7 @@ func TestARelativeTMPDIRGivesAnAbsolutePath(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer dir.Remove()
+	t.Cleanup(func() { _ = dir.Remove() })
 	if filepath.Dir(dir.Path) != here || !slices.Equal(Live("local"), []string{dir.Path}) {
 		t.Errorf("the folder is %s, and the live ones are %v; want it in %s", dir.Path, Live("local"), here)
 	}
