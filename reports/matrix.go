@@ -141,6 +141,7 @@ type Change struct {
 type BriefFinding struct {
 	Rule     string   `json:"rule"`
 	Severity Severity `json:"severity"`
+	Origin   Origin   `json:"origin,omitempty"`
 	Step     int      `json:"step"`
 	Resolved bool     `json:"resolved"`
 	Message  string   `json:"message"`

@@ -15,6 +15,7 @@ import (
 	"github.com/switchback-k8s/switchback/internal/catalog"
 	"github.com/switchback-k8s/switchback/internal/render"
 	"github.com/switchback-k8s/switchback/internal/scenario"
+	"github.com/switchback-k8s/switchback/reports"
 	"github.com/switchback-k8s/switchback/suites"
 )
 
@@ -126,7 +127,9 @@ func (p *pool) start() {
 	for range atATime {
 		workers.Go(func() {
 			for r := range p.queue {
-				_, r.err = suites.Run(ctx, r.scenario.Name, suites.Options{Variant: r.scenario.Origin.Variant, Artifacts: p.artifacts, Log: &r.log})
+				// A warning that a scenario does not expect is a false alarm.
+				options := suites.Options{Variant: r.scenario.Origin.Variant, Artifacts: p.artifacts, Log: &r.log, FailOn: reports.Warning}
+				_, r.err = suites.Run(ctx, r.scenario.Name, options)
 				close(r.ended)
 			}
 		})

@@ -107,11 +107,11 @@ func (c *cluster) restoreMember(ctx context.Context, etcdutl, name string, membe
 	ctx, cancel := c.withBulkDeadline(ctx)
 	defer cancel()
 	arguments := append([]string{"snapshot", "restore", c.snapshotFile(name)}, set.List()...)
-	if output, err := exec.CommandContext(ctx, etcdutl, arguments...).CombinedOutput(); err != nil {
+	if output, err := process.Output(ctx, exec.Command(etcdutl, arguments...)); err != nil {
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
-		if exit, ran := errors.AsType[*exec.ExitError](err); !ran || !exit.Exited() {
+		if exit, ran := errors.AsType[process.ExitError](err); !ran || !exit.Exited() {
 			return fmt.Errorf("run etcdutl: %w", err)
 		}
 		return &clusters.Refusal{By: "etcdutl snapshot restore", Words: process.LastLines(string(output), tailLines)}

@@ -91,7 +91,10 @@ func resident(pid int) (total float64) {
 	for _, path := range paths {
 		stat, _ := os.ReadFile(path)
 		fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
-		if len(fields) > pagesField && (fields[parentField] == id || filepath.Base(filepath.Dir(path)) == id) {
+		if len(fields) > pagesField && fields[parentField] == id {
+			child, _ := strconv.Atoi(filepath.Base(filepath.Dir(path)))
+			total += resident(child)
+		} else if len(fields) > pagesField && filepath.Base(filepath.Dir(path)) == id {
 			pages, _ := strconv.ParseFloat(fields[pagesField], 64)
 			total += pages * float64(os.Getpagesize()) / (1 << 20)
 		}

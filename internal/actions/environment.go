@@ -32,7 +32,7 @@ func (a *Actor) environment(scratch *workdir.Dir, command Command) ([]string, er
 			func(prefix string) bool { return strings.HasPrefix(variable, prefix) })
 	})
 	return slices.Concat(inherited, []string{
-		"KUBECONFIG=" + scratch.Join("kubeconfig"), "KUBECACHEDIR=" + scratch.Join("cache"), "KUBERC=off",
+		"KUBECONFIG=" + scratch.Join("kubeconfig"), "KUBECACHEDIR=" + scratch.Join("cache"), "KUBERC=off", "TMPDIR=" + workdir.Temp(),
 		"HELM_CACHE_HOME=" + scratch.Join("helm"), "HELM_CONFIG_HOME=" + scratch.Join("helm"), "HELM_DATA_HOME=" + scratch.Join("helm"),
 		"PATH=" + scratch.Join("bin") + string(os.PathListSeparator) + os.Getenv("PATH"),
 	}, command.Env), err

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -13,10 +12,10 @@ import (
 	"github.com/switchback-k8s/switchback/internal/batch"
 	"github.com/switchback-k8s/switchback/internal/bisect"
 	"github.com/switchback-k8s/switchback/internal/matrix"
+	"github.com/switchback-k8s/switchback/internal/publish"
 	"github.com/switchback-k8s/switchback/internal/render"
 	"github.com/switchback-k8s/switchback/internal/rules"
 	"github.com/switchback-k8s/switchback/internal/suggest"
-	"github.com/switchback-k8s/switchback/internal/whole"
 	"github.com/switchback-k8s/switchback/reports"
 )
 
@@ -57,13 +56,16 @@ The exit status is 0 if the answer is whole, and otherwise 3.`,
 		if err := errors.Join(b.check(), b.open()); err != nil {
 			return err
 		}
+		if err := publish.CheckBisection(b.options.Artifacts); err != nil {
+			return inTheWay(err)
+		}
 		if err := b.plan(command.Context(), args[0]); err != nil {
 			return err
 		}
 		found, err := bisect.Search(b.versions, b.target, func(index int) (*reports.Result, string, error) { return b.try(command.Context(), index) })
 		found.Scenario, found.Param = nameOf(b.Jobs[0].Plan.Scenario), b.param
 		a.display.Say("")
-		err = errors.Join(err, whole.WriteJSON(filepath.Join(b.options.Artifacts, "bisect.json"), found), render.Bisection(a.out, found, a.style))
+		err = errors.Join(err, publish.Bisection(b.options.Artifacts, found), render.Bisection(a.out, found, a.style))
 		if err != nil || !found.Conclusive {
 			return &exitError{statusInconclusive, err}
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/switchback-k8s/switchback/internal/batch"
 	"github.com/switchback-k8s/switchback/internal/compare"
 	"github.com/switchback-k8s/switchback/internal/matrix"
+	"github.com/switchback-k8s/switchback/internal/publish"
 	"github.com/switchback-k8s/switchback/internal/recipe"
 	"github.com/switchback-k8s/switchback/internal/render"
 	"github.com/switchback-k8s/switchback/internal/runner"
@@ -57,7 +58,7 @@ else 3 if a cell holds no answer, else 0.`,
 		}
 		// An earlier matrix in the folder must not pass for this one, however this one ends.
 		if err := ledger.Save(); err != nil {
-			return err
+			return inTheWay(err)
 		}
 		return a.concludeMatrix(ledger, m.options.Artifacts, m.fill(command.Context(), ledger))
 	})
@@ -75,12 +76,13 @@ func (m *matrixRun) prepare(ctx context.Context, args []string) (*matrix.Ledger,
 		return nil, err
 	}
 	target := filepath.Join(m.options.Artifacts, "matrix.json")
-	earlier, err := reports.ReadMatrix(target)
-	if err != nil {
+	if err := publish.CheckMatrix(m.options.Artifacts, &reports.Matrix{}); err != nil {
 		if _, _, unread := matrix.Read(target); unread == nil {
 			return nil, usagef("the results would overwrite %s, which says what to run: rename it, or give another --artifacts", target)
 		}
+		return nil, inTheWay(err)
 	}
+	earlier, err := reports.ReadMatrix(target)
 	if m.resume && err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, usagef("cannot resume: %w", err)
 	}

@@ -3,15 +3,14 @@ package cli
 import (
 	"context"
 	"errors"
-	"io"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
 
+	"github.com/switchback-k8s/switchback/internal/publish"
 	"github.com/switchback-k8s/switchback/internal/render"
 	"github.com/switchback-k8s/switchback/internal/route"
 	"github.com/switchback-k8s/switchback/internal/runner"
-	"github.com/switchback-k8s/switchback/internal/whole"
 	"github.com/switchback-k8s/switchback/reports"
 )
 
@@ -46,6 +45,9 @@ An unsafe hop is an answer, so the exit status is 0 when every hop is conclusive
 		sc, err := chosen.loadOne(args[0])
 		if err != nil {
 			return err
+		}
+		if err := publish.CheckRoute(runs.options.Artifacts); err != nil {
+			return inTheWay(err)
 		}
 		if err := runs.add(command.Context(), nameOf(sc), sc); err != nil {
 			return err
@@ -84,8 +86,7 @@ func travel(ctx context.Context, runs *runs, survey *route.Survey) error {
 func (a *app) reportRoute(found *reports.Route, artifacts string, failure error) error {
 	a.display.Say("")
 	err := errors.Join(failure,
-		whole.WriteJSON(filepath.Join(artifacts, "route.json"), found),
-		whole.Write(filepath.Join(artifacts, "route.md"), func(w io.Writer) error { return render.RoutePage(w, found) }),
+		publish.Route(artifacts, found),
 		render.RouteTable(a.out, found, a.style), a.printf(""), a.printf("%s has each hop's findings and its run.", filepath.Join(artifacts, "route.json")),
 	)
 	if err != nil || !found.Conclusive {

@@ -48,6 +48,9 @@ failed, and 130 after an interruption.`,
 		if keeping.wanted() && len(scenarios) > 1 {
 			return usagef("one cluster can be kept, but these are %d runs: name one scenario and choose a --variant, or give --keep=false", len(scenarios))
 		}
+		if err := publish.CheckMetadata(runs.options.Artifacts); errors.Is(err, publish.ErrForeign) {
+			return usage(err)
+		}
 		for _, sc := range scenarios {
 			if err := runs.add(command.Context(), nameOf(sc), sc); err != nil {
 				return err

@@ -17,7 +17,9 @@ func Brief(findings []reports.Finding) []reports.BriefFinding {
 		for i := range objects {
 			objects[i].Detail = ""
 		}
-		brief = append(brief, reports.BriefFinding{Rule: f.Rule, Severity: f.Severity, Step: f.Step, Resolved: f.Resolved, Message: f.Message, Objects: objects})
+		brief = append(brief, reports.BriefFinding{
+			Rule: f.Rule, Severity: f.Severity, Origin: f.Origin, Step: f.Step, Resolved: f.Resolved, Message: f.Message, Objects: objects,
+		})
 	}
 	return brief
 }

@@ -25,12 +25,14 @@ func (r *Run) Screen(filter func(string) string) {
 
 var quoteType = reflect.TypeFor[Quote]()
 
-// screen goes by type, so that a new field cannot be forgotten.
+// screen goes by type, so that a new field cannot be forgotten. It writes only what changes, since runs may share a twin.
 func screen(value reflect.Value, filter func(string) string) {
 	switch value.Kind() {
 	case reflect.String:
 		if value.Type() == quoteType && value.Len() > 0 {
-			value.SetString(filter(value.String()))
+			if screened := filter(value.String()); screened != value.String() {
+				value.SetString(screened)
+			}
 		}
 	case reflect.Pointer:
 		screen(value.Elem(), filter)
@@ -48,8 +50,9 @@ func screen(value reflect.Value, filter func(string) string) {
 		for key, stored := range value.Seq2() {
 			changed := reflect.New(stored.Type()).Elem()
 			changed.Set(stored)
-			screen(changed, filter)
-			value.SetMapIndex(key, changed)
+			if screen(changed, filter); !changed.Equal(stored) {
+				value.SetMapIndex(key, changed)
+			}
 		}
 	default:
 	}

@@ -13,6 +13,8 @@ import (
 	"strings"
 
 	v1 "github.com/google/go-containerregistry/pkg/v1"
+
+	"github.com/switchback-k8s/switchback/internal/process"
 )
 
 const (
@@ -133,7 +135,7 @@ func bootstrap(ctx context.Context, archive string) error {
 }
 
 func runTool(ctx context.Context, command ...string) error {
-	out, err := exec.CommandContext(ctx, command[0], command[1:]...).CombinedOutput()
+	out, err := process.Output(ctx, exec.Command(command[0], command[1:]...))
 	if err == nil || ctx.Err() != nil {
 		return ctx.Err()
 	}

@@ -81,7 +81,7 @@ func TestAUsersFilesAreEmbeddedOnlyOnRequest(t *testing.T) {
 		},
 		"a chart": {
 			steps:    "- release: {name: a, version: v1, helm: {chart: chart}}",
-			files:    map[string]string{"s/chart/values.yaml": "k: hunter2", "s/chart/charts/a.tgz": "\x1f\x8b", "s/chart/Chart.yaml": ""},
+			files:    map[string]string{"s/chart/values.yaml": "k: hunter2", "s/chart/charts/a.tgz": "\x1f\x8b", "s/chart/Chart.yaml": "name: a"},
 			embedded: "chart/Chart.yaml chart/charts/a.tgz! chart/values.yaml s.yaml", digests: 2,
 		},
 		"a kustomization and its base": {

@@ -24,7 +24,6 @@ import (
 	"github.com/switchback-k8s/switchback/internal/pki"
 	"github.com/switchback-k8s/switchback/internal/scenario"
 	"github.com/switchback-k8s/switchback/internal/workdir"
-	"github.com/switchback-k8s/switchback/internal/yamlfile"
 )
 
 // Installer looks after the releases of one cluster. It takes them as the planner has completed them.
@@ -237,11 +236,7 @@ func (i *Installer) complete(release *scenario.Release, objects []*unstructured.
 }
 
 func parse(source string, rendered []byte) ([]*unstructured.Unstructured, error) {
-	documents, err := yamlfile.Parse("the manifests of "+source, rendered)
-	if err != nil {
-		return nil, err
-	}
-	objects, err := manifest.Objects(documents...)
+	objects, err := manifest.Parse("the manifests of "+source, rendered)
 	manifest.SortForApply(objects)
 	return objects, err
 }

@@ -3,6 +3,7 @@ package render
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/switchback-k8s/switchback/reports"
@@ -46,16 +47,21 @@ func Summary(w io.Writer, r *reports.Result, dir string, style Style) error {
 }
 
 func (s *screen) findings(r *reports.Result) {
-	afterNote := false
+	// Notes that differ only in their objects or origin share a line.
+	var notes []string
 	for _, f := range worstFirst(r.Findings) {
-		if !afterNote {
+		if f.Severity != reports.Note {
 			s.line()
+			s.finding(f, " "+when(r, f))
+		} else if note := fmt.Sprintf("%s at step %d: %s", f.Rule, f.Step, f.Message); !slices.Contains(notes, note) {
+			notes = append(notes, note)
 		}
-		if afterNote = f.Severity == reports.Note; afterNote {
-			s.paragraph(span{"note ", faint}, fmt.Sprintf("%s at step %d%s: %s", f.Rule, f.Step, origin(f), f.Message))
-			continue
-		}
-		s.finding(f, " "+when(r, f))
+	}
+	if len(notes) > 0 {
+		s.line()
+	}
+	for _, note := range notes {
+		s.paragraph(span{"note ", faint}, note)
 	}
 }
 

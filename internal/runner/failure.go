@@ -109,7 +109,7 @@ func (j *journey) classify(ctx context.Context, planned plan.Step, step *evidenc
 	case refused:
 		step.Refusal = &evidence.Refusal{Message: refusal.By + " failed", Words: evidence.Quote(refusal.Words)}
 		if planned.ExpectRefusal != "" && givenUp {
-			step.Refusal.Message += ", though nothing refused it, as expectRefusal requires"
+			step.Refusal.Message += ", but not by the refusal that expectRefusal asks for"
 		} else if planned.ExpectRefusal != "" {
 			step.Refusal.Message += ", but without the words of expectRefusal"
 		}

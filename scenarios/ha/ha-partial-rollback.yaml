@@ -2,7 +2,7 @@
 apiVersion: switchback/v1
 kind: Scenario
 name: ha-partial-rollback
-description: Upgrade one, two or all of three control planes, write through a new one, then go back.
+description: Install workloads and one of every resource, upgrade one, two or all of three control planes, install a second copy through a new one, then go back.
 labels: {family: ha-partial-rollback}
 params: {from: 1.33.4, to: 1.34.3, upgraded: [1], leader: 1}
 variants:
@@ -17,11 +17,13 @@ cluster:
 steps:
   - id: seed
     apply: {fixture: workloads}
+  - apply: {fixture: every-resource}
   - lead: {member: $leader}
   - id: up
     upgrade: {to: $to, members: $upgraded}
   - id: late
-    apply: {fixture: every-resource, as: late, via: 1}
+    apply: {fixture: workloads, as: late, via: 1}
+  - apply: {fixture: every-resource, as: late, via: 1}
   - id: back
     downgrade: {to: $from}
 expect:
