@@ -13,7 +13,7 @@ func TestExpectations(t *testing.T) {
 	type matchers = []evidence.Matcher
 	// One finding with two objects, from step 1 to step 2, and resolved.
 	two := []spoil{undecodable("a", 1, 2), undecodable("b", 1, 2)}
-	const surplus = rule + " in step 1 on Gadget a and 1 more is not expected"
+	const surplus = rule + " in step 1 on Gadget a, Gadget b is not expected"
 	for _, test := range []struct {
 		name   string
 		spoils []spoil
@@ -42,7 +42,7 @@ func TestExpectations(t *testing.T) {
 			want: []string{"storage/stale must be absent, and occurred"}},
 		{name: "warnings and notes need no excuse", spoils: []spoil{aWarning, aNote}},
 		{name: "failing on warnings", spoils: []spoil{aWarning, aNote}, failOn: reports.Warning,
-			want: []string{"storage/unserved in step 1 on Widget unserved is not expected"}},
+			want: []string{"storage/unserved in step 2 on Widget unserved is not expected"}},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			run := spoiled(test.spoils...)

@@ -13,7 +13,7 @@ func TestVerdict(t *testing.T) {
 	noAudit := gap(2, evidence.Audit)
 	refusedDryRun := func(run *evidence.Run) {
 		store(run, "Gadget", "a", "v1", 1, 2, 3).UID = "a"
-		run.Steps[0].Moves, run.Steps[0].Wanted = true, []evidence.Wanted{{UID: "a", DryRun: &evidence.DryRun{Refusal: "immutable"}}}
+		run.Steps[1].Moves, run.Steps[1].Wanted = true, []evidence.Wanted{{UID: "a", DryRun: &evidence.DryRun{Refusal: "immutable"}}}
 	}
 	for _, test := range []struct {
 		name    string
@@ -65,5 +65,24 @@ func TestARuleThatCrashesNeverPasses(t *testing.T) {
 	result := Run(spoiled(undecodable("a", 1, 2, 3), func(run *evidence.Run) { run.Steps[0].Refusal = &evidence.Refusal{Update: true} }))
 	if c := checkOf(t, result, "objects/unwritable"); result.Conclusive || c.Status != reports.Unchecked || !strings.Contains(c.Missing[0], "crashed") {
 		t.Errorf("conclusive %t, with %+v", result.Conclusive, c)
+	}
+}
+
+func TestAPathThatWentOnAfterItsLastReadingIsInconclusive(t *testing.T) {
+	deleted := evidence.Request{Verb: "delete", Resource: "Gadgets.toys.test", Name: "a", Agent: "kube-controller-manager/v1.33.4"}
+	for name, test := range map[string]struct {
+		change func(*evidence.Object)
+		want   reports.Verdict
+	}{
+		"the census still holds it": {func(*evidence.Object) {}, reports.Inconclusive},
+		"it is being deleted":       {func(o *evidence.Object) { o.Deleting = epoch }, reports.Pass},
+		"it was made again":         {func(o *evidence.Object) { o.Created = 25 }, reports.Pass},
+	} {
+		run := healthy()
+		test.change(store(run, "Gadget", "a", "v1", 3))
+		run.Steps[2].Requests = []evidence.Request{deleted}
+		if got := Run(run).Verdict; got != test.want {
+			t.Errorf("%s: the verdict is %s, want %s", name, got, test.want)
+		}
 	}
 }

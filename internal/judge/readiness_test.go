@@ -33,7 +33,7 @@ func TestLowestReady(t *testing.T) {
 		"their node is deleted": {vacating(evidence.Change{Operation: evidence.Deleted, Object: evidence.Object{ID: evidence.ID{Kind: "Node", Name: "n1"}}}), 1},
 		"a backend's own drain": {evidence.Step{Changes: dip, Requests: []evidence.Request{{Subresource: "eviction"}}}, 2},
 		"no pod had to move":    {evidence.Step{Changes: dip}, unmeasured},
-		"writes were missed":    {evidence.Step{Effects: evidence.Effects{Vacates: true}, Gaps: map[evidence.Part]string{evidence.Journal: "compacted"}}, unmeasured},
+		"writes were missed":    {evidence.Step{Effects: evidence.Effects{Vacates: true}, Gaps: map[evidence.Part]evidence.Quote{evidence.Journal: "compacted"}}, unmeasured},
 	} {
 		t.Run(name, func(t *testing.T) {
 			before := &evidence.Step{State: evidence.State{Objects: []*evidence.Object{db, pod("a", "n1", true), pod("b", "n1", true), pod("c", "n2", true)}}}

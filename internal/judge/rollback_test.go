@@ -37,6 +37,10 @@ func TestRollback(t *testing.T) {
 		{name: "no upgrade", run: spoiled(func(run *evidence.Run) { run.RollbackCheck = true }), want: "unknown 0 [] no step followed an upgrade"},
 		{name: "all can be read", run: spoiled(upgraded), want: "yes 0 []"},
 		{name: "a new kind", run: spoiled(upgraded, newKind(3)), want: "no 3 [new unserved]"},
+		{name: "a new kind that Kubernetes made for itself", run: spoiled(upgraded, newKind(2, 3), func(run *evidence.Run) {
+			run.Steps[1].Objects[1].UID = "1"
+			run.Steps[1].Requests = []evidence.Request{{Verb: "create", Name: "new", User: "system:apiserver"}}
+		}), want: "yes 0 []"},
 		{name: "the first such step counts", run: spoiled(upgraded, newKind(2)), want: "no 2 [new unserved]"},
 		{name: "it was unserved before the upgrade too", run: spoiled(upgraded, newKind(1, 2, 3)), want: "yes 0 []"},
 		{name: "a new encoding", run: spoiled(upgraded, trial(3, func(t *evidence.Trial) { t.Server.Unreadable["old"] = "no kind" })), want: "no 3 [old unreadable: no kind]"},

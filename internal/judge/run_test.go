@@ -31,7 +31,7 @@ func healthy() *evidence.Run {
 
 // serving returns a server that stores some kinds of the group toys.test as v1.
 func serving(kinds ...string) *evidence.Server {
-	server := &evidence.Server{Member: 1, Version: "1.34.3", Unreadable: map[string]string{}}
+	server := &evidence.Server{Member: 1, Version: "1.34.3", Unreadable: map[string]evidence.Quote{}}
 	for _, kind := range kinds {
 		server.Resources = append(server.Resources, evidence.Resource{
 			Group: "toys.test", Kind: kind, Plural: kind + "s", Versions: []string{"v1"}, StorageHash: evidence.StorageHash("toys.test", "v1", kind),
@@ -65,7 +65,7 @@ func spoiled(spoils ...spoil) *evidence.Run {
 }
 
 func aNote(run *evidence.Run)    { store(run, "Gadget", "stale", "v1beta1", 1) }
-func aWarning(run *evidence.Run) { store(run, "Widget", "unserved", "v1", 1) }
+func aWarning(run *evidence.Run) { store(run, "Widget", "unserved", "v1", 2).UID = "unserved" }
 
 // anError is one that explains no gap.
 func anError(run *evidence.Run) { run.Steps[0].Processes[0].Asked = "1.33.4" }

@@ -11,8 +11,8 @@ import (
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/switchback-k8s/switchback/internal/egress"
 )
@@ -90,19 +90,14 @@ func TestUntil(t *testing.T) {
 	}
 }
 
-func TestWordsHideASecretsValues(t *testing.T) {
-	object := &unstructured.Unstructured{Object: map[string]any{
-		"apiVersion": "v1", "kind": "Secret",
-		"data":       map[string]any{"short": "b3Blbg=="},
-		"stringData": map[string]any{"long": "open sesame", "lines": "one\ntwo", "number": int64(123456)},
-	}}
-	for _, quoted := range []string{"b3Blbg==", "open", "open sesame", "b3BlbiBzZXNhbWU=", "one\ntwo", `one\ntwo`, "123456"} {
-		if got := Words(errors.New("bad value "+quoted+"!"), object); got != "bad value (hidden)!" {
-			t.Errorf("%q leaves %q", quoted, got)
-		}
+func TestWordsKeepAReasonAndDropTheComparisonAfterIt(t *testing.T) {
+	invalid := apierrors.NewInvalid(schema.GroupKind{Kind: "Pod"}, "a", field.ErrorList{
+		field.Forbidden(field.NewPath("spec"), "may not change\n- old\n+ new"), field.Required(field.NewPath("image"), ""),
+	})
+	if got, want := Words(invalid), `Pod "a" is invalid: [spec: Forbidden: may not change, image: Required value]`; got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
-	object.SetKind("ConfigMap")
-	if got := Words(errors.New("open sesame"), object); got != "open sesame" {
-		t.Errorf("of a ConfigMap, got %q", got)
+	if denied := apierrors.NewBadRequest("denied:\n\nby a rule"); Words(denied) != denied.Error() {
+		t.Errorf("a webhook's words become %q", Words(denied))
 	}
 }

@@ -28,8 +28,8 @@ func paths(fields []Field) string {
 
 func TestKept(t *testing.T) {
 	for _, test := range []struct{ name, manifest, live, want string }{
-		{name: "lists by name, or else by index", manifest: "spec: {parts: [{name: x, ports: [80]}, {size: 1}]}",
-			want: "spec.parts[1].size spec.parts[name=x].name spec.parts[name=x].ports[0]"},
+		{name: "lists by name, or else by index", manifest: "spec: {parts: [{name: x, ports: [80]}, {name: z}]}",
+			want: "spec.parts[name=x].name spec.parts[name=x].ports[0] spec.parts[name=z].name"},
 		{name: "a name that two items share", manifest: "spec: [{name: x}, {name: x}]", want: "spec[0].name spec[1].name"},
 		{name: "of the metadata only labels and annotations", manifest: "metadata: {name: a, finalizers: [f], labels: {toys.test/a: b}, annotations: {c: d}}, status: {ready: true}",
 			want: `metadata.annotations.c metadata.labels["toys.test/a"]`},
@@ -98,20 +98,22 @@ func TestFieldsSurviveAdditionsAndNotTheirOwnRemoval(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		manifest := &unstructured.Unstructured{Object: map[string]any{"spec": values(4).Draw(t, "spec")}}
 		fields := kept(manifest, manifest)
-		if all := leaves(nil, manifest.Object); len(fields) != len(all) {
+		if all := leaves(nil, manifest.Object, nil); len(fields) != len(all) {
 			t.Fatalf("kept %s of %s", paths(fields), paths(all))
 		}
 		wider := map[string]any{"spec": widen(runtime.DeepCopyJSONValue(manifest.Object["spec"]))}
 		spelt := map[string]bool{}
 		for _, field := range fields {
-			if got := field.valueIn(wider); got != field.Value || spelt[field.Path()] {
+			if got := Search(wider).value(field); got != field.Value || spelt[field.Path()] {
 				t.Fatalf("%s is %v, want %v and a path of its own", field.Path(), got, field.Value)
 			}
 			spelt[field.Path()] = true
 
 			without, last := runtime.DeepCopyJSON(manifest.Object), len(field.path)-1
-			if parent, ok := (Field{path: field.path[:last]}).valueIn(without).(map[string]any); ok {
-				if delete(parent, field.path[last].key); field.In(without) {
+			if parent, ok := Search(without).value(Field{path: field.path[:last]}).(map[string]any); ok {
+				delete(parent, field.path[last].key)
+				// Among items that are alike, the loss may be put down to another.
+				if after := Search(without); !slices.ContainsFunc(fields, func(f Field) bool { return !after.Has(f) }) {
 					t.Fatalf("%s is found after its removal", field.Path())
 				}
 			}

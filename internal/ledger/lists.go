@@ -83,8 +83,9 @@ func (l *list) keysOf(item any) string {
 	fields, _ := item.(map[string]any)
 	var stated []string
 	for _, key := range l.keys {
-		if fields[key] != nil {
-			stated = append(stated, fmt.Sprint(key, "=", fields[key]))
+		switch value := fields[key].(type) {
+		case string, int64, float64, bool:
+			stated = append(stated, fmt.Sprint(key, "=", value))
 		}
 	}
 	return strings.Join(stated, ",")
@@ -101,8 +102,17 @@ func (l *list) label(index int) string {
 // Where nothing identifies an item, the ones that match best pair up, and what is left over counts as changed.
 func (l *list) pair(others []any) []any {
 	found, taken := make([]any, len(l.items)), make([]bool, len(others))
+	// The largest choose first, since a smaller item may be part of one of them.
+	order, sizes := make([]int, len(l.items)), make([]int, len(l.items))
+	for i := range order {
+		if order[i] = i; l.keys == nil {
+			_, sizes[i] = countLeaves(l.items[i], nil)
+		}
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return sizes[b] - sizes[a] })
 	round := func(likeness func(item, other any) int) {
-		for i, item := range l.items {
+		for _, i := range order {
+			item := l.items[i]
 			best, most := -1, 0
 			// Beginning at its own place favours that, and finds an item that has not moved at once.
 			for n := 0; found[i] == nil && n < len(others) && most < whole; n++ {
@@ -188,8 +198,8 @@ func countLeaves(item, other any) (same, all int) {
 }
 
 func sameLeaf(a, b any) bool {
-	if text, isText := a.(string); isText {
-		return text == b
+	if _, isText := a.(string); isText || b == nil {
+		return a == b
 	}
 	return sameJSON(a, b)
 }

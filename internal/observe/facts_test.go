@@ -135,14 +135,7 @@ items: [{apiVersion: toys.test/v1, kind: AllowList, metadata: {name: b}, items: 
 	}
 }
 
-func TestASecretsValuesAndQuotedBytesStayOutOfEvidence(t *testing.T) {
-	o := &Observer{salt: evidence.NewSalt()}
-	if got := o.spell(evidence.ID{Kind: "Secret"}, "sesame"); got != "digest:"+o.salt.Digest("sesame") {
-		t.Errorf("a Secret's value is spelt %s", got)
-	}
-	if got := o.spell(evidence.ID{Kind: "ConfigMap"}, "plain"); got != `"plain"` {
-		t.Errorf("a ConfigMap's value is spelt %s", got)
-	}
+func TestQuotedBytesStayOutOfEvidence(t *testing.T) {
 	if got := withoutContent(`Object 'Kind' is missing in '{"data": {"password": "sesame"}}'`); got != "Object 'Kind' is missing in '…" {
 		t.Errorf("a decoder's error becomes %s", got)
 	}

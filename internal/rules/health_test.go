@@ -64,7 +64,7 @@ func TestHealthVersion(t *testing.T) {
 }
 
 func TestHealthCanary(t *testing.T) {
-	cascade := func(p *path, problem string) {
+	cascade := func(p *path, problem evidence.Quote) {
 		p.move()
 		p.now.Canaries = []evidence.Canary{{Ability: "scheduling"}, {Ability: "cascading deletion", Problem: problem}}
 	}

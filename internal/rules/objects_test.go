@@ -20,6 +20,8 @@ func TestObjectsDeleted(t *testing.T) {
 		p.remove(name, requests...)
 	}
 	collector := deletion("controller:generic-garbage-collector")
+	emptier := deletion("controller:namespace-controller")
+	descheduled := evidence.Request{Verb: "create", Subresource: "eviction", Agent: "descheduler", User: "system:serviceaccount:ops:descheduler"}
 	definition := "apiextensions.k8s.io/v1 CustomResourceDefinition gadgets.toys.test"
 	asJSON := []edit{func(_ *path, o *evidence.Object) { o.Encoding = "json" }}
 	check(t, "objects/deleted", []example{
@@ -74,7 +76,31 @@ func TestObjectsDeleted(t *testing.T) {
 			goes(p, settings, []edit{ownedBy("Node n1")}, collector)
 			p.remove("Node n1")
 		}},
-		{name: "its namespace is deleted", path: func(p *path) { goes(p, settings, nil, deletion("controller:namespace-controller")) }},
+		{name: "a step deletes its namespace", path: func(p *path) {
+			goes(p, settings, nil, emptier)
+			p.remove("Namespace shop", deletion(evidence.HarnessAgent))
+		}},
+		{name: "another client deletes its namespace", path: func(p *path) {
+			goes(p, settings, nil, emptier)
+			p.remove("Namespace shop", deletion("janitor"))
+		}, want: []finding{{steps: "2", objects: settingsName, says: "went with Namespace shop, which janitor as admin deleted"}}},
+		{name: "another client deleted its namespace some steps ago", path: func(p *path) {
+			p.apply(settings)
+			p.step()
+			p.update("Namespace shop", deleting())
+			p.audit("Namespace shop", deletion("janitor"))
+			p.step()
+			p.step()
+			p.remove(settingsName, emptier)
+		}, want: []finding{{steps: "4", objects: settingsName, says: "which janitor as admin deleted"}}},
+		{name: "emptied out of a namespace that stays", path: func(p *path) { goes(p, settings, nil, emptier) },
+			want: []finding{{steps: "2", objects: settingsName, says: "namespace-controller"}}},
+		{name: "evicted by a program that nobody asked", path: func(p *path) { goes(p, "v1 Pod shop/a", []edit{onNode("n1")}, descheduled) },
+			want: []finding{{steps: "2", objects: "Pod shop/a", says: "descheduler"}}},
+		{name: "evicted by a program that drains its node", path: func(p *path) {
+			goes(p, "v1 Pod shop/a", []edit{onNode("n1")}, descheduled)
+			p.update("Node n1", facts(evidence.Facts{Cordoned: true}))
+		}},
 		{name: "its CRD is gone", path: func(p *path) {
 			p.create(definition)
 			goes(p, gadget, asJSON)
@@ -113,14 +139,14 @@ func TestObjectsDeleted(t *testing.T) {
 func TestObjectsFieldLost(t *testing.T) {
 	misses := func(p *path, stored bool) {
 		p.move()
-		p.wanted(settingsName).Missing = []evidence.Field{{Path: "spec.new", Value: `"on"`, Stored: stored}}
+		p.wanted(settingsName).Missing = []evidence.Field{{Path: "spec.new", Stored: stored}}
 	}
 	check(t, "objects/field-lost", []example{
 		{name: "hidden until the path goes forward", path: func(p *path) {
 			p.apply(settings)
 			misses(p, true)
 			p.move()
-		}, want: []finding{{steps: "2", resolved: true, severity: reports.Warning, objects: settingsName, says: `spec.new="on"`}}},
+		}, want: []finding{{steps: "2", resolved: true, severity: reports.Warning, objects: settingsName, says: "spec.new"}}},
 		{name: "hidden, then dropped by a write", path: func(p *path) {
 			p.apply(settings)
 			misses(p, true)
@@ -178,6 +204,22 @@ func TestObjectsUnwritable(t *testing.T) {
 			p.step()
 			answers(p, evidence.DryRun{})
 		}, want: []finding{{steps: "2", resolved: true, objects: settingsName, says: "field is immutable"}}},
+		{name: "refused before the move as well", path: func(p *path) {
+			p.apply(settings)
+			p.wanted(settingsName).DryRun = &evidence.DryRun{Refusal: "duplicate entries"}
+			answers(p, evidence.DryRun{Refusal: "duplicate entries"})
+		}, want: []finding{{steps: "2", severity: reports.Note, objects: settingsName, says: "even before this step"}}},
+		{name: "what one move broke stays its fault through the next", path: func(p *path) {
+			p.apply(settings)
+			p.wanted(settingsName).DryRun = &evidence.DryRun{}
+			answers(p, evidence.DryRun{Refusal: "field is immutable"})
+			answers(p, evidence.DryRun{Refusal: "field is immutable"})
+		}, want: []finding{{steps: "2-3", objects: settingsName, says: "is now refused"}}},
+		{name: "it could not be tried before the move", path: func(p *path) {
+			p.apply(settings)
+			p.lack(evidence.DryRuns)
+			answers(p, evidence.DryRun{Refusal: "field is immutable"})
+		}, gaps: []int{2}},
 		{name: "a step's own update", path: func(p *path) {
 			p.now.Refusal = &evidence.Refusal{Message: "apply failed", Words: "field is immutable", Object: new(reported(settings)), Update: true}
 		}, want: []finding{{steps: "1", objects: settingsName, says: "apply failed | field is immutable"}}},
@@ -187,7 +229,7 @@ func TestObjectsUnwritable(t *testing.T) {
 		}, want: []finding{{steps: "2", severity: reports.Warning, objects: settingsName, says: "no longer served"}}},
 		{name: "refused for a hidden field", path: func(p *path) {
 			p.apply(settings)
-			answers(p, evidence.DryRun{Refusal: ".spec.new: field not declared in schema"})
+			answers(p, evidence.DryRun{Refusal: ".spec.new: field not declared in schema", Undeclared: true})
 			p.wanted(settingsName).Missing = []evidence.Field{{Path: "spec.new", Stored: true}}
 		}},
 		{name: "a refused creation", path: func(p *path) { p.now.Refusal = &evidence.Refusal{Object: new(reported(settings))} }},

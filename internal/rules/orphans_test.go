@@ -29,7 +29,7 @@ func TestOrphansResidue(t *testing.T) {
 			p.step()
 			p.now.Withdraws = true
 			p.step()
-		}, want: []finding{{steps: "2-3", objects: settingsName}}},
+		}, want: []finding{{steps: "2-3", severity: reports.Note, objects: settingsName}}},
 		{name: "the oldest of mixed members makes it", path: func(p *path) {
 			p.twin()
 			p.create(role)
@@ -41,11 +41,11 @@ func TestOrphansResidue(t *testing.T) {
 			p.move()
 			p.step()
 			p.now.Withdraws = true
-		}, want: []finding{{steps: "2-3", objects: "ClusterRole reader"}}},
+		}, want: []finding{{steps: "2-3", severity: reports.Note, objects: "ClusterRole reader"}}},
 		{name: "a permission stays", path: func(p *path) {
 			p.create(role, grants("get pods"))
 			beyondTwin(func(p *path) { p.update("ClusterRole reader", grants("get pods", "get secrets")) })(p)
-		}, want: []finding{{steps: "3", objects: "ClusterRole reader", says: "|  | get secrets"}}},
+		}, want: []finding{{steps: "3", severity: reports.Note, objects: "ClusterRole reader", says: "|  | get secrets"}}},
 		{name: "what a leftover owns is not listed again", path: beyondTwin(func(p *path) {
 			p.create(gadget)
 			p.create(settings, ownedBy("Gadget shop/a"))
@@ -106,6 +106,10 @@ func TestOrphansResidue(t *testing.T) {
 		{name: "a wanted object, and what came with it, that the twin refused", path: beyondTwin(func(p *path) {
 			p.apply(gadget)
 			p.create(settings)
+			p.Twin.Skipped = []int{2}
+		}), gaps: []int{3}},
+		{name: "the twin refused a wanted object, and nothing came with it", path: beyondTwin(func(p *path) {
+			p.apply(gadget)
 			p.Twin.Skipped = []int{2}
 		})},
 		{name: "no twin", path: func(*path) {}, gaps: []int{1}},

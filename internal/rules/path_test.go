@@ -165,10 +165,14 @@ func request(verb, client string) evidence.Request {
 	return evidence.Request{Verb: verb, Agent: client, User: "admin"}
 }
 
+func byAPIServer(verb string) evidence.Request {
+	return evidence.Request{Verb: verb, Agent: "kube-apiserver/v1.34.3", User: "system:apiserver"}
+}
+
 func deletion(client string) evidence.Request { return request("delete", client) }
 
 func eviction() evidence.Request {
-	evict := request("create", "kubectl")
+	evict := request("create", evidence.HarnessAgent)
 	evict.Subresource = "eviction"
 	return evict
 }
@@ -212,7 +216,7 @@ func (p *path) unserve(kind string, members ...int) {
 func (p *path) unreadable(member int, name string) {
 	server := p.now.Servers[member-1]
 	if server.Unreadable == nil {
-		server.Unreadable = map[string]string{}
+		server.Unreadable = map[string]evidence.Quote{}
 	}
 	server.Unreadable[p.get(name).Key] = "cannot decode"
 }

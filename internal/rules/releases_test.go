@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/switchback-k8s/switchback/internal/evidence"
+	"github.com/switchback-k8s/switchback/reports"
 )
 
 // release starts a step of the release op.
@@ -91,7 +92,7 @@ func TestWhatAReleasesToolDeletes(t *testing.T) {
 
 func TestWhatGoesWithAReleasesNamespaceOrCRD(t *testing.T) {
 	const definition, usersGadget, usersSettings = "CustomResourceDefinition gadgets.toys.test", "Gadget shop/a", "ConfigMap shop/settings"
-	// next begins a release that keeps one object of its own, or else is an uninstall.
+	// next begins a release that stays installed, though with no objects, or else an uninstall.
 	next := func(p *path, stays bool) {
 		p.create("apiextensions.k8s.io/v1 " + definition)
 		p.apply("toys.test/v1 "+usersGadget, func(_ *path, o *evidence.Object) { o.Encoding = "json" })
@@ -99,9 +100,7 @@ func TestWhatGoesWithAReleasesNamespaceOrCRD(t *testing.T) {
 		p.audit(definition, byTool("create"))
 		p.audit("Namespace shop", byTool("create"))
 		p.release()
-		if stays {
-			p.ship("v1 ConfigMap ops/own")
-		}
+		p.now.Installs = stays
 	}
 	dropDefinition := func(p *path, by evidence.Request) {
 		p.remove(usersGadget)
@@ -129,7 +128,7 @@ func TestWhatGoesWithAReleasesNamespaceOrCRD(t *testing.T) {
 		{name: "another client deleted the CRD", path: func(p *path) {
 			next(p, true)
 			dropDefinition(p, deletion("kubectl"))
-		}},
+		}, want: []finding{{steps: "2", objects: usersGadget, says: "which kubectl as admin deleted"}}},
 		{name: "no audit log", path: func(p *path) {
 			next(p, true)
 			p.remove(usersGadget)
@@ -167,7 +166,7 @@ func TestResidueOfReleases(t *testing.T) {
 			p.release()
 			p.now.Wanted = nil
 			p.release()
-		}, want: []finding{{steps: "3-4", objects: "ConfigMap shop/old", says: "step 2 made"}}},
+		}, want: []finding{{steps: "3-4", origin: "release op", objects: "ConfigMap shop/old", says: "step 2 made"}}},
 		{name: "a generated name that a later version replaced", path: func(p *path) {
 			p.release()
 			p.ship("v1 ConfigMap shop/settings-5f7b9d2c4h")
@@ -182,7 +181,7 @@ func TestResidueOfReleases(t *testing.T) {
 			p.create("v1 ConfigMap shop/built-in")
 			p.move()
 			p.release()
-		}, want: []finding{{steps: "2-3", objects: "ConfigMap shop/built-in", says: "step 1 made"}}},
+		}, want: []finding{{steps: "2-3", severity: reports.Note, origin: "kubernetes", objects: "ConfigMap shop/built-in", says: "step 1 made"}}},
 		{name: "Helm's history", path: func(p *path) {
 			p.create("v1 Secret shop/sh.helm.release.v1.op.v1")
 			p.twin()

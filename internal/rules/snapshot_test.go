@@ -98,7 +98,7 @@ func TestOnlyWhatWasWritableIsBlamedOnARewrite(t *testing.T) {
 }
 
 func TestACanaryThatACopyBeganWithoutProvesNothing(t *testing.T) {
-	canaries := func(problems ...string) func(*path) {
+	canaries := func(problems ...evidence.Quote) func(*path) {
 		return copied(func(p *path) {
 			p.now.Restarts, p.now.Canaries = true, []evidence.Canary{{Ability: "scheduling", Problem: problems[0]}}
 			p.move()

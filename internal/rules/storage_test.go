@@ -46,7 +46,7 @@ func TestStorageUndecodable(t *testing.T) {
 func TestStorageUnserved(t *testing.T) {
 	check(t, "storage/unserved", []example{
 		{name: "the kind goes and returns", path: func(p *path) {
-			p.create(gadget)
+			p.apply(gadget)
 			p.move()
 			p.unserve("Gadget")
 			p.step()
@@ -54,24 +54,24 @@ func TestStorageUnserved(t *testing.T) {
 			p.serve("toys.test/v1", "Gadget", true)
 		}, want: []finding{{steps: "2-3", resolved: true, objects: "Gadget shop/a", says: "no API serves Gadget.toys.test, stored as v1"}}},
 		{name: "the same kind in another group is no help", path: func(p *path) {
-			p.create(gadget)
+			p.apply(gadget)
 			p.serve("other.test/v1", "Gadget", true)
 		}, want: []finding{{steps: "1", objects: "Gadget shop/a"}}},
 		{name: "served in another version", path: func(p *path) {
-			p.create(gadget)
+			p.apply(gadget)
 			p.serve("toys.test/v2", "Gadget", true)
 		}},
 		{name: "served by one member", members: 2, path: func(p *path) {
-			p.create(gadget)
+			p.apply(gadget)
 			p.unserve("Gadget", 1)
 		}},
 		{name: "discovery of the group failed", path: func(p *path) {
-			p.create(gadget)
+			p.apply(gadget)
 			p.unserve("Gadget")
 			p.now.Servers[0].Undiscovered = []string{"toys.test"}
 		}, gaps: []int{1}},
 		{name: "a member did not answer", members: 2, path: func(p *path) {
-			p.create(gadget)
+			p.apply(gadget)
 			p.unserve("Gadget")
 			p.now.Servers = p.now.Servers[:1]
 			p.lack(evidence.API)

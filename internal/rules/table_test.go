@@ -33,6 +33,8 @@ type finding struct {
 	resolved bool
 	// severity is the rule's if left out.
 	severity reports.Severity
+	// origin is such as "scenario" or "release op". It is not compared if left out.
+	origin string
 }
 
 // check runs a rule's table, which must show it both firing and silent. It fails on missing and on surplus findings and gaps.
@@ -73,7 +75,10 @@ func compareFindings(t *testing.T, rule rules.Rule, got []reports.Finding, want 
 		w.severity = cmp.Or(w.severity, rule.Severity)
 		i := slices.IndexFunc(surplus, func(f finding) bool {
 			says := strings.Contains(f.says, w.says)
-			f.says = w.says
+			f.says, w.origin = w.says, cmp.Or(w.origin, "any")
+			if w.origin == "any" {
+				f.origin = w.origin
+			}
 			return says && f == w
 		})
 		if i < 0 {
@@ -97,5 +102,8 @@ func describe(f reports.Finding) finding {
 	for _, object := range f.Objects {
 		objects, says = append(objects, object.String()), append(says, object.Detail)
 	}
-	return finding{steps: steps, objects: strings.Join(objects, ", "), says: strings.Join(says, " | "), resolved: f.Resolved, severity: f.Severity}
+	return finding{
+		steps: steps, objects: strings.Join(objects, ", "), says: strings.Join(says, " | "), resolved: f.Resolved, severity: f.Severity,
+		origin: strings.TrimSpace(string(f.Origin) + " " + f.Release),
+	}
 }

@@ -52,7 +52,7 @@ func TestTrafficLostWrite(t *testing.T) {
 		})},
 		{name: "what a restore gave up shows a step late", path: withTraffic(func(p *path, h *evidence.Traffic) {
 			p.Steps[1].RestoredTo, h.Writes[0].GoneAt = 5, 3
-			p.Steps[1].Gaps = map[evidence.Part]string{evidence.Census: "etcd did not answer"}
+			p.Steps[1].Gaps = map[evidence.Part]evidence.Quote{evidence.Census: "etcd did not answer"}
 		}), gaps: []int{2}},
 		{name: "a step without an acknowledged write", path: withTraffic(func(_ *path, h *evidence.Traffic) { h.Writes[1].Answer = evidence.Unknown }), gaps: []int{2}},
 		{name: "a member that carried nothing", path: withTraffic(func(_ *path, h *evidence.Traffic) { h.Routes = append(h.Routes, 1) }), gaps: []int{1, 2, 3}},

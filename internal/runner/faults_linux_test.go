@@ -125,3 +125,13 @@ func TestAPortInUseIsNotTheComponentsFault(t *testing.T) {
 		t.Errorf("the verdict is %s, after %q", result.Verdict, result.Failure)
 	}
 }
+
+func TestAnEncryptedObjectThatTheApiserverDoesNotFindIsUnreadable(t *testing.T) {
+	const key = "/registry/apps/deployments/default/astray"
+	result, _ := trip{scenario: "idle", meddle: func(access clusters.Access) {
+		etcd := must(census.Connect(access))
+		defer etcd.Close()
+		must(etcd.Put(context.Background(), key, "k8s:enc:aescbc:v1:only:sealed"))
+	}}.run(t)
+	wantFindings(t, result, "storage/undecodable 2 astray")
+}

@@ -36,6 +36,10 @@ type trip struct {
 	meddle func(clusters.Access)
 	// early calls it when step 1 begins to settle instead.
 	early bool
+	// on is told of every event, with the way into the cluster under test.
+	on func(runner.Event, clusters.Access)
+	// after is called with the run's folder while the cluster is still up.
+	after func(dir, kubeconfig string)
 }
 
 // tapped remembers the first cluster that it makes, which is the one under test.
@@ -77,11 +81,22 @@ func (tr trip) run(t *testing.T) (*reports.Result, string) {
 		if tr.meddle != nil && due {
 			tr.meddle(backend.access)
 		}
+		if tr.on != nil {
+			tr.on(event, backend.access)
+		}
+	}
+	var kept runner.Kept
+	if tr.after != nil {
+		options.Keep = func(cluster runner.Kept) { kept = cluster }
 	}
 	loaded := must(scenario.Load(filepath.Join("testdata", tr.scenario+".yaml"), scenario.Options{Set: tr.params}))
 	result, dir, err := runner.Run(t.Context(), must(runner.Plan(t.Context(), loaded[0], options)), options)
 	if err != nil {
 		t.Fatal(err)
+	}
+	if tr.after != nil {
+		defer func() { _ = kept.Close() }()
+		tr.after(dir, kept.Kubeconfig)
 	}
 	if !result.Conclusive && !tr.inconclusive {
 		t.Errorf("the run is inconclusive: %s\n%s", result.Failure, must(json.Marshal(result.Checks)))

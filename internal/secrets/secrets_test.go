@@ -1,41 +1,123 @@
 package secrets
 
 import (
+	"encoding/base64"
+	"encoding/json"
+	"flag"
+	"net/url"
+	"strconv"
+	"strings"
 	"testing"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/yaml"
+	"pgregory.net/rapid"
 )
 
-func TestHide(t *testing.T) {
-	var hider Hider
-	for _, fields := range []map[string]any{
-		{"kind": "Secret", "data": map[string]any{"a": "aHVudGVyMgo=", "flag": "dHJ1ZQ=="}},
-		{"kind": "Secret", "stringData": map[string]any{"a": `say "hunter2" twice`, "short": "abc"}},
-		{"kind": "Secret", "type": "kubernetes.io/service-account-token", "stringData": map[string]any{"namespace": "default", "token": "opaque"}},
-		{"kind": "ConfigMap", "data": map[string]any{"a": "public"}},
-	} {
-		fields["apiVersion"] = "v1"
-		hider.Learn(&unstructured.Unstructured{Object: fields})
+// TestMain makes the property test repeatable, unless -rapid.seed is given.
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1") // The flag exists, and takes a number.
+	m.Run()
+}
+
+func taught(t *testing.T, manifests ...string) *Hider {
+	t.Helper()
+	hider := &Hider{}
+	for _, manifest := range manifests {
+		object := &unstructured.Unstructured{}
+		if err := yaml.Unmarshal([]byte("{"+manifest+"}"), &object.Object); err != nil {
+			t.Fatal(err)
+		}
+		hider.Learn(object)
 	}
-	for text, want := range map[string]string{
-		"a: aHVudGVyMgo=, or hunter2":                                         "a: (hidden), or (hidden)",
-		`"say \"hunter2\" twice"`:                                             `"(hidden)"`,
-		"true abc public default opaque":                                      "true abc public default (hidden)",
-		"key-data: LS0tLS1CRUdJTiBFQw==\nnext":                                "key-data: (hidden)\nnext",
-		"MHcCAQEEIMHcCAQEEIMHcCAQEEI\nab==\n-----END EC PRIVATE KEY-----\nok": "(hidden)\nok",
-		"got eyJhbGciOiJSUzI1.eyJhdWQiOlsi.c2ln, fine":                        "got (hidden), fine",
-		"a\n-----BEGIN EC PRIVATE KEY-----\nMHcCAQEE\n":                       "a\n(hidden)",
-	} {
-		if got := hider.Hide(text); got != want {
-			t.Errorf("Hide(%q) is %q, want %q", text, got, want)
+	return hider
+}
+
+func wantAll(t *testing.T, filter func(string) string, cases map[string]string) {
+	t.Helper()
+	for text, want := range cases {
+		if got := filter(text); got != want {
+			t.Errorf("%q becomes %q, want %q", text, got, want)
 		}
 	}
 }
 
-func TestAValueIsHiddenWhereItsLineWasCut(t *testing.T) {
+func TestValuesAreHiddenAndNamesAreNot(t *testing.T) {
+	hider := taught(t,
+		`apiVersion: v1, kind: Secret, data: {a: aHVudGVyMgo=, flag: dHJ1ZQ==}, stringData: {b: 'say "open" twice', pin: 8675309421, user: shop}`,
+		`apiVersion: v1, kind: Secret, type: kubernetes.io/service-account-token, stringData: {namespace: default, token: opaque}`,
+		`apiVersion: v1, kind: ConfigMap, metadata: {name: settings, namespace: shop}, data: {
+			level: warn, for: settings, a.xml: <password>swordfish</password>, a.ini: "[db]\npw = letmein\n"}`,
+		`apiVersion: v1, kind: Pod, spec: {restartPolicy: Never, containers: [{name: main, image: nginx, args: [serve, --pass=tiger],
+			env: [{name: URL, value: 'redis://:dragon@cache:6379'}]}]}`,
+		`apiVersion: toys.test/v1, kind: Gadget, spec: {login: {word: abracadabra}, port: 8080}, status: {phase: Broken}`,
+		`apiVersion: rbac.authorization.k8s.io/v1, kind: Role, rules: [{verbs: [list], resources: [pods]}]`,
+	)
+	wantAll(t, hider.Hide, map[string]string{
+		"a: aHVudGVyMgo=, or hunter2":                     "a: (hidden), or (hidden)",
+		`"say \"open\" twice", 8675309421, opaque`:        `"(hidden)", (hidden), (hidden)`,
+		"swordfish, letmein, dragon, tiger, abracadabra":  "(hidden), (hidden), (hidden), (hidden), (hidden)",
+		"a warning at level warn":                         "a warning at level (hidden)",
+		"a Secret's value that is a name too: shop":       "a Secret's value that is a name too: (hidden)",
+		"true default settings Never main nginx serve":    "true default settings Never main nginx serve",
+		"cannot list pods; login.word, port 8080, Broken": "cannot list pods; login.word, port 8080, Broken",
+	})
+}
+
+func TestKeysAndTokensNeedNoTeaching(t *testing.T) {
+	wantAll(t, new(Hider).Hide, map[string]string{
+		"key-data: LS0tLS1CRUdJTiBFQw==\nnext":                                "key-data: (hidden)\nnext",
+		"MHcCAQEEIMHcCAQEEIMHcCAQEEI\nab==\n-----END EC PRIVATE KEY-----\nok": "(hidden)\nok",
+		"got eyJhbGciOiJSUzI1.eyJhdWQiOlsi.c2ln, fine":                        "got (hidden), fine",
+		"a\n-----BEGIN EC PRIVATE KEY-----\nMHcCAQEE\n":                       "a\n(hidden)",
+	})
+}
+
+func TestAScriptsValuesAreHiddenAndItsWordsAreNot(t *testing.T) {
 	var hider Hider
-	hider.LearnValue("open sesame, please")
-	if got, want := hider.Hide("said open sesa…\nan open door…\nopen sesa"), "said (hidden)…\nan open door…\nopen sesa"; got != want {
-		t.Errorf("got %q, want %q", got, want)
+	hider.LearnText("export PASS='open sesame'\nlogin --token t0ken99 --from-literal=pw=letmein\necho 'panic: unknown server' $KUBECONFIG")
+	wantAll(t, hider.Hide, map[string]string{
+		"open sesame t0ken99 letmein":      "(hidden) (hidden) (hidden)",
+		"panic: unknown server KUBECONFIG": "panic: unknown server KUBECONFIG",
+	})
+}
+
+func TestNoSpellingOfAValueShows(t *testing.T) {
+	inJSON := func(text string) string { quoted, _ := json.Marshal(text); return string(quoted) }
+	inBase64 := func(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) }
+	spellings := []func(string) string{
+		strconv.Quote, inJSON, url.QueryEscape, inBase64,
+		func(text string) string { return inJSON(inJSON(text)) },
+		func(text string) string { return strconv.Quote(inJSON(text)) },
+		func(text string) string { return inBase64(inBase64(text)) },
+		func(text string) string { return inBase64(inJSON(text)) },
 	}
+	rapid.Check(t, func(t *rapid.T) {
+		value := rapid.StringMatching(`[a-z][a-z0-9&<>"'\\ é\n]{6,90}[a-z]`).Draw(t, "value")
+		var hider Hider
+		hider.LearnValue([]any{value, value[:5] + "-and-more", "other"})
+		spelt := rapid.SampledFrom(spellings).Draw(t, "spelling")(rapid.SampledFrom([]string{"", "#", "##"}).Draw(t, "before") + value)
+		if got := hider.Hide("said: " + spelt + " then"); strings.Trim(strings.NewReplacer("#", "", "%23", "").Replace(got[6:len(got)-5]), `"\`) != Mask {
+			t.Fatalf("%s becomes %s", spelt, got)
+		}
+	})
+}
+
+func TestAQuoteKeepsThePathAndTheReason(t *testing.T) {
+	const immutable = "spec.template: Invalid value: field is immutable"
+	long := strings.Repeat("x ", 296)
+	hider := taught(t, `apiVersion: v1, kind: ConfigMap, data: {a: a long value that a cut would split}`)
+	wantAll(t, hider.Quote, map[string]string{
+		`spec.template: Invalid value: core.PodTemplateSpec{Name:"a}: b", Env:[]core.EnvVar{core.EnvVar{}}}: field is immutable`: immutable,
+		`spec.template: Invalid value: {"spec":{"env":[{"value":"x: \"}"}]}}: field is immutable`:                                immutable,
+		`spec.template: Invalid value: map[string]string{"a":"b"}: field is immutable`:                                           immutable,
+		`spec.template: Invalid value: []string{"a", "b"}: field is immutable`:                                                   immutable,
+		`spec.template: Invalid value: -1: field is immutable`:                                                                   immutable,
+		`[a: Duplicate value: "pw", b: Unsupported value: "x": supported values: "TCP"]`:                                         `[a: Duplicate value, b: Unsupported value: supported values: "TCP"]`,
+		`err="a: Invalid value: \"pw\": too short"`:                                                                              `err="a: Invalid value: too short"`,
+		`.stringData.pin: expected string, got &value.valueUnstructured{Value:123}`:                                              ".stringData.pin: expected string, got (hidden)",
+		"error when applying patch:\n{\"metadata\":{\"a\":\"pw\"}}\nto:":                                                         "error when applying patch:\n(hidden)\nto:",
+		`{"level":"fatal","msg":"no leader"}`:                                                                                    `{"level":"fatal","msg":"no leader"}`,
+		long + "a long value that a cut would split, and more":                                                                   long + "(hidden)…",
+	})
 }

@@ -36,15 +36,29 @@ func recipe(changes ...func(*Recipe)) Recipe {
 
 func built() *evidence.Twin { return &evidence.Twin{State: evidence.State{Revision: 7}} }
 
+func suffices(*evidence.Twin) bool { return true }
+
+func TestAKeptTwinThatWasReadTooSoonIsBuiltAgain(t *testing.T) {
+	cache := In(t.TempDir(), false)
+	cache.Get(recipe(), suffices, built)
+	rested := func(twin *evidence.Twin) bool { return twin.Waited > 0 }
+	if twin := cache.Get(recipe(), rested, func() *evidence.Twin { return &evidence.Twin{Waited: 1} }); twin.Reused {
+		t.Error("the twin that was read too soon is used")
+	}
+	if !cache.Get(recipe(), rested, nil).Reused {
+		t.Error("the twin that replaced it is not kept")
+	}
+}
+
 func TestOnlyTheSameRecipeGetsAKeptTwin(t *testing.T) {
 	cache := In(t.TempDir(), false)
-	if cache.Get(recipe(), built).Reused {
+	if cache.Get(recipe(), suffices, built).Reused {
 		t.Fatal("an empty cache had a twin")
 	}
-	if kept := cache.Get(recipe(), nil); !kept.Reused || kept.Revision != 7 {
+	if kept := cache.Get(recipe(), suffices, nil); !kept.Reused || kept.Revision != 7 {
 		t.Fatalf("the kept twin is %+v", kept)
 	}
-	if In(filepath.Dir(cache.dir), true).Get(recipe(), built).Reused {
+	if In(filepath.Dir(cache.dir), true).Get(recipe(), suffices, built).Reused {
 		t.Error("a fresh twin was asked for")
 	}
 	for name, change := range map[string]func(*Recipe){
@@ -59,7 +73,7 @@ func TestOnlyTheSameRecipeGetsAKeptTwin(t *testing.T) {
 			r.Standing.Patches = []ledger.Patch{{Object: configMap("other", ""), Merge: []byte("{}")}}
 		},
 	} {
-		if cache.Get(recipe(change), built).Reused || !cache.Get(recipe(change), built).Reused {
+		if cache.Get(recipe(change), suffices, built).Reused || !cache.Get(recipe(change), suffices, built).Reused {
 			t.Errorf("a recipe that differs in %s has no twin of its own", name)
 		}
 	}
@@ -84,13 +98,13 @@ func TestWhatCannotBeTrustedIsBuiltAgain(t *testing.T) {
 		"an old file": {recipe(), built(), func(path string) error { return os.Chtimes(path, time.Time{}, time.Now().Add(-lifetime-time.Hour)) }},
 	} {
 		cache := In(t.TempDir(), false)
-		cache.Get(test.recipe, func() *evidence.Twin { return test.twin })
+		cache.Get(test.recipe, suffices, func() *evidence.Twin { return test.twin })
 		if files, _ := filepath.Glob(filepath.Join(cache.dir, "*")); test.spoil != nil {
 			if err := test.spoil(files[0]); err != nil {
 				t.Fatal(err)
 			}
 		}
-		if cache.Get(test.recipe, built).Reused {
+		if cache.Get(test.recipe, suffices, built).Reused {
 			t.Errorf("a twin was reused in spite of %s", name)
 		}
 	}
