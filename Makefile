@@ -64,7 +64,7 @@ dist: $(PLATFORMS:%=dist-%) ## Build release archives in dist/; PLATFORMS picks 
 dist-%: NAME = switchback-$(VERSION)-$*
 dist-%:
 	GOOS=$(word 1,$(subst -, ,$*)) GOARCH=$(word 2,$(subst -, ,$*)) go build $(STAMP) -o dist/$(NAME)/switchback ./cmd/switchback
-	cp -R LICENSE README.md docs dist/$(NAME)
+	cp -R LICENSE README.md CHANGELOG.md docs dist/$(NAME)
 	tar -czf dist/$(NAME).tar.gz -C dist $(NAME)
 	rm -r dist/$(NAME)
 

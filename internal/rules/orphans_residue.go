@@ -14,7 +14,7 @@ var orphansResidue = Rule{
 	Summary: "an object or RBAC rule that a fresh install of the final state lacks",
 	Doc: `At the end of the path Switchback builds a twin: a fresh cluster at the final versions and settings, with every apply and patch that still stands, and each release at its final version alone. Whatever the travelled cluster holds beyond the twin is residue, and so is each permission or subject that a role or binding has beyond the twin's. No list of known leftovers is kept.
 
-Generated and hashed parts of names are ignored, except in an object that a release has dropped. Events, leases, allocated addresses, a workload's own pods and revisions, Helm's records, and nodes with what they own are not residue. Neither is what an exec made, since the twin never repeats one, or what came with a snapshot. Objects that are unserved or being deleted are left to their own rules. What Kubernetes left behind by itself gives only a note.
+Generated and hashed parts of names are ignored, except in an object that a release has dropped. Events, leases, allocated addresses, a workload's own pods and revisions, Helm's records, and nodes with what they own are not residue. Neither is what an exec made, since the twin never repeats one, or what came with a snapshot. Objects that are unserved, unreadable or being deleted are left to their own rules. What Kubernetes left behind by itself gives only a note.
 
 While the twin lacks something that a controller made, its own controllers are given half as long again as that one can have taken. If the twin refused an object, it is unknown whether what else came with that step is residue.`,
 	Remedy: "Nothing removes these by itself. Make the release prune them, or delete exactly these objects with kubectl delete.",

@@ -22,7 +22,7 @@ func TestDisplacedPodsAreExplainedWithoutWaitingForADeadline(t *testing.T) {
 		"nodes/stranded 8-8 resolved=true objects=3: The new group needs a node without the taint dedicated=batch:NoSchedule, unless the pods get a toleration.",
 		"nodes/drain-blocked 11-11 resolved=false objects=2: The drain needs a node with the label topology.kubernetes.io/zone.",
 		"nodes/stranded 11-11 resolved=false objects=1: The new group needs a node with the label topology.kubernetes.io/zone.",
-		"orphans/node 6-11 resolved=false objects=1: Delete them. Move the data of a node's own volumes before removing it.",
+		"orphans/node 6-11 resolved=false objects=1: Delete the pods and attachments. Delete a PersistentVolume only once its data is copied or given up; next time, move it before removing the node.",
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("findings are\n%q\nwant\n%q", got, want)
