@@ -33,12 +33,12 @@ linters:
     depguard:
       rules:
         judging:
-          files: ["**/internal/rules/*.go", "**/internal/judge/*.go", "**/internal/evidence/*.go", "!$test"]
+          files: ["**/internal/judge/rules/*.go", "**/internal/judge/*.go", "**/internal/evidence/*.go", "!$test"]
           deny:
             - {pkg: k8s.io/client-go, desc: a verdict comes from saved evidence alone}
             - {pkg: go.etcd.io, desc: a verdict comes from saved evidence alone}
             - {pkg: github.com/switchback-k8s/switchback/internal/kube, desc: a verdict comes from saved evidence alone}
-            - {pkg: github.com/switchback-k8s/switchback/internal/census, desc: a verdict comes from saved evidence alone}
+            - {pkg: github.com/switchback-k8s/switchback/internal/kube/census, desc: a verdict comes from saved evidence alone}
         reports:
           files: ["**/reports/*.go", "!$test"]
           deny:

@@ -6,7 +6,7 @@ export CGO_ENABLED := 0
 TEST_TIMEOUT ?= 60m
 
 VERSION := $(or $(shell git describe --tags --always --dirty 2>/dev/null),devel)
-STAMP := -ldflags "-s -X github.com/switchback-k8s/switchback/internal/build.stamp=$(VERSION)"
+STAMP := -ldflags "-s -X github.com/switchback-k8s/switchback/internal/base/build.stamp=$(VERSION)"
 PLATFORMS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
 
 GOLANGCI_LINT_VERSION := 2.12.2
@@ -49,14 +49,14 @@ fuzz: ## Fuzz each decoder; FUZZTIME says how many inputs each gets
 test-browser: ## Test the site in Chromium, which is installed if need be (as root, on Debian)
 	command -v "$${CHROMIUM:-chromium}" || { apt-get update -qq && \
 		DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends chromium fonts-dejavu-core >/dev/null; }
-	go test -tags browser -count 1 ./internal/publish
+	go test -tags browser -count 1 ./internal/report/publish
 
 bench: bench-local bench-kind ## Run all benchmarks; it takes an hour on two cores
 
 BENCH ?= .
 bench-local: $(KWOK)/kwokctl ## Run those that need no container engine; BENCH is a pattern that picks some
 	KWOK="$(CURDIR)/$(KWOK)" go test -vet off -run '^$$' -bench '$(BENCH)' -benchtime 1x -timeout 3h ./cmd/switchback
-	go test -vet off -run '^$$' -bench '$(BENCH)' -benchtime 3x -timeout 3h -p 1 ./internal/runner ./internal/inspect
+	go test -vet off -run '^$$' -bench '$(BENCH)' -benchtime 3x -timeout 3h -p 1 ./internal/run/runner ./internal/snapshot/inspect
 
 dist: $(PLATFORMS:%=dist-%) ## Build release archives in dist/; PLATFORMS picks some
 	cd dist && $(if $(shell command -v sha256sum),sha256sum,shasum -a 256) switchback-$(VERSION)-*.tar.gz >SHA256SUMS

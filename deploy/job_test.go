@@ -20,8 +20,8 @@ import (
 
 	"github.com/switchback-k8s/switchback/clusters"
 	"github.com/switchback-k8s/switchback/clusters/kind"
-	"github.com/switchback-k8s/switchback/internal/binaries"
-	"github.com/switchback-k8s/switchback/internal/compare"
+	"github.com/switchback-k8s/switchback/internal/backend/binaries"
+	"github.com/switchback-k8s/switchback/internal/report/compare"
 	"github.com/switchback-k8s/switchback/reports"
 	"github.com/switchback-k8s/switchback/suites/e2e"
 )

@@ -10,7 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/switchback-k8s/switchback/internal/whole"
+	"github.com/switchback-k8s/switchback/internal/base/files"
 )
 
 func sample() *Result {
@@ -104,7 +104,7 @@ func TestJUnitKeepsMarkupAsText(t *testing.T) {
 
 func TestAResultSurvivesItsFile(t *testing.T) {
 	dir := t.TempDir()
-	if err := whole.WriteJSON(filepath.Join(dir, "result.json"), sample()); err != nil {
+	if err := files.WriteJSON(filepath.Join(dir, "result.json"), sample()); err != nil {
 		t.Fatal(err)
 	}
 	got, err := ReadResult(dir)

@@ -12,8 +12,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	"github.com/onsi/ginkgo/v2/types"
 
-	"github.com/switchback-k8s/switchback/internal/catalog"
-	"github.com/switchback-k8s/switchback/internal/render"
+	"github.com/switchback-k8s/switchback/internal/report/render"
 	"github.com/switchback-k8s/switchback/internal/scenario"
 	"github.com/switchback-k8s/switchback/reports"
 	"github.com/switchback-k8s/switchback/suites"
@@ -25,7 +24,7 @@ const atATime = 3
 // TestConformance has a spec for each variant of each shipped scenario that needs no containers.
 // With -short it leaves out those labelled "suite: extended", and all but the first variant of a family.
 func TestConformance(t *testing.T) {
-	shipped, err := catalog.List(scenario.Options{})
+	shipped, err := scenario.Shipped(scenario.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -16,11 +16,11 @@ import (
 	"github.com/switchback-k8s/switchback/clusters/kind"
 	"github.com/switchback-k8s/switchback/clusters/local"
 	"github.com/switchback-k8s/switchback/internal/batch"
-	"github.com/switchback-k8s/switchback/internal/catalog"
-	"github.com/switchback-k8s/switchback/internal/progress"
-	"github.com/switchback-k8s/switchback/internal/render"
-	"github.com/switchback-k8s/switchback/internal/runner"
-	"github.com/switchback-k8s/switchback/internal/twins"
+	"github.com/switchback-k8s/switchback/internal/report/progress"
+	"github.com/switchback-k8s/switchback/internal/report/render"
+	"github.com/switchback-k8s/switchback/internal/run/runner"
+	"github.com/switchback-k8s/switchback/internal/run/twins"
+	"github.com/switchback-k8s/switchback/internal/scenario"
 	"github.com/switchback-k8s/switchback/reports"
 )
 
@@ -73,7 +73,7 @@ func (o Options) plan(ctx context.Context, name string) (*batch.Batch, error) {
 	}
 	choices := batch.Vocabulary()
 	choices.Set, choices.Variant = o.Params, o.Variant
-	scenarios, err := catalog.Find(name, choices)
+	scenarios, err := scenario.Find(name, choices)
 	if err != nil {
 		return nil, err
 	}

@@ -14,7 +14,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/switchback-k8s/switchback/clusters"
-	"github.com/switchback-k8s/switchback/internal/binaries"
+	"github.com/switchback-k8s/switchback/internal/backend/binaries"
 )
 
 // kubeadm takes a member from current to newer and back without complaint, which not every pair of minors allows.

@@ -19,7 +19,7 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/switchback-k8s/switchback/clusters"
-	"github.com/switchback-k8s/switchback/internal/census"
+	"github.com/switchback-k8s/switchback/internal/kube/census"
 )
 
 var controlPlane = []clusters.Component{clusters.APIServer, clusters.ControllerManager, clusters.Scheduler}

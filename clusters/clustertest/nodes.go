@@ -16,7 +16,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/switchback-k8s/switchback/clusters"
-	"github.com/switchback-k8s/switchback/internal/fixture"
+	"github.com/switchback-k8s/switchback/internal/kube"
 )
 
 func wantReady(t *testing.T, node *corev1.Node, release clusters.Release) {
@@ -114,7 +114,7 @@ func (c *contract) runsPods(t *testing.T) {
 func shellPod(meta metav1.ObjectMeta, script string) *corev1.Pod {
 	return &corev1.Pod{ObjectMeta: meta, Spec: corev1.PodSpec{
 		RestartPolicy: corev1.RestartPolicyOnFailure,
-		Containers:    []corev1.Container{{Name: "main", Image: fixture.Image, Command: []string{"sh", "-c", script}}},
+		Containers:    []corev1.Container{{Name: "main", Image: kube.IdleImage, Command: []string{"sh", "-c", script}}},
 	}}
 }
 

@@ -12,9 +12,9 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 
-	"github.com/switchback-k8s/switchback/internal/balancer"
-	"github.com/switchback-k8s/switchback/internal/component"
-	"github.com/switchback-k8s/switchback/internal/kindconfig"
+	"github.com/switchback-k8s/switchback/internal/backend/balancer"
+	"github.com/switchback-k8s/switchback/internal/backend/component"
+	"github.com/switchback-k8s/switchback/internal/backend/kind/kindconfig"
 	"github.com/switchback-k8s/switchback/internal/kube"
 )
 

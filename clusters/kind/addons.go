@@ -9,7 +9,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/switchback-k8s/switchback/internal/nodeimage"
+	"github.com/switchback-k8s/switchback/internal/backend/kind/nodeimage"
 )
 
 // installAddOns gives the cluster a default StorageClass, and the pod network of kind's images, installed

@@ -13,7 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/switchback-k8s/switchback/clusters"
-	"github.com/switchback-k8s/switchback/internal/kubeadm"
+	"github.com/switchback-k8s/switchback/internal/backend/kind/kubeadm"
 )
 
 const (

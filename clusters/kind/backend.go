@@ -15,10 +15,10 @@ import (
 	"sigs.k8s.io/kind/pkg/apis/config/v1alpha4"
 
 	"github.com/switchback-k8s/switchback/clusters"
-	"github.com/switchback-k8s/switchback/internal/binaries"
-	"github.com/switchback-k8s/switchback/internal/engine"
-	"github.com/switchback-k8s/switchback/internal/kindconfig"
-	"github.com/switchback-k8s/switchback/internal/nodeimage"
+	"github.com/switchback-k8s/switchback/internal/backend/binaries"
+	"github.com/switchback-k8s/switchback/internal/backend/kind/engine"
+	"github.com/switchback-k8s/switchback/internal/backend/kind/kindconfig"
+	"github.com/switchback-k8s/switchback/internal/backend/kind/nodeimage"
 )
 
 // Options configure the backend. The zero value works.

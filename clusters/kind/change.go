@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"github.com/switchback-k8s/switchback/clusters"
-	"github.com/switchback-k8s/switchback/internal/kubeadm"
-	"github.com/switchback-k8s/switchback/internal/version"
+	"github.com/switchback-k8s/switchback/internal/backend/kind/kubeadm"
+	"github.com/switchback-k8s/switchback/internal/base/version"
 )
 
 func (c *cluster) Change(ctx context.Context, instances []clusters.Instance) error {

@@ -16,9 +16,8 @@ import (
 	"k8s.io/client-go/kubernetes"
 
 	"github.com/switchback-k8s/switchback/clusters"
-	"github.com/switchback-k8s/switchback/internal/engine"
-	"github.com/switchback-k8s/switchback/internal/leftovers"
-	"github.com/switchback-k8s/switchback/internal/workdir"
+	"github.com/switchback-k8s/switchback/internal/backend/kind/engine"
+	"github.com/switchback-k8s/switchback/internal/base/files"
 )
 
 type cluster struct {
@@ -26,7 +25,7 @@ type cluster struct {
 	spec   clusters.Spec
 	report func(clusters.Event)
 	noted  sync.Map
-	dir    *workdir.Dir
+	dir    *files.WorkDir
 	// name begins the name of every container; batches counts kind's calls.
 	name    string
 	batches int
@@ -184,7 +183,7 @@ func (c *cluster) Close(ctx context.Context) error {
 	if c.dir == nil {
 		return nil
 	}
-	if err := leftovers.RemoveCluster(ctx, c.engine, c.name); err != nil {
+	if err := engine.RemoveCluster(ctx, c.engine, c.name); err != nil {
 		return fmt.Errorf(`remove cluster %s ("switchback clean" tries again): %w`, c.name, err)
 	}
 	dir := c.dir

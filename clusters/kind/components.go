@@ -11,7 +11,7 @@ import (
 	"sync"
 
 	"github.com/switchback-k8s/switchback/clusters"
-	"github.com/switchback-k8s/switchback/internal/component"
+	"github.com/switchback-k8s/switchback/internal/backend/component"
 )
 
 var (

@@ -13,10 +13,10 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/switchback-k8s/switchback/clusters"
-	"github.com/switchback-k8s/switchback/internal/kindconfig"
-	"github.com/switchback-k8s/switchback/internal/kubeadm"
-	"github.com/switchback-k8s/switchback/internal/leftovers"
-	"github.com/switchback-k8s/switchback/internal/workdir"
+	"github.com/switchback-k8s/switchback/internal/backend/kind/engine"
+	"github.com/switchback-k8s/switchback/internal/backend/kind/kindconfig"
+	"github.com/switchback-k8s/switchback/internal/backend/kind/kubeadm"
+	"github.com/switchback-k8s/switchback/internal/base/files"
 )
 
 func (b *backend) Create(ctx context.Context, spec clusters.Spec) (clusters.Cluster, error) {
@@ -24,7 +24,7 @@ func (b *backend) Create(ctx context.Context, spec clusters.Spec) (clusters.Clus
 	if err != nil {
 		return nil, err
 	}
-	dir, err := workdir.New(leftovers.Purpose)
+	dir, err := files.NewWorkDir(engine.FolderPurpose)
 	if err != nil {
 		return nil, err
 	}

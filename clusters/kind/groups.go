@@ -11,8 +11,8 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/switchback-k8s/switchback/clusters"
-	"github.com/switchback-k8s/switchback/internal/kindconfig"
-	"github.com/switchback-k8s/switchback/internal/kubeadm"
+	"github.com/switchback-k8s/switchback/internal/backend/kind/kindconfig"
+	"github.com/switchback-k8s/switchback/internal/backend/kind/kubeadm"
 )
 
 func (c *cluster) AddNodeGroup(ctx context.Context, group clusters.NodeGroup) error {

@@ -12,9 +12,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/switchback-k8s/switchback/clusters"
-	"github.com/switchback-k8s/switchback/internal/drain"
-	"github.com/switchback-k8s/switchback/internal/kubeadm"
-	"github.com/switchback-k8s/switchback/internal/version"
+	"github.com/switchback-k8s/switchback/internal/backend/kind/kubeadm"
+	"github.com/switchback-k8s/switchback/internal/base/version"
+	"github.com/switchback-k8s/switchback/internal/kube/drain"
 )
 
 // moveKubelet follows kubeadm's procedure: configure, drain, restart, uncordon.

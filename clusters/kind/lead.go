@@ -11,7 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/switchback-k8s/switchback/clusters"
-	"github.com/switchback-k8s/switchback/internal/kubeadm"
+	"github.com/switchback-k8s/switchback/internal/backend/kind/kubeadm"
 )
 
 func (c *cluster) Lead(ctx context.Context, member int) error {

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/switchback-k8s/switchback/internal/kubeadm"
+	"github.com/switchback-k8s/switchback/internal/backend/kind/kubeadm"
 )
 
 // ExportLogs writes each node's journal and the logs of its kube-system pods. Unlike kind's

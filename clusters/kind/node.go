@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/switchback-k8s/switchback/clusters"
-	"github.com/switchback-k8s/switchback/internal/engine"
-	"github.com/switchback-k8s/switchback/internal/kubeadm"
-	"github.com/switchback-k8s/switchback/internal/nodeimage"
+	"github.com/switchback-k8s/switchback/internal/backend/kind/engine"
+	"github.com/switchback-k8s/switchback/internal/backend/kind/kubeadm"
+	"github.com/switchback-k8s/switchback/internal/backend/kind/nodeimage"
 )
 
 // node is one container.

@@ -13,10 +13,9 @@ import (
 	kindexec "sigs.k8s.io/kind/pkg/exec"
 
 	"github.com/switchback-k8s/switchback/clusters"
-	"github.com/switchback-k8s/switchback/internal/engine"
-	"github.com/switchback-k8s/switchback/internal/kindconfig"
-	"github.com/switchback-k8s/switchback/internal/leftovers"
-	"github.com/switchback-k8s/switchback/internal/nodeimage"
+	"github.com/switchback-k8s/switchback/internal/backend/kind/engine"
+	"github.com/switchback-k8s/switchback/internal/backend/kind/kindconfig"
+	"github.com/switchback-k8s/switchback/internal/backend/kind/nodeimage"
 )
 
 // nodePlan describes a node before it exists.
@@ -66,7 +65,7 @@ func (c *cluster) nextBatch(plans []nodePlan) kindconfig.Batch {
 		Mounts: []v1alpha4.Mount{
 			{HostPath: c.store, ContainerPath: nodeimage.Mount, Readonly: true},
 			{HostPath: c.bundles[c.configuredBy].VersionFile, ContainerPath: "/kind/version", Readonly: true},
-			{HostPath: c.bundles[c.configuredBy].VersionFile, ContainerPath: leftovers.Mark(c.dir.Path), Readonly: true},
+			{HostPath: c.bundles[c.configuredBy].VersionFile, ContainerPath: engine.Mark(c.dir.Path), Readonly: true},
 			{HostPath: c.volumesOnHost(), ContainerPath: provisioner.Folder},
 		},
 	}

@@ -11,7 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
 
-	"github.com/switchback-k8s/switchback/internal/volume"
+	"github.com/switchback-k8s/switchback/internal/backend/volume"
 )
 
 // All nodes mount one folder of the host at the provisioner's Folder, so that a volume's data outlives

@@ -15,18 +15,18 @@ import (
 	"k8s.io/client-go/kubernetes"
 
 	"github.com/switchback-k8s/switchback/clusters"
-	"github.com/switchback-k8s/switchback/internal/balancer"
-	"github.com/switchback-k8s/switchback/internal/census"
-	"github.com/switchback-k8s/switchback/internal/component"
-	"github.com/switchback-k8s/switchback/internal/egress"
-	"github.com/switchback-k8s/switchback/internal/process"
-	"github.com/switchback-k8s/switchback/internal/simulator"
-	"github.com/switchback-k8s/switchback/internal/workdir"
+	"github.com/switchback-k8s/switchback/internal/backend/balancer"
+	"github.com/switchback-k8s/switchback/internal/backend/component"
+	"github.com/switchback-k8s/switchback/internal/backend/local/egress"
+	"github.com/switchback-k8s/switchback/internal/backend/local/simulator"
+	"github.com/switchback-k8s/switchback/internal/base/files"
+	"github.com/switchback-k8s/switchback/internal/base/process"
+	"github.com/switchback-k8s/switchback/internal/kube/census"
 )
 
 type cluster struct {
 	spec      clusters.Spec
-	dir       *workdir.Dir
+	dir       *files.WorkDir
 	addresses addresses
 	keys      *credentials
 	access    clusters.Access
@@ -66,7 +66,7 @@ func newCluster(ctx context.Context, spec clusters.Spec) (*cluster, error) {
 	if spec.Report == nil {
 		spec.Report = func(clusters.Event) {}
 	}
-	dir, err := workdir.New("local")
+	dir, err := files.NewWorkDir("local")
 	if err != nil {
 		return nil, err
 	}

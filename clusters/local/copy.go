@@ -49,7 +49,7 @@ func (c *cluster) load(ctx context.Context, data map[string][]byte) error {
 // read encrypted data too, and before the controllers. It is not what keeps them from connecting: see seal.
 func (c *cluster) detach(ctx context.Context) error {
 	for _, part := range []func(context.Context) error{c.detachAPIServices, c.detachConversions, c.nameAdmission, c.checkVolumes} {
-		if err := kube.Until(ctx, c.spec.StartDeadline, part, func(err error) bool { return !kube.Passing(err) }); err != nil {
+		if err := kube.Until(ctx, c.spec.StartDeadline, part, func(err error) bool { return !kube.IsTransient(err) }); err != nil {
 			return fmt.Errorf("prepare the copy: %w", err)
 		}
 	}

@@ -17,10 +17,9 @@ import (
 
 	"github.com/switchback-k8s/switchback/clusters"
 	"github.com/switchback-k8s/switchback/clusters/local"
-	"github.com/switchback-k8s/switchback/internal/census"
-	"github.com/switchback-k8s/switchback/internal/egress"
-	"github.com/switchback-k8s/switchback/internal/etcdtest"
 	"github.com/switchback-k8s/switchback/internal/kube"
+	"github.com/switchback-k8s/switchback/internal/kube/census"
+	"github.com/switchback-k8s/switchback/internal/testing/etcdtest"
 )
 
 // production counts the connections to something that the data names.
@@ -104,8 +103,8 @@ func TestACopyReachesNothingThatItsDataNames(t *testing.T) {
 	} {
 		etcdtest.Check(t, kube.Await(t.Context(), time.Minute, func(context.Context) error { return original.post(object[0], "%s", object[1]) }))
 	}
-	original.await("the gate to refuse the extension server", func() bool { return strings.Contains(original.get(apiService), egress.Refusal) })
-	original.await("the gate to refuse the conversion", func() bool { return strings.Contains(original.get(cars+"/red"), egress.Refusal) })
+	original.await("the gate to refuse the extension server", func() bool { return strings.Contains(original.get(apiService), kube.SimulatedTarget) })
+	original.await("the gate to refuse the conversion", func() bool { return strings.Contains(original.get(cars+"/red"), kube.SimulatedTarget) })
 	etcd, err := census.Connect(original.Access())
 	etcdtest.Check(t, err)
 	defer etcd.Close()
@@ -134,7 +133,7 @@ func TestACopyReachesNothingThatItsDataNames(t *testing.T) {
 
 	spec.Settings.ExtraArgs = map[clusters.Component]map[string]string{clusters.APIServer: {"egress-selector-config-file": ""}}
 	sealed.Settings = spec.Settings
-	if _, err := local.New().Create(t.Context(), sealed); !kube.Says(err, "might reach the real cluster") {
+	if _, err := local.New().Create(t.Context(), sealed); !kube.ErrorContains(err, "might reach the real cluster") {
 		t.Errorf("a copy without its gate gives %v", err)
 	}
 	exposed := started(local.New().Replay(t.Context(), spec, data.Values))

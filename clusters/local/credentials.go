@@ -9,9 +9,9 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/switchback-k8s/switchback/clusters"
-	"github.com/switchback-k8s/switchback/internal/pki"
-	"github.com/switchback-k8s/switchback/internal/simulator"
-	"github.com/switchback-k8s/switchback/internal/workdir"
+	"github.com/switchback-k8s/switchback/internal/backend/local/simulator"
+	"github.com/switchback-k8s/switchback/internal/base/files"
+	"github.com/switchback-k8s/switchback/internal/base/pki"
 )
 
 // The names of key pairs, each stored as NAME.crt and NAME.key. A component's client pair has the component's name.
@@ -31,12 +31,12 @@ const (
 
 // credentials are a cluster's keys. etcd has an authority of its own, so no Kubernetes client can reach it.
 type credentials struct {
-	dir               *workdir.Dir
+	dir               *files.WorkDir
 	pairs             map[string]pki.Pair
 	adminTLS, etcdTLS *tls.Config
 }
 
-func newCredentials(dir *workdir.Dir, host string) (*credentials, error) {
+func newCredentials(dir *files.WorkDir, host string) (*credentials, error) {
 	c := &credentials{dir: dir, pairs: map[string]pki.Pair{}}
 	issued := map[string]map[string]pki.Identity{
 		clusterCA: {

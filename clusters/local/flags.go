@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/switchback-k8s/switchback/clusters"
-	"github.com/switchback-k8s/switchback/internal/component"
+	"github.com/switchback-k8s/switchback/internal/backend/component"
 )
 
 type flags = component.Flags

@@ -9,8 +9,7 @@ import (
 	"runtime"
 
 	"github.com/switchback-k8s/switchback/clusters"
-	"github.com/switchback-k8s/switchback/internal/binaries"
-	"github.com/switchback-k8s/switchback/internal/version"
+	"github.com/switchback-k8s/switchback/internal/base/version"
 )
 
 // Backend makes local clusters. They are also Supervisors, Electors, ServiceHosts, Copies and EtcdOperators.
@@ -96,7 +95,7 @@ func firstEtcd(spec clusters.Spec) (clusters.Release, error) {
 	if err != nil {
 		return clusters.Release{}, fmt.Errorf("choose etcd's version: %w", err)
 	}
-	return clusters.Release{Version: binaries.EtcdFor(kubernetes).String()}, nil
+	return clusters.Release{Version: version.EtcdFor(kubernetes).String()}, nil
 }
 
 var controlPlane = []clusters.Component{clusters.APIServer, clusters.ControllerManager, clusters.Scheduler}

@@ -4,8 +4,8 @@ import (
 	"strings"
 
 	"github.com/switchback-k8s/switchback/clusters"
-	"github.com/switchback-k8s/switchback/internal/component"
-	"github.com/switchback-k8s/switchback/internal/version"
+	"github.com/switchback-k8s/switchback/internal/backend/component"
+	"github.com/switchback-k8s/switchback/internal/base/version"
 )
 
 // seal changes the flags of a copy's component, so that it reaches nothing that the data names and misses nothing of it.

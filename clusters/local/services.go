@@ -16,7 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/switchback-k8s/switchback/internal/egress"
+	"github.com/switchback-k8s/switchback/internal/backend/local/egress"
 )
 
 // hostedServices holds the addresses of the processes that serve Services.

@@ -12,8 +12,8 @@ import (
 	"strconv"
 
 	"github.com/switchback-k8s/switchback/clusters"
-	"github.com/switchback-k8s/switchback/internal/census"
-	"github.com/switchback-k8s/switchback/internal/process"
+	"github.com/switchback-k8s/switchback/internal/base/process"
+	"github.com/switchback-k8s/switchback/internal/kube/census"
 )
 
 func (c *cluster) snapshotFile(name string) string {

@@ -19,8 +19,8 @@ import (
 
 	"github.com/switchback-k8s/switchback/clusters"
 	"github.com/switchback-k8s/switchback/clusters/local"
-	"github.com/switchback-k8s/switchback/internal/etcdtest"
 	"github.com/switchback-k8s/switchback/internal/kube"
+	"github.com/switchback-k8s/switchback/internal/testing/etcdtest"
 	"github.com/switchback-k8s/switchback/reports"
 )
 

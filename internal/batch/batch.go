@@ -11,13 +11,13 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
-	"github.com/switchback-k8s/switchback/internal/binaries"
-	"github.com/switchback-k8s/switchback/internal/fixture"
-	"github.com/switchback-k8s/switchback/internal/plan"
-	"github.com/switchback-k8s/switchback/internal/progress"
-	"github.com/switchback-k8s/switchback/internal/rules"
-	"github.com/switchback-k8s/switchback/internal/runner"
+	"github.com/switchback-k8s/switchback/internal/backend/binaries"
+	"github.com/switchback-k8s/switchback/internal/judge/rules"
+	"github.com/switchback-k8s/switchback/internal/report/progress"
+	"github.com/switchback-k8s/switchback/internal/run/runner"
 	"github.com/switchback-k8s/switchback/internal/scenario"
+	"github.com/switchback-k8s/switchback/internal/scenario/fixture"
+	"github.com/switchback-k8s/switchback/internal/scenario/plan"
 	"github.com/switchback-k8s/switchback/reports"
 )
 

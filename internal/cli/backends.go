@@ -8,8 +8,8 @@ import (
 	"github.com/switchback-k8s/switchback/clusters"
 	"github.com/switchback-k8s/switchback/clusters/kind"
 	"github.com/switchback-k8s/switchback/clusters/local"
-	"github.com/switchback-k8s/switchback/internal/engine"
-	"github.com/switchback-k8s/switchback/internal/kindconfig"
+	"github.com/switchback-k8s/switchback/internal/backend/kind/engine"
+	"github.com/switchback-k8s/switchback/internal/backend/kind/kindconfig"
 	"github.com/switchback-k8s/switchback/reports"
 )
 

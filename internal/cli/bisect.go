@@ -9,13 +9,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/switchback-k8s/switchback/internal/base/suggest"
 	"github.com/switchback-k8s/switchback/internal/batch"
-	"github.com/switchback-k8s/switchback/internal/bisect"
-	"github.com/switchback-k8s/switchback/internal/matrix"
-	"github.com/switchback-k8s/switchback/internal/publish"
-	"github.com/switchback-k8s/switchback/internal/render"
-	"github.com/switchback-k8s/switchback/internal/rules"
-	"github.com/switchback-k8s/switchback/internal/suggest"
+	"github.com/switchback-k8s/switchback/internal/batch/bisect"
+	"github.com/switchback-k8s/switchback/internal/batch/matrix"
+	"github.com/switchback-k8s/switchback/internal/judge/rules"
+	"github.com/switchback-k8s/switchback/internal/report/publish"
+	"github.com/switchback-k8s/switchback/internal/report/render"
 	"github.com/switchback-k8s/switchback/reports"
 )
 

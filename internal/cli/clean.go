@@ -5,10 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/switchback-k8s/switchback/internal/engine"
-	"github.com/switchback-k8s/switchback/internal/keeper"
-	"github.com/switchback-k8s/switchback/internal/leftovers"
-	"github.com/switchback-k8s/switchback/internal/workdir"
+	"github.com/switchback-k8s/switchback/internal/backend/kind/engine"
+	"github.com/switchback-k8s/switchback/internal/base/files"
+	"github.com/switchback-k8s/switchback/internal/cli/keeper"
 )
 
 func (a *app) cleanCommand() *cobra.Command {
@@ -37,13 +36,13 @@ made it is gone. Runs under way, kept clusters, other kind clusters, results and
 		}
 		for _, e := range engines {
 			if err := e.Ping(command.Context()); err == nil {
-				clusters, err := leftovers.Sweep(command.Context(), e)
+				clusters, err := engine.Sweep(command.Context(), e)
 				removed(string(e)+" cluster", clusters, err)
 			} else if engineName != "" {
 				errs = append(errs, err)
 			}
 		}
-		folders, err := workdir.Sweep()
+		folders, err := files.Sweep()
 		removed("folder", folders, err)
 		if all := keeper.List(); len(all) > 0 {
 			a.display.Say(describeKept(all))

@@ -15,13 +15,12 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/klog/v2"
 
-	"github.com/switchback-k8s/switchback/internal/build"
-	"github.com/switchback-k8s/switchback/internal/demo"
-	"github.com/switchback-k8s/switchback/internal/keeper"
-	"github.com/switchback-k8s/switchback/internal/progress"
-	"github.com/switchback-k8s/switchback/internal/render"
-	"github.com/switchback-k8s/switchback/internal/whole"
-	"github.com/switchback-k8s/switchback/internal/workdir"
+	"github.com/switchback-k8s/switchback/internal/base/build"
+	"github.com/switchback-k8s/switchback/internal/base/files"
+	"github.com/switchback-k8s/switchback/internal/cli/demo"
+	"github.com/switchback-k8s/switchback/internal/cli/keeper"
+	"github.com/switchback-k8s/switchback/internal/report/progress"
+	"github.com/switchback-k8s/switchback/internal/report/render"
 )
 
 // app is what all commands share.
@@ -36,7 +35,7 @@ type app struct {
 	keeper *keeper.Keeper
 	kept   *kept
 	// scratch holds the folders that must last as long as any cluster.
-	scratch []*workdir.Dir
+	scratch []*files.WorkDir
 }
 
 // Main runs the command that the process's arguments name, and returns the exit status.
@@ -122,7 +121,7 @@ func (a *app) printf(format string, args ...any) error {
 	return a.printText(render.Line(fmt.Sprintf(format, args...)))
 }
 
-func (a *app) printJSON(value any) error { return whole.EncodeJSON(a.out, value) }
+func (a *app) printJSON(value any) error { return files.EncodeJSON(a.out, value) }
 
 // printText writes the lines of an answer, escaped.
 func (a *app) printText(text string) error {

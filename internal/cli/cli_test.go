@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/switchback-k8s/switchback/internal/progress"
+	"github.com/switchback-k8s/switchback/internal/report/progress"
 	"github.com/switchback-k8s/switchback/reports"
 )
 

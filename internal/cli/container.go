@@ -6,9 +6,9 @@ import (
 	"runtime"
 	"slices"
 
-	"github.com/switchback-k8s/switchback/internal/binaries"
-	"github.com/switchback-k8s/switchback/internal/container"
-	"github.com/switchback-k8s/switchback/internal/engine"
+	"github.com/switchback-k8s/switchback/internal/backend/binaries"
+	"github.com/switchback-k8s/switchback/internal/backend/kind/engine"
+	"github.com/switchback-k8s/switchback/internal/cli/container"
 )
 
 // elsewhere ends a command that has started nothing, so that all of it is done again in a container.

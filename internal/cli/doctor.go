@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/switchback-k8s/switchback/internal/binaries"
-	"github.com/switchback-k8s/switchback/internal/doctor"
+	"github.com/switchback-k8s/switchback/internal/backend/binaries"
+	"github.com/switchback-k8s/switchback/internal/cli/doctor"
 )
 
 func (a *app) doctorCommand() *cobra.Command {

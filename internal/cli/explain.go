@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/switchback-k8s/switchback/internal/render"
-	"github.com/switchback-k8s/switchback/internal/rules"
-	"github.com/switchback-k8s/switchback/internal/suggest"
+	"github.com/switchback-k8s/switchback/internal/base/suggest"
+	"github.com/switchback-k8s/switchback/internal/judge/rules"
+	"github.com/switchback-k8s/switchback/internal/report/render"
 )
 
 func (a *app) explainCommand() *cobra.Command {

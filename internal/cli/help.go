@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/switchback-k8s/switchback/internal/suggest"
+	"github.com/switchback-k8s/switchback/internal/base/suggest"
 )
 
 // onlyGroups makes a command refuse all but its subcommands. Cobra would answer a misspelt one with the help and status 0.

@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/switchback-k8s/switchback/internal/inspect"
-	"github.com/switchback-k8s/switchback/internal/render"
+	"github.com/switchback-k8s/switchback/internal/report/render"
 	"github.com/switchback-k8s/switchback/internal/snapshot"
+	"github.com/switchback-k8s/switchback/internal/snapshot/inspect"
 	"github.com/switchback-k8s/switchback/reports"
 )
 

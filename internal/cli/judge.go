@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/switchback-k8s/switchback/internal/judge"
-	"github.com/switchback-k8s/switchback/internal/render"
+	"github.com/switchback-k8s/switchback/internal/report/render"
 	"github.com/switchback-k8s/switchback/reports"
 )
 

@@ -13,9 +13,9 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/switchback-k8s/switchback/clusters"
-	"github.com/switchback-k8s/switchback/internal/container"
-	"github.com/switchback-k8s/switchback/internal/keeper"
-	"github.com/switchback-k8s/switchback/internal/runner"
+	"github.com/switchback-k8s/switchback/internal/cli/container"
+	"github.com/switchback-k8s/switchback/internal/cli/keeper"
+	"github.com/switchback-k8s/switchback/internal/run/runner"
 )
 
 // keepFlags say whether a run's cluster stays up.

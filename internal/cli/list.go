@@ -8,8 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/switchback-k8s/switchback/internal/batch"
-	"github.com/switchback-k8s/switchback/internal/catalog"
-	"github.com/switchback-k8s/switchback/internal/render"
+	"github.com/switchback-k8s/switchback/internal/report/render"
 	"github.com/switchback-k8s/switchback/internal/scenario"
 )
 
@@ -21,7 +20,7 @@ func (a *app) listCommand() *cobra.Command {
 		Example: "  switchback list",
 		Args:    cobra.NoArgs,
 		RunE: action(func(*cobra.Command, []string) error {
-			shipped, err := catalog.List(batch.Vocabulary())
+			shipped, err := scenario.Shipped(batch.Vocabulary())
 			if err != nil {
 				return err
 			}

@@ -11,12 +11,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/switchback-k8s/switchback/internal/batch"
-	"github.com/switchback-k8s/switchback/internal/compare"
-	"github.com/switchback-k8s/switchback/internal/matrix"
-	"github.com/switchback-k8s/switchback/internal/publish"
-	"github.com/switchback-k8s/switchback/internal/recipe"
-	"github.com/switchback-k8s/switchback/internal/render"
-	"github.com/switchback-k8s/switchback/internal/runner"
+	"github.com/switchback-k8s/switchback/internal/batch/matrix"
+	"github.com/switchback-k8s/switchback/internal/report/compare"
+	"github.com/switchback-k8s/switchback/internal/report/publish"
+	"github.com/switchback-k8s/switchback/internal/report/render"
+	"github.com/switchback-k8s/switchback/internal/run/recipe"
+	"github.com/switchback-k8s/switchback/internal/run/runner"
 	"github.com/switchback-k8s/switchback/reports"
 )
 

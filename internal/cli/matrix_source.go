@@ -8,11 +8,11 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/switchback-k8s/switchback/internal/base/version"
 	"github.com/switchback-k8s/switchback/internal/batch"
-	"github.com/switchback-k8s/switchback/internal/catalog"
-	"github.com/switchback-k8s/switchback/internal/matrix"
-	"github.com/switchback-k8s/switchback/internal/plan"
-	"github.com/switchback-k8s/switchback/internal/version"
+	"github.com/switchback-k8s/switchback/internal/batch/matrix"
+	"github.com/switchback-k8s/switchback/internal/scenario"
+	"github.com/switchback-k8s/switchback/internal/scenario/plan"
 	"github.com/switchback-k8s/switchback/reports"
 )
 
@@ -33,7 +33,7 @@ func newMatrixSource(command *cobra.Command) *matrixSource {
 
 func (s *matrixSource) read(runs *runs, args []string) (*matrix.Definition, *reports.Lock, error) {
 	if len(args) > 0 {
-		if catalog.IsStrayVersion(args[0]) {
+		if scenario.IsStrayVersion(args[0]) {
 			return nil, nil, usagef("%s is no matrix file: list versions with commas, as in --versions 1.33,1.34", args[0])
 		}
 		for _, flag := range []string{"versions", "scenarios", "backend", "rollback-check"} {

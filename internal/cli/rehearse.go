@@ -12,12 +12,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/switchback-k8s/switchback/clusters"
+	"github.com/switchback-k8s/switchback/internal/base/files"
+	"github.com/switchback-k8s/switchback/internal/base/version"
 	"github.com/switchback-k8s/switchback/internal/batch"
-	"github.com/switchback-k8s/switchback/internal/rehearsal"
+	"github.com/switchback-k8s/switchback/internal/batch/rehearsal"
 	"github.com/switchback-k8s/switchback/internal/scenario"
-	"github.com/switchback-k8s/switchback/internal/seed"
-	"github.com/switchback-k8s/switchback/internal/version"
-	"github.com/switchback-k8s/switchback/internal/workdir"
+	"github.com/switchback-k8s/switchback/internal/snapshot/seed"
 	"github.com/switchback-k8s/switchback/reports"
 )
 
@@ -128,7 +128,7 @@ func (r *rehearsing) write(ctx context.Context) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.runs.options.Seed = loaded
+	r.runs.options.Original = &loaded.Original
 	if r.path.From, err = r.origin(ctx, loaded); err != nil {
 		return nil, err
 	}
@@ -174,7 +174,7 @@ func (r *rehearsing) origin(ctx context.Context, loaded *seed.Seed) (clusters.Re
 
 // plan takes the scenario the way of any other, through a file, so that reproduce can repeat it.
 func (r *rehearsing) plan(ctx context.Context, text []byte) error {
-	dir, err := workdir.New("rehearsal")
+	dir, err := files.NewWorkDir("rehearsal")
 	if err != nil {
 		return err
 	}

@@ -11,15 +11,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/switchback-k8s/switchback/clusters"
+	"github.com/switchback-k8s/switchback/internal/backend/binaries"
+	"github.com/switchback-k8s/switchback/internal/base/files"
+	"github.com/switchback-k8s/switchback/internal/base/version"
 	"github.com/switchback-k8s/switchback/internal/batch"
-	"github.com/switchback-k8s/switchback/internal/binaries"
-	"github.com/switchback-k8s/switchback/internal/compare"
-	"github.com/switchback-k8s/switchback/internal/container"
-	"github.com/switchback-k8s/switchback/internal/recipe"
-	"github.com/switchback-k8s/switchback/internal/render"
-	"github.com/switchback-k8s/switchback/internal/stored"
-	"github.com/switchback-k8s/switchback/internal/version"
-	"github.com/switchback-k8s/switchback/internal/workdir"
+	"github.com/switchback-k8s/switchback/internal/cli/container"
+	"github.com/switchback-k8s/switchback/internal/report/compare"
+	"github.com/switchback-k8s/switchback/internal/report/render"
+	"github.com/switchback-k8s/switchback/internal/report/stored"
+	"github.com/switchback-k8s/switchback/internal/run/recipe"
 	"github.com/switchback-k8s/switchback/reports"
 )
 
@@ -97,7 +97,7 @@ func (r *reproduction) read(ctx context.Context, where string) (err error) {
 
 // gather sets the recipe out, with all that it withholds.
 func (r *reproduction) gather(ctx context.Context) error {
-	dir, err := workdir.New("reproduce")
+	dir, err := files.NewWorkDir("reproduce")
 	if err != nil {
 		return err
 	}

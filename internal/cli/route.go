@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/switchback-k8s/switchback/internal/publish"
-	"github.com/switchback-k8s/switchback/internal/render"
-	"github.com/switchback-k8s/switchback/internal/route"
-	"github.com/switchback-k8s/switchback/internal/runner"
+	"github.com/switchback-k8s/switchback/internal/batch/route"
+	"github.com/switchback-k8s/switchback/internal/report/publish"
+	"github.com/switchback-k8s/switchback/internal/report/render"
+	"github.com/switchback-k8s/switchback/internal/run/runner"
 	"github.com/switchback-k8s/switchback/reports"
 )
 

@@ -7,8 +7,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/switchback-k8s/switchback/internal/batch"
-	"github.com/switchback-k8s/switchback/internal/catalog"
-	"github.com/switchback-k8s/switchback/internal/render"
+	"github.com/switchback-k8s/switchback/internal/report/render"
 	"github.com/switchback-k8s/switchback/internal/scenario"
 )
 
@@ -61,7 +60,7 @@ func (s *selection) load(args []string) (scenarios []*scenario.Scenario, err err
 		return nil, err
 	}
 	options.Variant = s.variant
-	scenarios, err = catalog.FindAll(args, options)
+	scenarios, err = scenario.FindAll(args, options)
 	return scenarios, usage(err)
 }
 
@@ -83,7 +82,7 @@ func nameOf(sc *scenario.Scenario) string {
 
 // completeScenario offers the shipped names. A shell turns to files when none of them fits.
 func completeScenario(_ *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
-	shipped, err := catalog.List(batch.Vocabulary())
+	shipped, err := scenario.Shipped(batch.Vocabulary())
 	if err != nil {
 		return nil, cobra.ShellCompDirectiveError
 	}

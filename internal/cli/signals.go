@@ -6,7 +6,7 @@ import (
 	"os/signal"
 	"syscall"
 
-	"github.com/switchback-k8s/switchback/internal/progress"
+	"github.com/switchback-k8s/switchback/internal/report/progress"
 )
 
 // cancelOnSignal gives a context that the first signal cancels. Later signals only say what is

@@ -7,7 +7,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/switchback-k8s/switchback/internal/progress"
+	"github.com/switchback-k8s/switchback/internal/report/progress"
 )
 
 func TestASecondSignalSaysWhatIsStillUnderWay(t *testing.T) {

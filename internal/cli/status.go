@@ -10,11 +10,11 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/switchback-k8s/switchback/internal/plan"
-	"github.com/switchback-k8s/switchback/internal/render"
-	"github.com/switchback-k8s/switchback/internal/runner"
+	"github.com/switchback-k8s/switchback/internal/base/suggest"
+	"github.com/switchback-k8s/switchback/internal/report/render"
+	"github.com/switchback-k8s/switchback/internal/run/runner"
+	"github.com/switchback-k8s/switchback/internal/scenario/plan"
 	"github.com/switchback-k8s/switchback/internal/snapshot"
-	"github.com/switchback-k8s/switchback/internal/suggest"
 	"github.com/switchback-k8s/switchback/reports"
 )
 

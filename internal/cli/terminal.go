@@ -5,8 +5,8 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/switchback-k8s/switchback/internal/progress"
-	"github.com/switchback-k8s/switchback/internal/render"
+	"github.com/switchback-k8s/switchback/internal/report/progress"
+	"github.com/switchback-k8s/switchback/internal/report/render"
 )
 
 // widestText is where paragraphs wrap on a terminal that is wider still.

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/switchback-k8s/switchback/internal/whole"
+	"github.com/switchback-k8s/switchback/internal/base/files"
 	"github.com/switchback-k8s/switchback/reports"
 )
 
@@ -43,7 +43,7 @@ func LoadTwin(path string) (*Twin, error) {
 }
 
 func pack[Value Run | Twin](path string, value *Value) error {
-	return whole.Write(path, func(w io.Writer) error {
+	return files.WriteAtomic(path, func(w io.Writer) error {
 		packed := gzip.NewWriter(w)
 		return errors.Join(json.NewEncoder(packed).Encode(value), packed.Close())
 	})

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/switchback-k8s/switchback/internal/evidence"
-	"github.com/switchback-k8s/switchback/internal/rules"
+	"github.com/switchback-k8s/switchback/internal/judge/rules"
 	"github.com/switchback-k8s/switchback/reports"
 )
 

@@ -21,6 +21,9 @@ import (
 	"github.com/switchback-k8s/switchback/reports"
 )
 
+// IdleImage is what the pods of the fixtures run, and Switchback's own.
+const IdleImage = "registry.k8s.io/e2e-test-images/busybox:1.36.1-1"
+
 // ErrUnserved means that the server does not offer a kind in an API version.
 var ErrUnserved = errors.New("not served")
 
@@ -57,28 +60,28 @@ func (c *Client) As(user string, groups []string) (*Client, error) {
 	return New(config)
 }
 
-// Routes holds a cluster's clients: the balancer's at evidence.Balancer, and then each member's at its number.
-type Routes []*Client
+// Clients holds a cluster's clients: the balancer's at evidence.Balancer, and then each member's at its number.
+type Clients []*Client
 
 // Connect makes a client for each way into a cluster.
-func Connect(access clusters.Access) (Routes, error) {
-	var routes Routes
+func Connect(access clusters.Access) (Clients, error) {
+	var clients Clients
 	for _, config := range append([]*rest.Config{access.API}, access.Members...) {
 		client, err := New(config)
 		if err != nil {
 			return nil, err
 		}
-		routes = append(routes, client)
+		clients = append(clients, client)
 	}
-	return routes, nil
+	return clients, nil
 }
 
 // Members leaves out the balancer.
-func (r Routes) Members() []*Client { return r[1:] }
+func (c Clients) Members() []*Client { return c[1:] }
 
 // Forget drops what the clients know of the API, which a step may have changed.
-func (r Routes) Forget() {
-	for _, client := range r {
+func (c Clients) Forget() {
+	for _, client := range c {
 		client.remember(nil)
 	}
 }

@@ -44,7 +44,7 @@ func (c *Client) Discover(ctx context.Context) (*evidence.Server, error) {
 	requests.SetLimit(8)
 	for _, o := range offers {
 		requests.Go(func() error {
-			if o.err = c.document(ctx, o.path, &o.list); o.err != nil && !Answered(o.err) {
+			if o.err = c.document(ctx, o.path, &o.list); o.err != nil && !IsResponse(o.err) {
 				return o.err
 			}
 			return nil

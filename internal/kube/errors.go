@@ -8,28 +8,29 @@ import (
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-
-	"github.com/switchback-k8s/switchback/internal/egress"
 )
 
-// Answered reports whether an error is the server's answer, and not a failure to reach it.
-func Answered(err error) bool {
+// IsResponse reports whether an error is the server's answer, and not a failure to reach it.
+func IsResponse(err error) bool {
 	var status apierrors.APIStatus
 	return errors.As(err, &status) || errors.Is(err, ErrUnserved)
 }
 
-// ErrSimulated explains a request for which Simulated is true.
+// SimulatedTarget is in the apiserver's error when it tried to reach a simulated Service, pod or node.
+const SimulatedTarget = "simulated pods and nodes take no connections"
+
+// ErrSimulated explains a request for which IsSimulated is true.
 var ErrSimulated = errors.New("a webhook for it is backed only by simulated pods: run the webhook as a host process, or use --backend kind")
 
-// Simulated reports whether a request failed only because a webhook's pods do not really run.
-func Simulated(err error) bool { return Says(err, egress.Refusal) }
+// IsSimulated reports whether a request failed only because a webhook's pods do not really run.
+func IsSimulated(err error) bool { return ErrorContains(err, SimulatedTarget) }
 
-// Passing reports whether an error says nothing about the request, so that it is worth sending again.
-func Passing(err error) bool {
+// IsTransient reports whether an error says nothing about the request, so that it is worth sending again.
+func IsTransient(err error) bool {
 	if err == nil {
 		return false
 	}
-	if !Answered(err) {
+	if !IsResponse(err) {
 		_, transport := errors.AsType[*url.Error](err)
 		return transport || strings.Contains(err.Error(), "reading response body")
 	}
@@ -42,9 +43,9 @@ func Passing(err error) bool {
 			strings.Contains(text, "not yet ready to handle request") || strings.Contains(text, "status unknown for quota"))
 }
 
-// Persist repeats a request while it fails in passing, for at most half a minute.
-func Persist(ctx context.Context, request func(context.Context) error) error {
-	return Until(ctx, 30*time.Second, request, func(err error) bool { return !Passing(err) })
+// Retry repeats a request while it fails in passing, for at most half a minute.
+func Retry(ctx context.Context, request func(context.Context) error) error {
+	return Until(ctx, 30*time.Second, request, func(err error) bool { return !IsTransient(err) })
 }
 
 // Await repeats a check until it passes. At the deadline it returns the check's last error.
@@ -77,11 +78,13 @@ func Until(ctx context.Context, deadline time.Duration, attempt func(context.Con
 	}
 }
 
-// Says reports whether an error's text contains a phrase.
-func Says(err error, phrase string) bool { return err != nil && strings.Contains(err.Error(), phrase) }
+// ErrorContains reports whether an error's text contains a phrase.
+func ErrorContains(err error, phrase string) bool {
+	return err != nil && strings.Contains(err.Error(), phrase)
+}
 
-// Words returns a server's error, less the comparison of two objects that may follow a field's reason.
-func Words(err error) string {
+// Message returns a server's error, less the comparison of two objects that may follow a field's reason.
+func Message(err error) string {
 	words := err.Error()
 	if status, ok := errors.AsType[*apierrors.StatusError](err); ok && status.ErrStatus.Details != nil {
 		for _, cause := range status.ErrStatus.Details.Causes {

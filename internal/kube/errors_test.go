@@ -13,8 +13,6 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation/field"
-
-	"github.com/switchback-k8s/switchback/internal/egress"
 )
 
 func TestErrorClasses(t *testing.T) {
@@ -36,7 +34,7 @@ func TestErrorClasses(t *testing.T) {
 		{err: forbidden("exceeded quota"), answered: true},
 		{err: internal(`no kind "DeviceClass" is registered for version "resource.k8s.io/v1alpha3"`), answered: true},
 		{err: internal("etcdserver: request is too large"), answered: true},
-		{err: internal("failed calling webhook: " + egress.Refusal), answered: true, simulated: true},
+		{err: internal("failed calling webhook: " + SimulatedTarget), answered: true, simulated: true},
 
 		{err: apierrors.NewTooManyRequests("storage is (re)initializing", 1), answered: true, passing: true},
 		{err: apierrors.NewServiceUnavailable("shutting down"), answered: true, passing: true},
@@ -51,7 +49,7 @@ func TestErrorClasses(t *testing.T) {
 		if err != nil {
 			err = fmt.Errorf("get a: %w", err)
 		}
-		if got, want := [3]bool{Answered(err), Passing(err), Simulated(err)}, [3]bool{test.answered, test.passing, test.simulated}; got != want {
+		if got, want := [3]bool{IsResponse(err), IsTransient(err), IsSimulated(err)}, [3]bool{test.answered, test.passing, test.simulated}; got != want {
 			t.Errorf("%v: answered, passing and simulated are %v, want %v", err, got, want)
 		}
 	}
@@ -94,10 +92,10 @@ func TestWordsKeepAReasonAndDropTheComparisonAfterIt(t *testing.T) {
 	invalid := apierrors.NewInvalid(schema.GroupKind{Kind: "Pod"}, "a", field.ErrorList{
 		field.Forbidden(field.NewPath("spec"), "may not change\n- old\n+ new"), field.Required(field.NewPath("image"), ""),
 	})
-	if got, want := Words(invalid), `Pod "a" is invalid: [spec: Forbidden: may not change, image: Required value]`; got != want {
+	if got, want := Message(invalid), `Pod "a" is invalid: [spec: Forbidden: may not change, image: Required value]`; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
-	if denied := apierrors.NewBadRequest("denied:\n\nby a rule"); Words(denied) != denied.Error() {
-		t.Errorf("a webhook's words become %q", Words(denied))
+	if denied := apierrors.NewBadRequest("denied:\n\nby a rule"); Message(denied) != denied.Error() {
+		t.Errorf("a webhook's words become %q", Message(denied))
 	}
 }

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/switchback-k8s/switchback/internal/suggest"
-	"github.com/switchback-k8s/switchback/internal/yamlfile"
+	"github.com/switchback-k8s/switchback/internal/base/suggest"
+	"github.com/switchback-k8s/switchback/internal/base/yamlfile"
 )
 
 // reference matches $name and ${name}. It takes $$ first, so that a name after it is no reference.

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/switchback-k8s/switchback/internal/suggest"
-	"github.com/switchback-k8s/switchback/internal/yamlfile"
+	"github.com/switchback-k8s/switchback/internal/base/suggest"
+	"github.com/switchback-k8s/switchback/internal/base/yamlfile"
 	"github.com/switchback-k8s/switchback/reports"
 )
 

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/switchback-k8s/switchback/internal/suggest"
-	"github.com/switchback-k8s/switchback/internal/yamlfile"
+	"github.com/switchback-k8s/switchback/internal/base/suggest"
+	"github.com/switchback-k8s/switchback/internal/base/yamlfile"
 )
 
 // The limits of a scenario, besides those of any file and those in max tags.

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/switchback-k8s/switchback/internal/suggest"
-	"github.com/switchback-k8s/switchback/internal/version"
-	"github.com/switchback-k8s/switchback/internal/yamlfile"
+	"github.com/switchback-k8s/switchback/internal/base/suggest"
+	"github.com/switchback-k8s/switchback/internal/base/version"
+	"github.com/switchback-k8s/switchback/internal/base/yamlfile"
 )
 
 // ParamName is the pattern of a param's name.

@@ -4,7 +4,7 @@ import (
 	"io/fs"
 	"path"
 
-	"github.com/switchback-k8s/switchback/internal/yamlfile"
+	"github.com/switchback-k8s/switchback/internal/base/yamlfile"
 )
 
 // Location is a file or a folder inside a file system. For one on disk, that is the whole disk.

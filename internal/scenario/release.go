@@ -6,8 +6,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/switchback-k8s/switchback/internal/manifest"
-	"github.com/switchback-k8s/switchback/internal/yamlfile"
+	"github.com/switchback-k8s/switchback/internal/base/yamlfile"
+	"github.com/switchback-k8s/switchback/internal/scenario/manifest"
 )
 
 // Release is one version of something that runs on the cluster. It takes one of Files, Kustomize, Helm, Rollback and Uninstall.

@@ -7,7 +7,7 @@ import (
 	"net/netip"
 	"strings"
 
-	"github.com/switchback-k8s/switchback/internal/yamlfile"
+	"github.com/switchback-k8s/switchback/internal/base/yamlfile"
 )
 
 // readSecretFile makes the path of a file absolute. The file is read only when the scenario is planned.

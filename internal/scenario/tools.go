@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/switchback-k8s/switchback/internal/yamlfile"
+	"github.com/switchback-k8s/switchback/internal/base/yamlfile"
 )
 
 // findForTool checks what a path holds, and spells it for a tool that runs in the scenario's folder. A URL is the tool's to check.

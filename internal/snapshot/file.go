@@ -16,15 +16,15 @@ import (
 	bolterrors "go.etcd.io/bbolt/errors"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/switchback-k8s/switchback/internal/wire"
-	"github.com/switchback-k8s/switchback/internal/workdir"
+	"github.com/switchback-k8s/switchback/internal/base/files"
+	"github.com/switchback-k8s/switchback/internal/kube/census"
 )
 
 // File is etcd's database: a snapshot or a member's own file, which may be packed.
 type File struct {
 	// name is the path as given, and plain that of the database itself.
 	name, plain string
-	unpacked    *workdir.Dir
+	unpacked    *files.WorkDir
 	db          *bbolt.DB
 	// Modified is when the file was last written.
 	Modified time.Time
@@ -192,7 +192,7 @@ func recordOf(revision, value []byte) (r record, sound bool) {
 		return r, false
 	}
 	r.revision, r.deleted = int64(binary.BigEndian.Uint64(revision)), len(revision) > plainLength
-	sound = wire.Each(value, func(f wire.Field) {
+	sound = census.EachProtoField(value, func(f census.ProtoField) {
 		switch f.Tag {
 		case 1:
 			r.Key = f.Bytes

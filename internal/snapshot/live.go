@@ -18,7 +18,7 @@ import (
 	"google.golang.org/grpc"
 
 	"github.com/switchback-k8s/switchback/clusters"
-	"github.com/switchback-k8s/switchback/internal/census"
+	"github.com/switchback-k8s/switchback/internal/kube/census"
 )
 
 // pageDeadline limits one request.

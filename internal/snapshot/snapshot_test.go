@@ -18,8 +18,8 @@ import (
 	"go.etcd.io/bbolt"
 	clientv3 "go.etcd.io/etcd/client/v3"
 
-	"github.com/switchback-k8s/switchback/internal/etcdtest"
 	"github.com/switchback-k8s/switchback/internal/snapshot"
+	"github.com/switchback-k8s/switchback/internal/testing/etcdtest"
 )
 
 func must[T any](value T, err error) T {

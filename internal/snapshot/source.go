@@ -9,7 +9,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/switchback-k8s/switchback/internal/census"
+	"github.com/switchback-k8s/switchback/internal/kube/census"
 )
 
 // Pair is a key and its latest value. The bytes are valid only while it is visited, and must not be changed.

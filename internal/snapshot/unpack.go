@@ -13,7 +13,7 @@ import (
 	"io/fs"
 	"os"
 
-	"github.com/switchback-k8s/switchback/internal/workdir"
+	"github.com/switchback-k8s/switchback/internal/base/files"
 )
 
 // largest is well above etcd's own advice of 8 GiB, and keeps a small archive from filling the disk.
@@ -120,7 +120,7 @@ func (f *File) found() error {
 }
 
 func (f *File) save(ctx context.Context, content io.Reader) (err error) {
-	if f.unpacked, err = workdir.New("snapshot"); err != nil {
+	if f.unpacked, err = files.NewWorkDir("snapshot"); err != nil {
 		return err
 	}
 	f.plain = f.unpacked.Join("db")

@@ -16,13 +16,12 @@ import (
 	"sigs.k8s.io/e2e-framework/support"
 
 	"github.com/switchback-k8s/switchback/clusters"
+	"github.com/switchback-k8s/switchback/internal/base/files"
 	"github.com/switchback-k8s/switchback/internal/batch"
-	"github.com/switchback-k8s/switchback/internal/catalog"
 	"github.com/switchback-k8s/switchback/internal/kube"
-	"github.com/switchback-k8s/switchback/internal/progress"
-	"github.com/switchback-k8s/switchback/internal/runner"
+	"github.com/switchback-k8s/switchback/internal/report/progress"
+	"github.com/switchback-k8s/switchback/internal/run/runner"
 	"github.com/switchback-k8s/switchback/internal/scenario"
-	"github.com/switchback-k8s/switchback/internal/workdir"
 )
 
 var errNoCluster = errors.New("there is no cluster: call Create first")
@@ -34,7 +33,7 @@ type Provider struct {
 	version, path string
 
 	cluster clusters.Cluster
-	logs    *workdir.Dir
+	logs    *files.WorkDir
 }
 
 var _ support.E2EClusterProvider = (*Provider)(nil)
@@ -79,7 +78,7 @@ func (p *Provider) Create(ctx context.Context, args ...string) (string, error) {
 // CreateWithConfig starts the cluster that a scenario begins with, and takes none of its steps.
 // A version or a path that was chosen comes before the scenario's.
 func (p *Provider) CreateWithConfig(ctx context.Context, scenarioFile string) (string, error) {
-	found, err := catalog.Find(scenarioFile, batch.Vocabulary())
+	found, err := scenario.Find(scenarioFile, batch.Vocabulary())
 	if err != nil {
 		return "", err
 	}
@@ -95,7 +94,7 @@ func (p *Provider) create(ctx context.Context, sc *scenario.Scenario) (string, e
 	if err != nil {
 		return "", err
 	}
-	if p.logs, err = workdir.New("logs"); err != nil {
+	if p.logs, err = files.NewWorkDir("logs"); err != nil {
 		return "", err
 	}
 	spec.LogDir = p.logs.Join("logs")

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/switchback-k8s/switchback/internal/base/yamlfile"
 	"github.com/switchback-k8s/switchback/internal/scenario"
-	"github.com/switchback-k8s/switchback/internal/yamlfile"
 )
 
 const referenceHead = `<!-- Generated from the types in internal/scenario by "make generate". Do not edit. -->

@@ -1,0 +1,78 @@
+// Package egress stands between an apiserver and the cluster network, which the local backend does not have.
+// Without it, an apiserver would dial the addresses of Services and nodes on the host's real network.
+package egress
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"time"
+
+	"github.com/switchback-k8s/switchback/internal/kube"
+)
+
+// ErrSimulated is a Route's answer for a target that a real cluster would have reached.
+var ErrSimulated = errors.New(kube.SimulatedTarget)
+
+// Route returns the address on this host that stands for a host:port in the cluster, or says why there is none.
+type Route func(ctx context.Context, target string) (string, error)
+
+// Gate is an HTTP CONNECT proxy on an abstract Unix socket. It dials only the addresses that its Route gives.
+type Gate struct {
+	route  Route
+	socket string
+	server *http.Server
+}
+
+// Open starts a gate.
+func Open(route Route) (*Gate, error) {
+	g := &Gate{route: route, socket: "@switchback-egress-" + rand.Text()}
+	listener, err := net.ListenUnix("unix", &net.UnixAddr{Name: g.socket, Net: "unix"})
+	if err != nil {
+		return nil, fmt.Errorf("open the egress socket: %w", err)
+	}
+	g.server = &http.Server{Handler: http.HandlerFunc(g.connect), ReadHeaderTimeout: time.Minute}
+	go func() { _ = g.server.Serve(listener) }() // It ends with Close.
+	return g, nil
+}
+
+// Config is the apiserver's --egress-selector-config-file. Unless it is sealed, webhooks given by URL are dialled directly.
+func (g *Gate) Config(sealed bool) []byte {
+	config := []byte("apiVersion: apiserver.k8s.io/v1beta1\nkind: EgressSelectorConfiguration\negressSelections:\n")
+	const selection = "- {name: %s, connection: {proxyProtocol: HTTPConnect, transport: {uds: {udsName: %q}}}}\n"
+	if sealed {
+		config = fmt.Appendf(config, selection, "controlplane", g.socket)
+	}
+	return fmt.Appendf(config, selection, "cluster", g.socket)
+}
+
+// Close stops the gate.
+func (g *Gate) Close() error { return g.server.Close() }
+
+func (g *Gate) connect(w http.ResponseWriter, request *http.Request) {
+	var upstream net.Conn
+	address, refusal := g.route(request.Context(), request.URL.Host)
+	if refusal == nil {
+		if upstream, refusal = new(net.Dialer).DialContext(request.Context(), "tcp", address); refusal == nil {
+			defer upstream.Close()
+		}
+	}
+	conn, buffered, err := http.NewResponseController(w).Hijack()
+	if err != nil {
+		return
+	}
+	defer conn.Close()
+	if refusal != nil {
+		// The status line is all that the apiserver quotes.
+		_, _ = fmt.Fprintf(conn, "HTTP/1.1 503 %v\r\nContent-Length: 0\r\n\r\n", refusal)
+		return
+	}
+	_, _ = io.WriteString(conn, "HTTP/1.1 200 OK\r\n\r\n")
+	// Either side's end, however it comes, ends both.
+	go func() { _, _ = io.Copy(upstream, buffered); _ = upstream.Close() }()
+	_, _ = io.Copy(conn, upstream)
+}

@@ -1,0 +1,107 @@
+package simulator
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/switchback-k8s/switchback/internal/kube/placement"
+)
+
+// syncPod takes a pod one stage further: it starts at once, a Job's pod then succeeds, and a deleted pod stops at once.
+func (s *Simulator) syncPod(ctx context.Context, pod *corev1.Pod) error {
+	m, on := s.machine(pod.Spec.NodeName)
+	if !on {
+		return nil
+	}
+	finished := pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed
+	owner := metav1.GetControllerOf(pod)
+	switch {
+	case pod.DeletionTimestamp != nil && finished:
+		options := metav1.DeleteOptions{GracePeriodSeconds: new(int64(0)), Preconditions: metav1.NewUIDPreconditions(string(pod.UID))}
+		return s.client.CoreV1().Pods(pod.Namespace).Delete(ctx, pod.Name, options)
+	case finished:
+		return nil
+	case pod.DeletionTimestamp != nil:
+		return s.report(ctx, pod, m, corev1.PodFailed)
+	case pod.Status.Phase != corev1.PodRunning:
+		return s.report(ctx, pod, m, corev1.PodRunning)
+	case owner != nil && owner.Kind == "Job":
+		return s.report(ctx, pod, m, corev1.PodSucceeded)
+	case holds(pod, corev1.PodReady) != gatesOpen(pod):
+		return s.report(ctx, pod, m, corev1.PodRunning)
+	}
+	return nil
+}
+
+// report patches the status, since an update would drop the fields of releases newer than our client.
+func (s *Simulator) report(ctx context.Context, pod *corev1.Pod, m machine, phase corev1.PodPhase) error {
+	now, running := metav1.Now(), phase == corev1.PodRunning
+	status := corev1.PodStatus{Phase: phase, HostIP: cmp.Or(pod.Status.HostIP, m.address)}
+	if pod.Status.PodIP == "" {
+		status.PodIP, status.StartTime = s.podAddress(pod, m), &now
+		status.PodIPs = []corev1.PodIP{{IP: status.PodIP}}
+	}
+	condition := func(kind corev1.PodConditionType, holds bool) corev1.PodCondition {
+		c := corev1.PodCondition{Type: kind, Status: corev1.ConditionFalse, LastTransitionTime: now}
+		if holds {
+			c.Status = corev1.ConditionTrue
+		}
+		return c
+	}
+	status.Conditions = []corev1.PodCondition{
+		condition(corev1.PodInitialized, true),
+		condition(corev1.ContainersReady, running),
+		condition(corev1.PodReady, running && gatesOpen(pod)),
+	}
+	for _, container := range pod.Spec.InitContainers {
+		sidecar := container.RestartPolicy != nil
+		status.InitContainerStatuses = append(status.InitContainerStatuses, containerStatus(container, running && sidecar, false, now))
+	}
+	for _, container := range pod.Spec.Containers {
+		status.ContainerStatuses = append(status.ContainerStatuses, containerStatus(container, running, phase == corev1.PodFailed, now))
+	}
+
+	patch, err := json.Marshal(map[string]any{"metadata": map[string]string{"resourceVersion": pod.ResourceVersion}, "status": status})
+	if err != nil {
+		return err
+	}
+	_, err = s.client.CoreV1().Pods(pod.Namespace).Patch(ctx, pod.Name, types.StrategicMergePatchType, patch, metav1.PatchOptions{}, "status")
+	return err
+}
+
+func containerStatus(container corev1.Container, running, killed bool, now metav1.Time) corev1.ContainerStatus {
+	status := corev1.ContainerStatus{Name: container.Name, Image: container.Image, Ready: running, Started: &running}
+	switch {
+	case running:
+		status.State.Running = &corev1.ContainerStateRunning{StartedAt: now}
+	case killed:
+		status.State.Terminated = &corev1.ContainerStateTerminated{ExitCode: 143, Reason: "Error", StartedAt: now, FinishedAt: now}
+	default:
+		status.State.Terminated = &corev1.ContainerStateTerminated{Reason: "Completed", StartedAt: now, FinishedAt: now}
+	}
+	return status
+}
+
+func (s *Simulator) podAddress(pod *corev1.Pod, m machine) string {
+	if pod.Spec.HostNetwork {
+		return m.address
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.lastPod++
+	return address(128, s.lastPod)
+}
+
+func holds(pod *corev1.Pod, kind corev1.PodConditionType) bool {
+	return placement.Condition(pod, kind).Status == corev1.ConditionTrue
+}
+
+func gatesOpen(pod *corev1.Pod) bool {
+	return !slices.ContainsFunc(pod.Spec.ReadinessGates, func(gate corev1.PodReadinessGate) bool { return !holds(pod, gate.ConditionType) })
+}

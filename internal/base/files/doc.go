@@ -1,0 +1,2 @@
+// Package files writes files atomically, and keeps private working folders.
+package files

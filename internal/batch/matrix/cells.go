@@ -1,0 +1,144 @@
+package matrix
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/switchback-k8s/switchback/internal/base/suggest"
+	"github.com/switchback-k8s/switchback/internal/base/version"
+	"github.com/switchback-k8s/switchback/internal/run/runner"
+	"github.com/switchback-k8s/switchback/internal/scenario"
+	"github.com/switchback-k8s/switchback/reports"
+)
+
+// familyLabel marks the shipped scenarios that a matrix runs unless others are named.
+const familyLabel = "family"
+
+// maxCells is far beyond what a night can run.
+const maxCells = 10_000
+
+// Entry is a cell to run, with its scenario loaded.
+type Entry struct {
+	reports.LockedCell
+	Loaded *scenario.Scenario
+}
+
+// Expand lists the cells of a definition, each once. Mistakes are *runner.UsageError; other errors come from stable.
+func (d *Definition) Expand(o scenario.Options, stable func() (version.Version, error)) ([]Entry, error) {
+	var entries []Entry
+	files := map[reports.Key]string{}
+	for _, g := range d.groups() {
+		pairs, err := g.pairs(stable)
+		if err != nil {
+			return nil, err
+		}
+		for _, pair := range pairs {
+			scenarios, err := g.load(pair, o)
+			if err != nil {
+				return nil, &runner.UsageError{Err: err}
+			}
+			ofPair := g.entries(pair, scenarios)
+			for _, entry := range ofPair {
+				if file, seen := files[entry.Key]; !seen {
+					files[entry.Key], entries = entry.File, append(entries, entry)
+				} else if file != entry.File {
+					return nil, g.mistake(fmt.Errorf("two different scenarios are named %q: rename one", entry.Scenario))
+				}
+			}
+			if max(len(entries), len(ofPair)*len(pairs)) > maxCells {
+				return nil, g.mistake(fmt.Errorf("the matrix is beyond the limit of %d cells", maxCells))
+			}
+		}
+	}
+	return entries, nil
+}
+
+func (g Group) mistake(err error) error {
+	if err == nil {
+		return nil
+	}
+	if g.where != "" {
+		err = fmt.Errorf("%s: %w", g.where, err)
+	}
+	return &runner.UsageError{Err: err}
+}
+
+func (g Group) entries(pair Pair, scenarios []*scenario.Scenario) []Entry {
+	var entries []Entry
+	for _, sc := range scenarios {
+		backends := g.Backends
+		if backends == nil {
+			backends = []string{sc.DefaultBackend()}
+		}
+		for _, backend := range backends {
+			cell := reports.LockedCell{
+				Key:           reports.Key{Scenario: sc.Name, Variant: sc.Origin.Variant, Backend: backend, From: pair.From, To: pair.To},
+				RollbackCheck: g.RollbackCheck != nil && *g.RollbackCheck,
+			}
+			if sc.Origin.Dir != "" {
+				cell.File = below(".", sc.Origin.Reference)
+			}
+			entries = append(entries, Entry{cell, sc})
+		}
+	}
+	return entries
+}
+
+func (g Group) load(pair Pair, o scenario.Options) (scenarios []*scenario.Scenario, err error) {
+	names := g.Scenarios
+	if names == nil {
+		if names, err = families(); err != nil {
+			return nil, err
+		}
+	}
+	if scenarios, err = load(names, pair, o); err != nil {
+		return nil, err
+	}
+	var variants []string
+	narrowed := map[string]bool{}
+	for _, sc := range scenarios {
+		if variant := sc.Origin.Variant; variant != "" {
+			variants, narrowed[sc.Name] = append(variants, variant), narrowed[sc.Name] || slices.Contains(g.Variants, variant)
+		}
+	}
+	for _, wanted := range g.Variants {
+		if !slices.Contains(variants, wanted) {
+			return nil, g.mistake(fmt.Errorf("no scenario has a variant %q%s", wanted, suggest.Try(wanted, variants)))
+		}
+	}
+	return slices.DeleteFunc(scenarios, func(sc *scenario.Scenario) bool {
+		return narrowed[sc.Name] && !slices.Contains(g.Variants, sc.Origin.Variant)
+	}), nil
+}
+
+// families names the shipped scenarios that belong to a family.
+func families() ([]string, error) {
+	shipped, err := scenario.Shipped(scenario.Options{})
+	if err != nil {
+		return nil, err
+	}
+	var names []string
+	for _, sc := range shipped {
+		if sc.Labels[familyLabel] != "" {
+			names = append(names, sc.Name)
+		}
+	}
+	return slices.Compact(names), nil
+}
+
+// load sets the params from and to. A scenario that lacks either is an error, because its cells would not be about their versions.
+func load(names []string, pair Pair, o scenario.Options) ([]*scenario.Scenario, error) {
+	o.Set = map[string]string{"from": pair.From, "to": pair.To}
+	scenarios, err := scenario.FindAll(names, o)
+	if err != nil {
+		return nil, err
+	}
+	for _, sc := range scenarios {
+		for _, name := range []string{"from", "to"} {
+			if _, declared := sc.Params[name]; !declared {
+				return nil, fmt.Errorf("scenario %s has no param %q, which a matrix sets: declare it, or leave the scenario out", sc.Name, name)
+			}
+		}
+	}
+	return scenarios, nil
+}

@@ -1,0 +1,168 @@
+// Package matrix lays scenarios out over pairs of versions, and keeps the support matrix as their runs end.
+package matrix
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/switchback-k8s/switchback/internal/base/version"
+	"github.com/switchback-k8s/switchback/internal/base/yamlfile"
+	"github.com/switchback-k8s/switchback/internal/scenario"
+	"github.com/switchback-k8s/switchback/reports"
+)
+
+// Definition is a matrix file.
+type Definition struct {
+	APIVersion string `json:"apiVersion" format:"apiVersion"`
+	Kind       string `json:"kind" format:"kind"`
+	Title      string `json:"title,omitempty"`
+	Group
+	// Include holds further groups. Each takes from the first what it leaves out.
+	Include []Group `json:"include,omitempty"`
+}
+
+// Group is every combination of some pairs of versions, scenarios and backends.
+type Group struct {
+	// Versions are oldest first.
+	Versions []string `json:"versions,omitempty" format:"version"`
+	// Last keeps so many of the newest Versions. Without those, it stands for so many minors, up to the stable one.
+	Last int `json:"last,omitempty" max:"100"`
+	// Skip adds the pairs that leave out up to so many of the versions between them.
+	Skip *int `json:"skip,omitempty"`
+	// Pairs are further ones.
+	Pairs []Pair `json:"pairs,omitempty"`
+	// Scenarios are names, files or folders. The default is the shipped ones that have a family.
+	Scenarios []string `json:"scenarios,omitempty" format:"scenario"`
+	// Variants narrows the scenarios that have any of these.
+	Variants []string `json:"variants,omitempty"`
+	// Backends each run every scenario. The default is the one that suits each.
+	Backends      []string `json:"backends,omitempty" format:"backend"`
+	RollbackCheck *bool    `json:"rollbackCheck,omitempty"`
+
+	// where is what messages call the group.
+	where string
+}
+
+// Read opens a matrix file or a lock, and returns whichever it is.
+func Read(path string) (*Definition, *reports.Lock, error) {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return nil, nil, fmt.Errorf("%s is a folder: name a matrix file or a lock", path)
+	}
+	data, err := yamlfile.ReadFile(path)
+	if err != nil {
+		return nil, nil, fmt.Errorf("read matrix %s: %w", path, err)
+	}
+	documents, err := yamlfile.Parse(path, data)
+	switch {
+	case err != nil:
+		return nil, nil, err
+	case len(documents) != 1:
+		return nil, nil, fmt.Errorf("%s holds %d documents: a matrix file is one, with %q and %q", path, len(documents), "apiVersion: "+reports.APIVersion, "kind: Matrix")
+	case documents[0].Get("kind").String() == lockKind:
+		lock, err := reports.ReadLock(path)
+		return nil, lock, err
+	case documents[0].Get("kind").String() == "Scenario":
+		return nil, nil, fmt.Errorf("%s is a scenario, not a matrix file: give it as --scenarios, with --versions", path)
+	case documents[0].Get("cells") != nil:
+		return nil, nil, fmt.Errorf("%s holds what a matrix found, not what to run: give it as --baseline, or go on with it by --resume", path)
+	}
+	definition := &Definition{}
+	decoder := yamlfile.Decoder{Formats: formats(filepath.Dir(path))}
+	decoder.Check = func(target any, node *yamlfile.Node) {
+		if group, ok := target.(*Group); ok {
+			group.check(node, &decoder.Mistakes)
+		}
+	}
+	decoder.Decode(documents[0], definition)
+	return definition, nil, decoder.Mistakes.Err()
+}
+
+func formats(dir string) map[string]func(*yamlfile.Node) (any, error) {
+	return map[string]func(*yamlfile.Node) (any, error){
+		"apiVersion": yamlfile.OneOf("apiVersion", []string{reports.APIVersion}),
+		"kind":       yamlfile.OneOf("kind", []string{"Matrix"}),
+		"backend":    yamlfile.OneOf("backend", []string{"local", "kind"}),
+		"version": func(node *yamlfile.Node) (any, error) {
+			spec, err := version.ParseKubernetes(node.Text)
+			if spec.Folder != "" {
+				return below(dir, spec.Folder), nil
+			}
+			return spec.String(), err
+		},
+		"scenario": func(node *yamlfile.Node) (any, error) {
+			if scenario.IsShipped(node.Text) {
+				return node.Text, nil
+			}
+			path := below(dir, node.Text)
+			if _, err := os.Stat(path); err != nil || node.Text == "" {
+				return nil, fmt.Errorf("%s is no shipped scenario, and there is no file or folder %s%s", node.Describe(), path, scenario.TryShipped(node.Text))
+			}
+			return path, nil
+		},
+	}
+}
+
+// below spells a path that is relative to a folder, so that it reads as a path and not as a name.
+func below(dir, name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	path := filepath.Join(dir, name)
+	if filepath.IsAbs(path) || strings.HasPrefix(path, "../") {
+		return path
+	}
+	return "./" + path
+}
+
+func (g *Group) check(node *yamlfile.Node, mistakes *yamlfile.Mistakes) {
+	g.where = node.Position.String()
+	if node.Get("versions").Given() && !slices.Contains(g.Versions, "") {
+		_, err := Pairs(g.Versions, 0)
+		mistakes.Add(node.Locate("versions"), err)
+	}
+	if g.Last == 1 {
+		mistakes.Addf(node.Locate("last"), "last is 1, but a pair takes two versions: give 2 or more")
+	}
+	if g.Skip != nil && *g.Skip < 0 {
+		mistakes.Addf(node.Locate("skip"), "skip is %d: give 0 or more", *g.Skip)
+	}
+	for _, key := range []string{"scenarios", "variants", "backends"} {
+		if list := node.Get(key); list.Given() && list.Kind == yamlfile.List && len(list.Items) == 0 {
+			mistakes.Addf(node.Locate(key), "%s is empty: fill it in, or remove it for the default", key)
+		}
+	}
+}
+
+// groups returns them all, each complete.
+func (d *Definition) groups() []Group {
+	first, all := d.Group, []Group{d.Group}
+	for _, g := range d.Include {
+		if g.Versions == nil && g.Pairs == nil {
+			if g.Versions = first.Versions; g.Last == 0 {
+				g.Last, g.Pairs = first.Last, first.Pairs
+			}
+		}
+		if g.Scenarios == nil {
+			if g.Scenarios = first.Scenarios; g.Variants == nil {
+				g.Variants = first.Variants
+			}
+		}
+		if g.Backends == nil {
+			g.Backends = first.Backends
+		}
+		if g.Skip == nil {
+			g.Skip = first.Skip
+		}
+		if g.RollbackCheck == nil {
+			g.RollbackCheck = first.RollbackCheck
+		}
+		all = append(all, g)
+	}
+	if len(d.Include) > 0 && first.Versions == nil && first.Last == 0 && first.Pairs == nil {
+		return all[1:]
+	}
+	return all
+}

@@ -1,0 +1,161 @@
+package matrix
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/switchback-k8s/switchback/internal/backend/binaries"
+	"github.com/switchback-k8s/switchback/internal/report/compare"
+	"github.com/switchback-k8s/switchback/internal/report/publish"
+	"github.com/switchback-k8s/switchback/internal/scenario/plan"
+	"github.com/switchback-k8s/switchback/reports"
+)
+
+// Ledger keeps a matrix's files up to date, so that they are whole and true whenever the runs stop.
+// It is not safe for concurrent use.
+type Ledger struct {
+	Matrix reports.Matrix
+	// Baseline, if set, is what the cells are compared with.
+	Baseline *reports.Matrix
+
+	dir string
+	// results holds those of the cells that ran, by their numbers.
+	results map[int]*reports.Result
+}
+
+// Planned is what is known of a cell before it runs.
+type Planned struct {
+	Plan *plan.Plan
+	// Inputs is the fingerprint of its recipe.
+	Inputs string
+}
+
+// NewLedger starts a matrix in which nothing has run, to be kept in the folder dir. Its cells are those of the lock.
+func NewLedger(dir string, started time.Time, lock *reports.Lock, cells []Planned, shard reports.Shard) *Ledger {
+	l := &Ledger{dir: dir, results: map[int]*reports.Result{}, Matrix: reports.Matrix{
+		APIVersion: reports.APIVersion, Kind: "Matrix", Title: lock.Title, Started: started.UTC(), Lock: lock.Digest(), Pins: lock.Pins, Shard: shard,
+	}}
+	costs := make([]int, len(cells))
+	for i, planned := range cells {
+		p := planned.Plan
+		costs[i] = cost(p, lock.Cells[i].Backend)
+		l.Matrix.Cells = append(l.Matrix.Cells, reports.Cell{
+			Key: lock.Cells[i].Key, Family: p.Scenario.Labels[familyLabel], Versions: p.Versions(), Inputs: planned.Inputs,
+			Verdict: reports.Inconclusive, Reason: "not run", Rollback: reports.Unknown, Findings: []reports.BriefFinding{},
+			WithinSkew: p.WithinSkew, UpstreamSupported: p.UpstreamSupported,
+		})
+	}
+	if shard.Count > 0 {
+		for i, index := range deal(costs, shard.Count) {
+			if l.Matrix.Cells[i].Shard = index; index != shard.Index {
+				l.Matrix.Cells[i].Reason = fmt.Sprintf("not run: it belongs to shard %d of %d", index, shard.Count)
+			}
+		}
+	}
+	return l
+}
+
+// Resume takes over the answers of an earlier matrix in the folder, where the binaries and inputs are the same.
+// A run that was cut short was no night of its own, so it leaves no trace in the history.
+func (l *Ledger) Resume(earlier *reports.Matrix) {
+	for i := range l.Matrix.Cells {
+		cell := &l.Matrix.Cells[i]
+		at := slices.IndexFunc(earlier.Cells, func(old reports.Cell) bool { return old.Key == cell.Key })
+		if at < 0 {
+			continue
+		}
+		old := earlier.Cells[at]
+		cell.History = old.History
+		if !l.Matrix.Owns(*cell) || !old.Conclusive || old.Inputs != cell.Inputs || !slices.Equal(old.Versions, cell.Versions) {
+			continue
+		}
+		// An answer whose run is gone is asked for again.
+		if result, err := resultOf(l.dir, old); err == nil && binaries.Satisfies(result.Run, l.Matrix.Pins) {
+			l.fill(i, result, old.Folder)
+			l.Matrix.Started = earlier.Started
+		}
+	}
+}
+
+func resultOf(dir string, cell reports.Cell) (*reports.Result, error) {
+	if !filepath.IsLocal(cell.Folder) {
+		return nil, fmt.Errorf("its folder %q is not inside the matrix's", cell.Folder)
+	}
+	return reports.ReadResult(filepath.Join(dir, cell.Folder, "result.json"))
+}
+
+// Pending lists the numbers of the cells that are still to run. Cells count from 0.
+func (l *Ledger) Pending() []int {
+	return slices.DeleteFunc(upTo(len(l.Matrix.Cells)), func(i int) bool { return l.results[i] != nil || !l.Matrix.Owns(l.Matrix.Cells[i]) })
+}
+
+// Record fills a cell with the result of the run in runDir, and saves the matrix.
+func (l *Ledger) Record(number int, r *reports.Result, runDir string) error {
+	folder, err := Relative(l.dir, runDir)
+	if err != nil {
+		return fmt.Errorf("place %s in the matrix: %w", runDir, err)
+	}
+	l.fill(number, r, folder)
+	return l.Save()
+}
+
+func (l *Ledger) fill(number int, r *reports.Result, folder string) {
+	cell := &l.Matrix.Cells[number]
+	cell.Versions, cell.Simulated, cell.Command, cell.Folder = r.Versions, r.Simulated, r.Command, folder
+	cell.Started, cell.Seconds, cell.Findings = r.Started, r.Seconds, compare.Brief(r.Findings)
+	cell.Verdict, cell.Conclusive, cell.Reason, cell.Rollback = r.Verdict, r.Conclusive, reason(r), r.Rollback.Possible
+	cell.Binaries = compare.Digest(r.Binaries)
+	cell.Flaky, l.results[number] = compare.Flaky(cell), r
+}
+
+// Save writes all the matrix's files.
+func (l *Ledger) Save() error {
+	if l.Baseline != nil {
+		l.Matrix.Baseline = new(compare.Matrices(l.Baseline, &l.Matrix))
+	}
+	var results []*reports.Result
+	for i := range l.Matrix.Cells {
+		if r := l.results[i]; r != nil {
+			results = append(results, r)
+		}
+	}
+	return publish.Matrix(l.dir, &l.Matrix, results)
+}
+
+// Relative spells the path from one folder to another, with forward slashes.
+func Relative(base, target string) (string, error) {
+	base, err := filepath.Abs(base)
+	if err != nil {
+		return "", err
+	}
+	if target, err = filepath.Abs(target); err != nil {
+		return "", err
+	}
+	path, err := filepath.Rel(base, target)
+	return filepath.ToSlash(path), err
+}
+
+func reason(r *reports.Result) string {
+	switch {
+	case r.Conclusive:
+		return ""
+	case r.Interrupted:
+		return "the run was interrupted"
+	case r.Failure != "":
+		headline, _, _ := strings.Cut(r.Failure, "\n")
+		return "the environment failed: " + headline
+	}
+	var rules []string
+	for _, check := range r.Checks {
+		if check.Status == reports.Unchecked {
+			rules = append(rules, check.Rule)
+		}
+	}
+	if len(rules) == 0 {
+		return "the path was cut short"
+	}
+	return "evidence was missing for " + strings.Join(rules, ", ")
+}

@@ -1,0 +1,163 @@
+package matrix
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"pgregory.net/rapid"
+
+	"github.com/switchback-k8s/switchback/clusters"
+	"github.com/switchback-k8s/switchback/internal/base/files"
+	"github.com/switchback-k8s/switchback/internal/scenario"
+	"github.com/switchback-k8s/switchback/internal/scenario/plan"
+	"github.com/switchback-k8s/switchback/reports"
+)
+
+var tonight = time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC)
+
+// newTestLedger has cells named s0, s1 and so on.
+func newTestLedger(dir string, count int, shard reports.Shard, inputs string) *Ledger {
+	lock := &reports.Lock{Pins: []reports.Pin{{Project: "kubernetes", Asked: "1.33", Version: "1.33.4", Source: "conda"}}}
+	var cells []Planned
+	for i := range count {
+		lock.Cells = append(lock.Cells, reports.LockedCell{Key: reports.Key{Scenario: fmt.Sprint("s", i), Backend: "local", From: "1.33", To: "1.34"}})
+		p := &plan.Plan{Scenario: &scenario.Scenario{}, Spec: clusters.Spec{Release: clusters.Release{Version: "1.33.4"}}, Steps: make([]plan.Step, 1+i%3)}
+		cells = append(cells, Planned{p, inputs})
+	}
+	return NewLedger(dir, tonight, lock, cells, shard)
+}
+
+func answer(t *testing.T, l *Ledger, number int, verdict reports.Verdict) {
+	t.Helper()
+	r := &reports.Result{
+		APIVersion: reports.APIVersion, Kind: "Result", Verdict: verdict, Conclusive: verdict != reports.Inconclusive,
+		Run: reports.Run{Started: tonight, Versions: []string{"1.33.4"}},
+	}
+	dir := filepath.Join(l.dir, fmt.Sprint("s", number), "run")
+	if err := files.WriteJSON(filepath.Join(dir, "result.json"), r); err != nil {
+		t.Fatal(err)
+	}
+	if err := l.Record(number, r, dir); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestOnlyAnswersToTheSameQuestionAreResumed(t *testing.T) {
+	dir := t.TempDir()
+	first := newTestLedger(dir, 4, reports.Shard{}, "same")
+	for number, verdict := range []reports.Verdict{reports.Fail, reports.Inconclusive, reports.Pass} {
+		answer(t, first, number, verdict)
+	}
+	if page, err := os.ReadFile(filepath.Join(dir, "matrix.md")); err != nil || !strings.Contains(string(page), "| s3 (local) | not run |") {
+		t.Errorf("matrix.md holds %s (%v)", page, err)
+	}
+	if err := os.RemoveAll(filepath.Join(dir, "s2")); err != nil {
+		t.Fatal(err)
+	}
+	earlier, err := reports.ReadMatrix(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for inputs, want := range map[string][]int{"same": {1, 2, 3}, "edited": {0, 1, 2, 3}} {
+		next := newTestLedger(dir, 4, reports.Shard{}, inputs)
+		if next.Resume(earlier); !slices.Equal(next.Pending(), want) {
+			t.Errorf("with the %s inputs, %v are pending, want %v", inputs, next.Pending(), want)
+		}
+	}
+}
+
+func TestShardsAreEvenInCountAndCost(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		costs, count := rapid.SliceOfN(rapid.IntRange(1, 500), 1, 60).Draw(t, "costs"), rapid.IntRange(1, 9).Draw(t, "count")
+		dealt := deal(costs, count)
+		sizes, loads := make([]int, count), make([]int, count)
+		for cell, shard := range dealt {
+			sizes[shard-1], loads[shard-1] = sizes[shard-1]+1, loads[shard-1]+costs[cell]
+		}
+		if slices.Max(sizes)-slices.Min(sizes) > 1 || slices.Max(loads)-slices.Min(loads) > slices.Max(costs) || !slices.Equal(dealt, deal(costs, count)) {
+			t.Fatalf("dealt %v: sizes %v, loads %v", dealt, sizes, loads)
+		}
+	})
+}
+
+func TestJoinedShardsEqualTheWholeInAnyOrder(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		verdicts := rapid.SliceOfN(rapid.SampledFrom([]reports.Verdict{reports.Pass, reports.Warn, reports.Fail}), 1, 20).Draw(t, "verdicts")
+		count := rapid.IntRange(1, 6).Draw(t, "count")
+		var parts []Part
+		for _, index := range rapid.Permutation(upTo(count)).Draw(t, "order")[:rapid.IntRange(1, count).Draw(t, "present")] {
+			l := newTestLedger("", len(verdicts), reports.Shard{Index: index + 1, Count: count}, "")
+			for _, number := range l.Pending() {
+				l.fill(number, &reports.Result{Run: reports.Run{Started: tonight}, Verdict: verdicts[number], Conclusive: true}, "run")
+			}
+			parts = append(parts, Part{Matrix: &l.Matrix})
+		}
+		m, err := Join(parts)
+		if err != nil || len(m.MissingShards) != count-len(parts) {
+			t.Fatalf("%+v, %v", m, err)
+		}
+		for i, cell := range m.Cells {
+			if missing := slices.Contains(m.MissingShards, cell.Shard); missing && (cell.Conclusive || !strings.Contains(cell.Reason, "is missing")) || !missing && cell.Verdict != verdicts[i] {
+				t.Fatalf("cell %d is %+v", i, cell)
+			}
+		}
+	})
+}
+
+func TestShardsOfDifferentMatricesAreRefused(t *testing.T) {
+	for want, change := range map[string]func(*reports.Matrix){
+		"kubernetes 1.33 is 1.33.4 from conda in one, and 1.33.5 from conda": func(m *reports.Matrix) { m.Pins[0].Version = "1.33.5" },
+		"their locks differ in their cells":                                  func(m *reports.Matrix) { m.Lock = "other" },
+		"one is shard 1/2, and the other 2/3":                                func(m *reports.Matrix) { m.Shard.Count = 3 },
+		"the files of s1 differ":                                             func(m *reports.Matrix) { m.Cells[1].Inputs = "edited" },
+		"a and b are both shard 1/2":                                         func(m *reports.Matrix) { m.Shard.Index = 1 },
+	} {
+		a, b := newTestLedger("", 3, reports.Shard{Index: 1, Count: 2}, ""), newTestLedger("", 3, reports.Shard{Index: 2, Count: 2}, "")
+		change(&b.Matrix)
+		if _, err := Join([]Part{{"a", &a.Matrix}, {"b", &b.Matrix}}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
+func TestMergeCopiesOnlyWhatLiesOutsideAndOverwritesNothing(t *testing.T) {
+	site := t.TempDir()
+	dirs := []string{filepath.Join(site, "inside"), t.TempDir()}
+	for i, dir := range dirs {
+		l := newTestLedger(dir, 2, reports.Shard{Index: i + 1, Count: 2}, "")
+		answer(t, l, l.Pending()[0], reports.Pass)
+	}
+	if err := os.MkdirAll(filepath.Join(site, "s0", "run"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	merge := func(change func(*reports.Matrix)) (*Ledger, error) {
+		parts, passedOver, err := FindParts([]string{site, dirs[1], filepath.Join(site, "never-made")})
+		if err != nil || len(passedOver) != 1 {
+			t.Fatal(passedOver, err)
+		}
+		m, err := Join(parts)
+		if err != nil {
+			t.Fatal(err)
+		}
+		change(m)
+		return Merge(m, parts, site)
+	}
+	for range 2 {
+		l, err := merge(func(*reports.Matrix) {})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if diff := cmp.Diff([]string{"s0/run_2", "inside/s1/run"}, []string{l.Matrix.Cells[0].Folder, l.Matrix.Cells[1].Folder}); diff != "" {
+			t.Error(diff)
+		}
+	}
+	if l, err := merge(func(m *reports.Matrix) { m.Cells[0].Folder = "../elsewhere" }); err != nil || l.Matrix.Cells[0].Conclusive || !l.Matrix.Cells[1].Conclusive {
+		t.Errorf("a run that is not in its shard gave %+v, %v", l, err)
+	}
+}

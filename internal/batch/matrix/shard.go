@@ -1,0 +1,59 @@
+package matrix
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/switchback-k8s/switchback/internal/scenario/plan"
+	"github.com/switchback-k8s/switchback/reports"
+)
+
+// ParseShard reads I/N.
+func ParseShard(text string) (reports.Shard, error) {
+	before, after, _ := strings.Cut(text, "/")
+	index, indexErr := strconv.Atoi(before)
+	count, countErr := strconv.Atoi(after)
+	if indexErr != nil || countErr != nil || index < 1 || index > count || count > maxCells {
+		return reports.Shard{}, fmt.Errorf("%q is no shard: write I/N, with I from 1 to N, such as 1/3", text)
+	}
+	return reports.Shard{Index: index, Count: count}, nil
+}
+
+// cost estimates a cell's time by the processes that it starts. On kind, each takes about ten times as long.
+func cost(p *plan.Plan, backend string) int {
+	starts := len(p.Steps[0].After.Instances)
+	for _, step := range p.Steps {
+		starts += 1 + len(step.Changes)
+	}
+	if backend == "kind" {
+		return 10 * starts
+	}
+	return starts
+}
+
+// deal gives each cell a shard, from 1. Shards differ by at most one cell: in each round every shard gets one,
+// and the costliest goes to the shard that has the least to do.
+func deal(costs []int, count int) []int {
+	cells, shards := upTo(len(costs)), upTo(count)
+	slices.SortStableFunc(cells, func(a, b int) int { return costs[b] - costs[a] })
+	dealt, load := make([]int, len(costs)), make([]int, count)
+	for round := range slices.Chunk(cells, count) {
+		slices.SortFunc(shards, func(a, b int) int { return cmp.Or(load[a]-load[b], a-b) })
+		for i, cell := range round {
+			dealt[cell] = shards[i] + 1
+			load[shards[i]] += costs[cell]
+		}
+	}
+	return dealt
+}
+
+func upTo(n int) []int {
+	numbers := make([]int, n)
+	for i := range numbers {
+		numbers[i] = i
+	}
+	return numbers
+}

@@ -1,0 +1,160 @@
+package doctor
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/switchback-k8s/switchback/internal/backend/kind/engine"
+)
+
+// State is how a check came out.
+type State string
+
+// A backend runs in spite of warnings, and not at all with a problem.
+const (
+	OK      State = "ok"
+	Warning State = "warning"
+	Problem State = "problem"
+)
+
+// Check is one thing that a backend needs.
+type Check struct {
+	State State
+	// Found says what the host has, and Remedy what to do unless the state is OK.
+	Found, Remedy string
+}
+
+const gibibyte = 1 << 30
+
+// Runs reports whether none of the checks is a problem.
+func Runs(checks []Check) bool {
+	return !slices.ContainsFunc(checks, func(check Check) bool { return check.State == Problem })
+}
+
+// judge gives a check that is OK if fine, and else in the given state.
+func judge(fine bool, otherwise State, found, remedy string) Check {
+	if fine {
+		return Check{State: OK, Found: found}
+	}
+	return Check{otherwise, found, remedy}
+}
+
+// Common checks what every backend needs.
+func (h Host) Common() []Check {
+	return []Check{
+		h.Cache.check("the cache", 5*gibibyte, "set SWITCHBACK_CACHE to another folder"),
+		h.Temp.check("the temporary folder", gibibyte, "set TMPDIR to another folder"),
+		h.sources(),
+	}
+}
+
+// Local checks what the local backend needs.
+func (h Host) Local() []Check {
+	if h.OS != "linux" {
+		return []Check{{Problem, "Kubernetes has no servers for " + h.OS + ", so they need a container", `use --backend kind, or run "make image" and Switchback will move into that image by itself`}}
+	}
+	if !h.UserNamespaces {
+		return []Check{{Warning, "Linux without user namespaces, so the apiservers of an HA cluster share one identity", "allow unprivileged user namespaces"}}
+	}
+	return []Check{{State: OK, Found: "Linux, with user namespaces"}}
+}
+
+// Kind checks what the kind backend needs.
+func (h Host) Kind() []Check {
+	if h.NoEngine != nil {
+		return []Check{{Problem, h.NoEngine.Error(), `check that "docker ps" or "podman ps" works for this user`}}
+	}
+	checks := []Check{
+		h.engineVersion(),
+		h.cgroups(),
+		judge(h.Info.Memory >= 6*gibibyte, Warning, size(h.Info.Memory)+" of memory for containers", "give the engine 6 GiB, or keep to one control plane"),
+	}
+	if h.OS == "linux" {
+		checks = append(checks, h.kernel()...)
+	}
+	if h.EngineDir.Problem == nil { // The folder of an engine in a virtual machine cannot be seen.
+		checks = append(checks, h.EngineDir.check("the engine's folder", 10*gibibyte, fmt.Sprintf(`run "%s system prune"`, h.Engine)))
+	}
+	return append(checks, h.nodeImage())
+}
+
+func (f Folder) check(name string, want int64, remedy string) Check {
+	if f.Problem != nil {
+		return Check{Problem, fmt.Sprintf("%s, %s, cannot be written: %v", name, f.Path, f.Problem), remedy}
+	}
+	lacking := Warning
+	if f.Free < want/10 {
+		lacking = Problem
+	}
+	return judge(f.Free >= want, lacking, fmt.Sprintf("%s, %s, has %s free", name, f.Path, size(f.Free)), fmt.Sprintf("free %s, or %s", size(want), remedy))
+}
+
+// sources is never a problem, since the cache may hold all that is needed.
+func (h Host) sources() Check {
+	var usable, missing []string
+	for _, source := range h.Sources {
+		if tool := sourceTools[source]; tool == "" || h.Tools[tool] {
+			usable = append(usable, source)
+		} else {
+			missing = append(missing, tool)
+		}
+	}
+	if len(usable) == 0 {
+		return Check{Warning, "no source of binaries can be used, so only cached versions run", "install " + strings.Join(missing, " or ") + ", or unset SWITCHBACK_SOURCES"}
+	}
+	return Check{State: OK, Found: "binaries come from " + strings.Join(usable, ", then ")}
+}
+
+func (h Host) engineVersion() Check {
+	found := fmt.Sprintf("%s %s answers", h.Engine, h.Info.Version)
+	first, _, _ := strings.Cut(h.Info.Version, ".")
+	major, err := strconv.Atoi(first)
+	switch {
+	case err != nil:
+	case h.Engine == engine.Podman && major < 4:
+		return Check{Problem, found + ", and is too old", "install Podman 4 or later"}
+	case h.Engine == engine.Docker && major < 20:
+		return Check{Problem, found + ", and is too old", "install Docker 20.10 or later"}
+	case h.Engine == engine.Docker && major < 23 && !h.CanRaiseLimits:
+		return Check{Problem, found + ", but its --privileged needs CAP_SYS_RESOURCE, which this host withholds", "install a later Docker, or Podman"}
+	}
+	return Check{State: OK, Found: found}
+}
+
+func (h Host) cgroups() Check {
+	const remedy = "boot with systemd.unified_cgroup_hierarchy=1"
+	switch {
+	case h.Info.Cgroups == "2":
+		return Check{State: OK, Found: "cgroup v2"}
+	case h.Info.Rootless:
+		return Check{Problem, "cgroup v1, on which kind needs an engine that runs as root", remedy}
+	}
+	return Check{Warning, "cgroup v1, on which kubelets from 1.35 on start only with --fail-cgroupv1=false, which Switchback sets", remedy}
+}
+
+// kernel asks for enough inotify for two clusters of several nodes, each with its systemd, containerd and kubelet.
+func (h Host) kernel() []Check {
+	checks := []Check{judge(h.InotifyInstances >= 512 && h.InotifyWatches >= 65536, Warning,
+		fmt.Sprintf("inotify allows %d instances and %d watches", h.InotifyInstances, h.InotifyWatches),
+		"run sysctl fs.inotify.max_user_instances=512 fs.inotify.max_user_watches=524288, or nodes may fail with \"too many open files\"")}
+	if !h.KernelModules && h.Engine == engine.Podman {
+		checks = append(checks, Check{Problem, "/lib/modules, which kind mounts into each node, does not exist", "run mkdir /lib/modules"})
+	}
+	return checks
+}
+
+func (h Host) nodeImage() Check {
+	switch {
+	case !h.Offline:
+		return Check{State: OK, Found: "node images come from kind's registry"}
+	case h.NoAssembly != nil:
+		return Check{Warning, "image registries are switched off, and no node image can be assembled, so only one in the engine can serve", h.NoAssembly.Error()}
+	}
+	return Check{State: OK, Found: "image registries are switched off, and the node image is assembled from Debian's packages"}
+}
+
+func size(bytes int64) string {
+	return fmt.Sprintf("%.1f GiB", float64(bytes)/gibibyte)
+}

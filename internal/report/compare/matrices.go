@@ -1,0 +1,101 @@
+package compare
+
+import (
+	"slices"
+
+	"github.com/switchback-k8s/switchback/internal/base/version"
+	"github.com/switchback-k8s/switchback/reports"
+)
+
+// Matrices sets the Change of each cell of a matrix against a baseline, and says which cells could be compared.
+func Matrices(baseline, m *reports.Matrix) reports.Baseline {
+	summary := reports.Baseline{Started: baseline.Started}
+	matched := map[reports.Key]bool{}
+	for i, old := range counterparts(baseline, m) {
+		cell := &m.Cells[i]
+		cell.Change = nil
+		if old != nil {
+			matched[old.Key] = true
+		}
+		if !cell.Ran() {
+			continue
+		}
+		if old == nil || !old.Ran() && len(old.History) == 0 {
+			summary.Added = append(summary.Added, cell.Key)
+			continue
+		}
+		summary.Compared++
+		// A matrix that is resumed, or merged again, meets its own runs, and must not lose what they were found to be.
+		if cell.Change = old.Change; !old.Started.Equal(cell.Started) {
+			cell.Change = change(old, cell)
+		}
+	}
+	for _, old := range baseline.Cells {
+		if !matched[old.Key] {
+			summary.Dropped = append(summary.Dropped, old.Key)
+		}
+	}
+	return summary
+}
+
+// counterparts finds each cell in an earlier matrix: by its key, or else by its minors if that leaves no doubt.
+func counterparts(earlier, m *reports.Matrix) []*reports.Cell {
+	exact, alike, rivals := map[reports.Key]*reports.Cell{}, map[reports.Key][]*reports.Cell{}, map[reports.Key]int{}
+	for i := range earlier.Cells {
+		cell := &earlier.Cells[i]
+		exact[cell.Key], alike[inMinors(cell.Key)] = cell, append(alike[inMinors(cell.Key)], cell)
+	}
+	for _, cell := range m.Cells {
+		rivals[inMinors(cell.Key)]++
+	}
+	found := make([]*reports.Cell, len(m.Cells))
+	for i, cell := range m.Cells {
+		minors := inMinors(cell.Key)
+		if found[i] = exact[cell.Key]; found[i] == nil && len(alike[minors]) == 1 && rivals[minors] == 1 {
+			found[i] = alike[minors][0]
+		}
+	}
+	return found
+}
+
+func inMinors(key reports.Key) reports.Key {
+	for _, text := range []*string{&key.From, &key.To} {
+		if v, err := version.Parse(*text); err == nil {
+			*text = v.Series().String()
+		}
+	}
+	return key
+}
+
+// change is nil if nothing is known to have changed. An inconclusive run is no regression by itself,
+// since the environment may be to blame, and of its findings only errors count.
+func change(old, cell *reports.Cell) *reports.Change {
+	was, answered := lastAnswer(old)
+	c := &reports.Change{Was: was.Verdict, New: Beyond(cell.Findings, was.Findings)}
+	if !answered || !cell.Conclusive {
+		c.New = slices.DeleteFunc(c.New, func(f reports.BriefFinding) bool { return f.Severity != reports.Error })
+	}
+	if !answered && was.Verdict == reports.Fail {
+		c.New = nil // The earlier run may have stopped short of them.
+	}
+	if cell.Conclusive {
+		c.Gone = Beyond(was.Findings, cell.Findings)
+	}
+	c.Regression = len(c.New) > 0 || cell.Verdict != reports.Inconclusive && cell.Verdict.WorseThan(was.Verdict)
+	if !c.Regression && len(c.Gone) == 0 && cell.Verdict == was.Verdict {
+		return nil
+	}
+	return c
+}
+
+// lastAnswer looks back past the nights that were inconclusive, so that one of them hides no regression.
+func lastAnswer(cell *reports.Cell) (night reports.PastRun, answered bool) {
+	if !cell.Conclusive {
+		for _, night := range slices.Backward(cell.History) {
+			if night.Conclusive {
+				return night, true
+			}
+		}
+	}
+	return nightOf(cell), cell.Conclusive
+}

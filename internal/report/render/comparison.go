@@ -1,0 +1,97 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/switchback-k8s/switchback/internal/report/compare"
+	"github.com/switchback-k8s/switchback/reports"
+)
+
+// leftoverRules are the rules whose objects count as left behind.
+var leftoverRules = []string{"orphans/residue", "storage/unserved"}
+
+// Comparison writes a table with a row for each of several runs, such as the variants of a scenario.
+func Comparison(w io.Writer, results []*reports.Result, style Style) error {
+	t := comparisonOf(results)
+	var rows [][]span
+	for i, texts := range t.Rows {
+		row := plain(texts...)
+		row[1].colour = verdictColours[results[i].Verdict]
+		rows = append(rows, row)
+	}
+	s := &screen{Style: style}
+	s.table("", t.Header, rows)
+	return s.writeTo(w)
+}
+
+// RunsSummary writes that table as Markdown, with each run's errors and warnings, for the summary of a CI job.
+func RunsSummary(w io.Writer, results []*reports.Result) error {
+	p := &page{}
+	p.section(comparisonOf(results), "")
+	for _, r := range results {
+		p.add("### %s, %s on %s: %s", Name(r.Scenario, r.Variant), path(r.Versions...), r.Backend, string(r.Verdict))
+		p.add("%s", standing(r)+policy(r.WithinSkew, r.UpstreamSupported))
+		p.list(escaped(slices.Concat(wholeFindings(compare.Brief(worstFirst(r.Findings))), gaps(r), r.Unexpected)...))
+	}
+	return p.writeTo(w)
+}
+
+func comparisonOf(results []*reports.Result) table {
+	header := []string{"Run", "Verdict", "As expected", "API downtime", "Writes checked", "Left behind"}
+	var rows [][]string
+	for _, r := range results {
+		down, writes := "not measured", "0"
+		if r.Traffic != nil {
+			down, writes = totalTime(r.Steps, apiDowntime), strconv.Itoa(r.Traffic.Acknowledged)
+		}
+		if !checked(r, "traffic/lost-write") {
+			writes = "not checked"
+		}
+		rows = append(rows, []string{Name(r.Scenario, r.Variant), string(r.Verdict), string(asExpected(r)), down, writes, leftBehind(r)})
+	}
+	return table{"Switchback", header, rows}
+}
+
+func asExpected(r *reports.Result) reports.Possibility {
+	switch {
+	case !r.AsExpected:
+		return reports.No
+	case !r.Conclusive:
+		return reports.Unknown
+	}
+	return reports.Yes
+}
+
+func checked(r *reports.Result, rule string) bool {
+	return slices.ContainsFunc(r.Checks, func(c reports.Check) bool { return c.Rule == rule && c.Status == reports.Checked })
+}
+
+// leftBehind counts by kind the objects that were still there at the end.
+func leftBehind(r *reports.Result) string {
+	seen := map[string]bool{}
+	kinds := map[string]int{}
+	for _, f := range r.Findings {
+		if f.Resolved || !slices.Contains(leftoverRules, f.Rule) {
+			continue
+		}
+		for _, object := range f.Objects {
+			if !seen[object.String()] {
+				seen[object.String()] = true
+				kinds[object.Kind]++
+			}
+		}
+	}
+	var parts []string
+	for _, kind := range slices.Sorted(maps.Keys(kinds)) {
+		parts = append(parts, fmt.Sprintf("%s ×%d", kind, kinds[kind]))
+	}
+	if slices.ContainsFunc(leftoverRules, func(rule string) bool { return !checked(r, rule) }) {
+		return cmp.Or(briefly(parts), "not checked")
+	}
+	return cmp.Or(briefly(parts), "nothing")
+}

@@ -1,0 +1,78 @@
+// Package actions carries out the steps that work through the API or run a command.
+package actions
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/switchback-k8s/switchback/clusters"
+	"github.com/switchback-k8s/switchback/internal/kube"
+	"github.com/switchback-k8s/switchback/internal/run/ledger"
+	"github.com/switchback-k8s/switchback/internal/run/observe"
+	"github.com/switchback-k8s/switchback/internal/scenario"
+	"github.com/switchback-k8s/switchback/reports"
+)
+
+// Actor acts on one cluster for one scenario. Its methods return a *clusters.Refusal when the system
+// under test declines; any other error is a failure of the environment.
+type Actor struct {
+	Cluster   clusters.Cluster
+	Observer  *observe.Observer
+	Ledger    *ledger.Ledger
+	Deadlines scenario.Deadlines
+	// Step is the number of the step under way.
+	Step int
+	// Note records something that readers of the result should know.
+	Note func(string)
+}
+
+// Rejection is a Refusal of a request about one object.
+type Rejection struct {
+	*clusters.Refusal
+	Object reports.Object
+	// Update is whether the object exists and is wanted, and is served in the request's version.
+	Update bool
+	// answer is the server's error, if there was one.
+	answer error
+}
+
+func (r *Rejection) Unwrap() error { return r.Refusal }
+
+// GivenUp is a step that Switchback itself gives up on. It ends the path as a Refusal does, but no expectRefusal matches it.
+type GivenUp struct{ *clusters.Refusal }
+
+func (m *GivenUp) Unwrap() error { return m.Refusal }
+
+// rejected turns the server's answer to a request into a Rejection, and passes other errors on.
+func (a *Actor) rejected(verb string, object *unstructured.Unstructured, err error) error {
+	named := kube.Reported(object)
+	switch {
+	case err == nil:
+		return nil
+	case kube.IsSimulated(err):
+		return fmt.Errorf("%s %s: %w", verb, named, kube.ErrSimulated)
+	case !kube.IsResponse(err):
+		return fmt.Errorf("%s %s: %w", verb, named, err)
+	}
+	entry := a.Ledger.Find(kube.IDOf(object))
+	return &Rejection{
+		Refusal: &clusters.Refusal{By: verb + " " + named.String(), Words: kube.Message(err)},
+		Object:  named,
+		answer:  err,
+		Update:  verb != "delete" && entry != nil && entry.UID != "" && !errors.Is(err, kube.ErrUnserved),
+	}
+}
+
+// request sends one request about an object, again while it fails in passing.
+func request(ctx context.Context, client *kube.Client, object *unstructured.Unstructured, send func(context.Context, kube.Objects) error) error {
+	return kube.Retry(ctx, func(ctx context.Context) error {
+		objects, err := client.For(ctx, object)
+		if err != nil {
+			return err
+		}
+		return send(ctx, objects)
+	})
+}

@@ -1,0 +1,125 @@
+package actions
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/switchback-k8s/switchback/clusters"
+	"github.com/switchback-k8s/switchback/internal/evidence"
+	"github.com/switchback-k8s/switchback/internal/kube"
+	"github.com/switchback-k8s/switchback/internal/run/ledger"
+	"github.com/switchback-k8s/switchback/internal/scenario"
+	"github.com/switchback-k8s/switchback/internal/scenario/fixture"
+)
+
+// Apply creates or updates objects, in order, and enters them in the ledger.
+func (a *Actor) Apply(ctx context.Context, manifests *scenario.Manifests) error {
+	client := a.Observer.Routes[manifests.Via]
+	set, err := load(ctx, client, manifests)
+	if err != nil {
+		return err
+	}
+	entries := make([]ledger.Entry, len(set.Objects))
+	for i, object := range set.Objects {
+		entries[i] = ledger.Entry{Manifest: object.DeepCopy(), Step: a.Step, Origin: origin(manifests), Rewrite: slices.Contains(set.Rewrite, object)}
+	}
+	return a.applyAll(ctx, client, entries, func(i int, err error) error {
+		// A fixture that adapts to the server may be out of date for a later release. That lowers coverage, and is no fault.
+		rejection, refused := errors.AsType[*Rejection](err)
+		if refused && len(set.Rewrite) > 0 && a.Ledger.Find(kube.IDOf(entries[i].Manifest)) == nil && misfits(rejection.answer) {
+			a.Note(fmt.Sprintf("fixture %s left an object out in step %d: %v", manifests.Fixture, a.Step, rejection))
+			return nil
+		}
+		return err
+	})
+}
+
+// misfits reports whether a server's answer is that a manifest does not fit its schema, as opposed to a fault or a policy of the server's.
+func misfits(answer error) bool {
+	status, _ := errors.AsType[*apierrors.StatusError](answer)
+	if status != nil && apierrors.IsInvalid(answer) && status.ErrStatus.Details != nil {
+		causes := status.ErrStatus.Details.Causes
+		return len(causes) > 0 && !slices.ContainsFunc(causes, func(cause metav1.StatusCause) bool { return cause.Field == "" })
+	}
+	return kube.ErrorContains(answer, "failed to create typed patch object")
+}
+
+// Delete removes objects in reverse order, and withdraws them from the ledger. The wait for them to go is part of settling.
+func (a *Actor) Delete(ctx context.Context, manifests *scenario.Manifests) error {
+	client := a.Observer.Routes[manifests.Via]
+	objects := manifests.Objects
+	for _, entry := range a.Ledger.Entries() {
+		if manifests.Fixture != "" && entry.Origin == origin(manifests) {
+			objects = append(objects, entry.Manifest)
+		}
+	}
+	for _, object := range slices.Backward(objects) {
+		object = object.DeepCopy()
+		err := request(ctx, client, object, func(ctx context.Context, objects kube.Objects) error {
+			return objects.Delete(ctx, object.GetName(), metav1.DeleteOptions{PropagationPolicy: new(metav1.DeletePropagationBackground)})
+		})
+		// What this version cannot reach of a fixture stays behind, and is found by the storage rules.
+		if unreachable := manifests.Fixture != "" && errors.Is(err, kube.ErrUnserved); err != nil && !unreachable && !apierrors.IsNotFound(err) {
+			return a.rejected("delete", object, err)
+		}
+		a.Ledger.Withdraw(kube.IDOf(object))
+	}
+	return nil
+}
+
+// CheckDeletable refuses a delete step that names, in place, an object that no step has seen. Deleting it would prove nothing.
+func (a *Actor) CheckDeletable(ctx context.Context, manifests *scenario.Manifests) error {
+	if len(manifests.Files) > 0 { // They may well list more than was installed.
+		return nil
+	}
+	for _, object := range manifests.Objects {
+		object = object.DeepCopy()
+		if _, err := a.get(ctx, object); apierrors.IsNotFound(err) && !a.Observer.Seen(kube.IDOf(object)) {
+			words := "it does not exist, nor did it after any earlier step: check its name and namespace"
+			return &GivenUp{&clusters.Refusal{By: "delete " + kube.Reported(object).String(), Words: words}}
+		}
+	}
+	return nil
+}
+
+func origin(manifests *scenario.Manifests) string {
+	if manifests.Fixture == "" {
+		return ""
+	}
+	return manifests.Fixture + "/" + manifests.As
+}
+
+// load makes a fixture for what the server offers now.
+func load(ctx context.Context, client *kube.Client, manifests *scenario.Manifests) (fixture.Set, error) {
+	if manifests.Fixture == "" {
+		return fixture.Set{Objects: manifests.Objects}, nil
+	}
+	var server *evidence.Server
+	var definitions *unstructured.UnstructuredList
+	err := kube.Retry(ctx, func(ctx context.Context) (err error) {
+		if server, err = client.Discover(ctx); err == nil {
+			crds := &evidence.Resource{Group: "apiextensions.k8s.io", Plural: "customresourcedefinitions"}
+			definitions, err = client.At(crds, "v1", "").List(ctx, metav1.ListOptions{})
+		}
+		return err
+	})
+	if err != nil {
+		return fixture.Set{}, fmt.Errorf("ask what is served: %w", err)
+	}
+	var served []fixture.Resource
+	for _, r := range server.Resources {
+		custom := slices.ContainsFunc(definitions.Items, func(crd unstructured.Unstructured) bool { return crd.GetName() == r.Name() })
+		for _, version := range r.Versions {
+			if r.StorageHash != "" {
+				served = append(served, fixture.Resource{Group: r.Group, Version: version, Resource: r.Plural, Kind: r.Kind, Namespaced: r.Namespaced, Custom: custom})
+			}
+		}
+	}
+	return fixture.Load(manifests.Fixture, manifests.As, served)
+}

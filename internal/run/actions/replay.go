@@ -1,0 +1,74 @@
+package actions
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/switchback-k8s/switchback/clusters"
+	"github.com/switchback-k8s/switchback/internal/evidence"
+	"github.com/switchback-k8s/switchback/internal/kube"
+	"github.com/switchback-k8s/switchback/internal/run/ledger"
+)
+
+// Replay installs on a fresh cluster all that stands in another cluster's ledger.
+// It returns the steps of the objects that this cluster serves and yet refused.
+func (a *Actor) Replay(ctx context.Context, standing *ledger.Ledger) (skipped []int, err error) {
+	client := a.Observer.Routes[evidence.Balancer]
+	originals := standing.Entries()
+	entries := make([]ledger.Entry, len(originals))
+	for i, entry := range originals {
+		entries[i] = ledger.Entry{Manifest: entry.Manifest.DeepCopy(), Step: a.Step}
+	}
+	err = a.applyAll(ctx, client, entries, func(i int, err error) error {
+		if _, refused := errors.AsType[*clusters.Refusal](err); refused {
+			var served bool
+			if served, err = createLeniently(ctx, client, originals[i]); served && kube.IsResponse(err) {
+				skipped, err = append(skipped, originals[i].Since, originals[i].Step), nil
+			}
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	// A patch may be to something that only the controllers make.
+	if len(standing.Patches) > 0 {
+		if err := a.Observer.Settle(ctx); err != nil {
+			return nil, err
+		}
+	}
+	for _, patch := range standing.Patches {
+		patch.Object = patch.Object.DeepCopy()
+		if _, err := send(ctx, client, patch); err != nil && !kube.IsResponse(err) {
+			return nil, err
+		}
+	}
+	slices.Sort(skipped)
+	return slices.Compact(skipped), nil
+}
+
+// createLeniently makes an object in its kind's preferred version, without the fields that the server does not know.
+func createLeniently(ctx context.Context, client *kube.Client, entry *ledger.Entry) (served bool, err error) {
+	id := kube.IDOf(entry.Manifest)
+	server, err := client.Discover(ctx)
+	if err != nil {
+		return false, err
+	}
+	resource := server.Resource(id.Group, id.Kind)
+	if resource == nil {
+		return false, nil
+	}
+	manifest := entry.Manifest.DeepCopy()
+	gvk := manifest.GroupVersionKind()
+	if !slices.Contains(resource.Versions, gvk.Version) {
+		gvk.Version = resource.Versions[0]
+		manifest.SetGroupVersionKind(gvk)
+	}
+	return true, request(ctx, client, manifest, func(ctx context.Context, objects kube.Objects) error {
+		_, err := objects.Create(ctx, manifest, metav1.CreateOptions{FieldValidation: metav1.FieldValidationIgnore})
+		return err
+	})
+}

@@ -1,0 +1,170 @@
+package observe
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/switchback-k8s/switchback/clusters"
+	"github.com/switchback-k8s/switchback/internal/evidence"
+	"github.com/switchback-k8s/switchback/internal/kube"
+	"github.com/switchback-k8s/switchback/internal/kube/placement"
+)
+
+// deadCanary is a canary that was set up and did not do what it should. Any other error means that it could not be tried.
+type deadCanary struct{ problem string }
+
+func (d deadCanary) Error() string { return d.problem }
+
+// Canaries proves, side by side, that a pod schedules, a deletion cascades and a namespace goes away.
+// The error names those that could not be tried.
+func (o *Observer) Canaries(ctx context.Context) ([]evidence.Canary, error) {
+	trials := []struct {
+		ability string
+		try     func(context.Context) error
+		outcome error
+	}{
+		{ability: "scheduling", try: o.schedules},
+		{ability: "cascading deletion", try: o.cascades},
+		{ability: "namespace deletion", try: o.deletesNamespaces},
+	}
+	var workers sync.WaitGroup
+	for i := range trials {
+		workers.Go(func() { trials[i].outcome = trials[i].try(ctx) })
+	}
+	workers.Wait()
+
+	var canaries []evidence.Canary
+	var untried error
+	for _, trial := range trials {
+		if dead, ok := errors.AsType[deadCanary](trial.outcome); ok || trial.outcome == nil {
+			canaries = append(canaries, evidence.Canary{Ability: trial.ability, Problem: evidence.Quote(dead.problem)})
+		} else {
+			untried = errors.Join(untried, fmt.Errorf("%s could not be tried: %w", trial.ability, trial.outcome))
+		}
+	}
+	return canaries, untried
+}
+
+func (o *Observer) schedules(ctx context.Context) error {
+	pods := o.api().CoreV1().Pods(evidence.ProbeNamespace)
+	pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Name: freshName("canary")}, Spec: idlePod()}
+	// A scenario may have tainted or cordoned every node on purpose.
+	pod.Spec.Tolerations, pod.Spec.RestartPolicy = []corev1.Toleration{{Operator: corev1.TolerationOpExists}}, corev1.RestartPolicyNever
+	nodes, err := o.api().CoreV1().Nodes().List(ctx, metav1.ListOptions{LabelSelector: clusters.NodeGroupLabel, Limit: 1})
+	if err != nil {
+		return err
+	}
+	if _, err := create(ctx, pods, pod); err != nil {
+		return err
+	}
+	err = kube.Await(ctx, o.deadlines.Canary, func(ctx context.Context) error {
+		current, err := pods.Get(ctx, pod.Name, metav1.GetOptions{})
+		if err != nil {
+			return err
+		}
+		verdict := placement.Condition(current, corev1.PodScheduled)
+		// With no workers, saying so is all that a scheduler can do.
+		if current.Spec.NodeName != "" || len(nodes.Items) == 0 && verdict.Reason == corev1.PodReasonUnschedulable {
+			return nil
+		}
+		return deadCanary{withReason(fmt.Sprintf("a pod that fits any node had none after %s", o.deadlines.Canary), verdict.Message)}
+	})
+	if err != nil {
+		return err
+	}
+	return remove(ctx, pods, pod.Name)
+}
+
+func (o *Observer) cascades(ctx context.Context) error {
+	configMaps := o.api().CoreV1().ConfigMaps(evidence.ProbeNamespace)
+	owner, err := create(ctx, configMaps, &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: freshName("owner")}})
+	if err != nil {
+		return err
+	}
+	dependent, err := create(ctx, configMaps, &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{
+		Name:            freshName("dependent"),
+		OwnerReferences: []metav1.OwnerReference{{APIVersion: "v1", Kind: "ConfigMap", Name: owner.Name, UID: owner.UID}},
+	}})
+	if err != nil {
+		return err
+	}
+	if err := remove(ctx, configMaps, owner.Name); err != nil {
+		return err
+	}
+	return awaitGone(ctx, o, configMaps, []string{dependent.Name}, func(*corev1.ConfigMap) string {
+		return fmt.Sprintf("a dependent was still there %s after its owner was deleted", o.deadlines.Canary)
+	})
+}
+
+// HeadStart deletes a namespace just before components are restarted, so that the namespace controller's five seconds
+// of grace pass meanwhile. If it is still there once they are ready, it serves the next canaries as well as a fresh one.
+func (o *Observer) HeadStart(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+	defer cancel()
+	o.doomed, _ = o.doomNamespace(ctx) // The canaries do without.
+}
+
+func (o *Observer) doomNamespace(ctx context.Context) (string, error) {
+	name := freshName(evidence.ProbeNamespace)
+	err := o.createNamespace(ctx, name)
+	if err == nil {
+		err = remove(ctx, o.api().CoreV1().Namespaces(), name)
+	}
+	if err != nil {
+		return "", err
+	}
+	return name, nil
+}
+
+func (o *Observer) deletesNamespaces(ctx context.Context) error {
+	namespaces, early := o.api().CoreV1().Namespaces(), o.doomed
+	o.doomed = ""
+	name, err := o.doomNamespace(ctx)
+	if err != nil {
+		return err
+	}
+	// One that a controller has begun on says nothing about those that run now.
+	if held, err := namespaces.Get(ctx, early, metav1.GetOptions{}); err != nil || len(held.Spec.Finalizers) == 0 || len(held.Status.Conditions) > 0 {
+		early = ""
+	}
+	return awaitGone(ctx, o, namespaces, []string{early, name}, func(namespace *corev1.Namespace) string {
+		problem := fmt.Sprintf("an empty namespace was still there %s after it was deleted", o.deadlines.Canary)
+		for _, condition := range namespace.Status.Conditions {
+			if condition.Status == corev1.ConditionTrue {
+				return withReason(problem, condition.Message)
+			}
+		}
+		return problem
+	})
+}
+
+// awaitGone waits until any of the named objects is gone, or else describes the last. It passes over an empty name.
+func awaitGone[Object metav1.Object](ctx context.Context, o *Observer, s store[Object], names []string, problem func(Object) string) error {
+	names = slices.DeleteFunc(names, func(name string) bool { return name == "" })
+	return kube.Await(ctx, o.deadlines.Canary, func(ctx context.Context) (err error) {
+		var current Object
+		for _, name := range names {
+			if current, err = s.Get(ctx, name, metav1.GetOptions{}); apierrors.IsNotFound(err) {
+				return nil
+			} else if err != nil {
+				return err
+			}
+		}
+		return deadCanary{problem(current)}
+	})
+}
+
+func withReason(problem, reason string) string {
+	if reason == "" {
+		return problem
+	}
+	return problem + ": " + reason
+}

@@ -1,0 +1,108 @@
+package observe
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/switchback-k8s/switchback/internal/evidence"
+	"github.com/switchback-k8s/switchback/internal/kube/census"
+)
+
+// factsOf reduces an object's content to what rules use.
+func factsOf(id evidence.ID, body *unstructured.Unstructured, salt evidence.Salt) evidence.Facts {
+	facts := census.PlacementOf(id, body)
+	facts.Node = cmp.Or(facts.Node, nodeOf(id, body))
+	managers := census.Field[[]any](body.Object, "metadata", "managedFields")
+	facts.ByAPIServer = len(managers) > 0 &&
+		!slices.ContainsFunc(managers, func(entry any) bool { return census.Field[string](entry, "manager") != "kube-apiserver" })
+	if template := census.Field[map[string]any](body.Object, "spec", "template"); template != nil {
+		facts.PodTemplate = salt.Digest(template)
+	} else if body.GetGeneration() > 0 {
+		facts.Spec = salt.Digest(body.Object["spec"])
+	}
+	switch {
+	case id.Is("", "Pod"):
+		pod := typed[corev1.Pod](body)
+		for _, status := range pod.Status.ContainerStatuses {
+			facts.Restarts += int64(status.RestartCount)
+		}
+		if !facts.Finished {
+			facts.References = podReferences(pod)
+		}
+	case id.Is("", "Namespace"):
+		facts.Blocked = evidence.Quote(census.Conditions(body.Object, func(kind string) bool { return strings.HasPrefix(kind, "Namespace") }))
+	case id.Is("apps", "DaemonSet"):
+		facts.Replicas = &evidence.Replicas{
+			Wanted: census.Field[int64](body.Object, "status", "desiredNumberScheduled"), Ready: census.Field[int64](body.Object, "status", "numberReady"),
+		}
+	case id.Is("apps", "Deployment"), id.Is("apps", "StatefulSet"), id.Is("", "ReplicationController"),
+		id.Is("apps", "ReplicaSet") && !ofDeployment(body):
+		facts.Replicas = &evidence.Replicas{
+			Wanted: census.Field[int64](body.Object, "spec", "replicas"), Ready: census.Field[int64](body.Object, "status", "readyReplicas"),
+		}
+	case id.Is("", "Secret"), id.Is("", "ConfigMap"):
+		facts.Manifest = helmManifest(body)
+	case id.Is(rbacv1.GroupName, "Role"), id.Is(rbacv1.GroupName, "ClusterRole"):
+		facts.Grants = permissions(typed[rbacv1.ClusterRole](body))
+	case id.Is(rbacv1.GroupName, "RoleBinding"), id.Is(rbacv1.GroupName, "ClusterRoleBinding"):
+		facts.Grants, facts.References = bindingFacts(typed[rbacv1.RoleBinding](body))
+	case isDefinition(id):
+		facts.Defines = census.DefinitionOf(body.Object)
+		facts.References = serviceAt(body.Object, "spec", "conversion", "webhook", "clientConfig", "service")
+	case id.Is("apiregistration.k8s.io", "APIService"):
+		facts.References = serviceAt(body.Object, "spec", "service")
+	case id.Group == "admissionregistration.k8s.io":
+		facts.References = admissionReferences(id, body.Object)
+	}
+	return facts
+}
+
+// typed converts an object of a stable API, which cannot fail.
+func typed[Object any](body *unstructured.Unstructured) *Object {
+	object := new(Object)
+	_ = runtime.DefaultUnstructuredConverter.FromUnstructured(body.Object, object)
+	return object
+}
+
+func isDefinition(id evidence.ID) bool {
+	return id.Is("apiextensions.k8s.io", "CustomResourceDefinition")
+}
+
+// permissions spells a role's rules one verb and one thing at a time, so that regrouping them changes nothing.
+// An aggregated role only repeats the rules of others.
+func permissions(role *rbacv1.ClusterRole) []string {
+	if role.AggregationRule != nil {
+		return nil
+	}
+	var grants []string
+	for _, rule := range role.Rules {
+		things := slices.Clone(rule.NonResourceURLs)
+		for _, group := range rule.APIGroups {
+			for _, resource := range rule.Resources {
+				name := resource + "." + group
+				if name != "*." { // A bare star is every non-resource URL.
+					name = strings.TrimSuffix(name, ".")
+				}
+				if len(rule.ResourceNames) == 0 {
+					things = append(things, name)
+				}
+				for _, only := range rule.ResourceNames {
+					things = append(things, name+" named "+only)
+				}
+			}
+		}
+		for _, thing := range things {
+			for _, verb := range rule.Verbs {
+				grants = append(grants, verb+" "+thing)
+			}
+		}
+	}
+	slices.Sort(grants)
+	return slices.Compact(grants)
+}

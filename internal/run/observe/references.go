@@ -1,0 +1,158 @@
+package observe
+
+import (
+	"bytes"
+	"cmp"
+	"compress/gzip"
+	"encoding/base64"
+	"encoding/json"
+	"io"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/yaml"
+
+	"github.com/switchback-k8s/switchback/internal/evidence"
+	"github.com/switchback-k8s/switchback/internal/kube/census"
+	"github.com/switchback-k8s/switchback/reports"
+)
+
+// podReferences lists what a pod needs in order to start again.
+func podReferences(pod *corev1.Pod) []evidence.ID {
+	var references []evidence.ID
+	need := func(kind, name string, optional *bool) {
+		id := evidence.ID{Kind: kind, Namespace: pod.Namespace, Name: name}
+		if name != "" && (optional == nil || !*optional) && !slices.Contains(references, id) {
+			references = append(references, id)
+		}
+	}
+	need("ServiceAccount", pod.Spec.ServiceAccountName, nil)
+	for _, volume := range pod.Spec.Volumes {
+		switch {
+		case volume.ConfigMap != nil:
+			need("ConfigMap", volume.ConfigMap.Name, volume.ConfigMap.Optional)
+		case volume.Secret != nil:
+			need("Secret", volume.Secret.SecretName, volume.Secret.Optional)
+		case volume.PersistentVolumeClaim != nil:
+			need("PersistentVolumeClaim", volume.PersistentVolumeClaim.ClaimName, nil)
+		case volume.Projected != nil:
+			for _, source := range volume.Projected.Sources {
+				if source.ConfigMap != nil {
+					need("ConfigMap", source.ConfigMap.Name, source.ConfigMap.Optional)
+				} else if source.Secret != nil {
+					need("Secret", source.Secret.Name, source.Secret.Optional)
+				}
+			}
+		}
+	}
+	for _, container := range slices.Concat(pod.Spec.InitContainers, pod.Spec.Containers) {
+		environmentReferences(container, need)
+	}
+	return references
+}
+
+func environmentReferences(container corev1.Container, need func(kind, name string, optional *bool)) {
+	for _, source := range container.EnvFrom {
+		if source.ConfigMapRef != nil {
+			need("ConfigMap", source.ConfigMapRef.Name, source.ConfigMapRef.Optional)
+		} else if source.SecretRef != nil {
+			need("Secret", source.SecretRef.Name, source.SecretRef.Optional)
+		}
+	}
+	for _, variable := range container.Env {
+		if source := variable.ValueFrom; source != nil && source.ConfigMapKeyRef != nil {
+			need("ConfigMap", source.ConfigMapKeyRef.Name, source.ConfigMapKeyRef.Optional)
+		} else if source != nil && source.SecretKeyRef != nil {
+			need("Secret", source.SecretKeyRef.Name, source.SecretKeyRef.Optional)
+		}
+	}
+}
+
+func bindingFacts(binding *rbacv1.RoleBinding) (subjects []string, references []evidence.ID) {
+	role := evidence.ID{Group: rbacv1.GroupName, Kind: binding.RoleRef.Kind, Name: binding.RoleRef.Name}
+	if role.Kind == "Role" {
+		role.Namespace = binding.Namespace
+	}
+	references = append(references, role)
+	for _, subject := range binding.Subjects {
+		id := evidence.ID{Kind: subject.Kind, Name: subject.Name}
+		if subject.Kind == rbacv1.ServiceAccountKind {
+			id.Namespace = cmp.Or(subject.Namespace, binding.Namespace)
+			references = append(references, id)
+		}
+		subjects = append(subjects, "bind "+id.String())
+	}
+	return subjects, references
+}
+
+// serviceAt reads a reference to a Service, if there is one.
+func serviceAt(content any, path ...string) []evidence.ID {
+	service := census.Field[map[string]any](content, path...)
+	if service == nil {
+		return nil
+	}
+	return []evidence.ID{{Kind: "Service", Namespace: census.Field[string](service, "namespace"), Name: census.Field[string](service, "name")}}
+}
+
+// admissionReferences lists the Services of a webhook configuration, or the policy of a binding.
+func admissionReferences(id evidence.ID, content map[string]any) []evidence.ID {
+	if policy := census.Field[string](content, "spec", "policyName"); policy != "" {
+		return []evidence.ID{{Group: id.Group, Kind: strings.TrimSuffix(id.Kind, "Binding"), Name: policy}}
+	}
+	var references []evidence.ID
+	for _, webhook := range census.Field[[]any](content, "webhooks") {
+		references = append(references, serviceAt(webhook, "clientConfig", "service")...)
+	}
+	return slices.Compact(references)
+}
+
+// helmManifest returns the identities of the objects of a deployed Helm release, and nothing else of it.
+// Helm stores a release as base64 of gzipped JSON.
+func helmManifest(record *unstructured.Unstructured) []reports.Object {
+	const limit = 64 << 20
+	if labels := record.GetLabels(); labels["owner"] != "helm" || labels["status"] != "deployed" {
+		return nil
+	}
+	var stored io.Reader = strings.NewReader(census.Field[string](record.Object, "data", "release"))
+	if record.GetKind() == "Secret" {
+		stored = base64.NewDecoder(base64.StdEncoding, stored)
+	}
+	packed, err := gzip.NewReader(base64.NewDecoder(base64.StdEncoding, stored))
+	var release struct{ Manifest string }
+	if err != nil || json.NewDecoder(io.LimitReader(packed, limit)).Decode(&release) != nil {
+		return nil
+	}
+	var objects []reports.Object
+	for documents := yaml.NewYAMLToJSONDecoder(bytes.NewBufferString(release.Manifest)); ; {
+		var head manifestHead
+		if documents.Decode(&head) != nil {
+			return objects
+		}
+		objects = append(objects, head.objects()...)
+	}
+}
+
+// manifestHead is as much of a manifest as names its objects.
+type manifestHead struct {
+	APIVersion, Kind string
+	Metadata         struct{ Namespace, Name string }
+	Items            json.RawMessage
+}
+
+// objects looks inside a List, which is no kind that a server offers.
+func (h manifestHead) objects() []reports.Object {
+	var items []manifestHead
+	if strings.HasSuffix(h.Kind, "List") && h.Metadata.Name == "" || h.Kind == "List" {
+		_ = json.Unmarshal(h.Items, &items) // A list may have none.
+	} else if h.Kind != "" {
+		return []reports.Object{{APIVersion: h.APIVersion, Kind: h.Kind, Namespace: h.Metadata.Namespace, Name: h.Metadata.Name}}
+	}
+	var objects []reports.Object
+	for _, item := range items {
+		objects = append(objects, item.objects()...)
+	}
+	return objects
+}

@@ -1,0 +1,276 @@
+// Package release installs versions of something with the tool that its users have, and keeps its controller running.
+// The tool is a black box: all that Switchback learns is which objects the release wants, and those go in the ledger.
+package release
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/switchback-k8s/switchback/clusters"
+	"github.com/switchback-k8s/switchback/internal/base/files"
+	"github.com/switchback-k8s/switchback/internal/base/pki"
+	"github.com/switchback-k8s/switchback/internal/evidence"
+	"github.com/switchback-k8s/switchback/internal/kube"
+	"github.com/switchback-k8s/switchback/internal/run/actions"
+	"github.com/switchback-k8s/switchback/internal/run/ledger"
+	"github.com/switchback-k8s/switchback/internal/scenario"
+	"github.com/switchback-k8s/switchback/internal/scenario/manifest"
+)
+
+// Installer looks after the releases of one cluster. It takes them as the planner has completed them.
+// Its errors are those of an Actor, or a *clusters.StartError for a controller. The caller closes it.
+type Installer struct {
+	Actor *actions.Actor
+	// Dir is the scenario's folder, and Logs the folder for what tools and controllers print.
+	Dir, Logs string
+	// Tool returns the path of kubectl or helm.
+	Tool func(ctx context.Context, program string) (string, error)
+	// Authority signs the certificates of webhooks.
+	Authority *pki.Authority
+	// Containers is whether pods really run.
+	Containers bool
+	// Learn is shown each object that a tool renders, before any server or log can repeat its values.
+	Learn func(*unstructured.Unstructured)
+
+	// revisions holds Helm's number for each Serial.
+	revisions map[int]int
+	// controllers holds the host processes by release, and pods the objects that make up each controller from an image.
+	controllers map[string]*controller
+	pods        map[string][]*unstructured.Unstructured
+}
+
+// Install takes a release to a version, or away.
+func (i *Installer) Install(ctx context.Context, release *scenario.Release) error {
+	if release.Uninstall {
+		return i.uninstall(ctx, release)
+	}
+	if err := i.prepare(ctx, release); err != nil {
+		return err
+	}
+	scratch, err := files.NewWorkDir("release")
+	if err != nil {
+		return err
+	}
+	work := &staged{release, i.Dir, scratch}
+	switch {
+	case release.Helm != nil:
+		err = i.byHelm(ctx, work)
+	case release.Command != nil:
+		err = i.byCommand(ctx, work)
+	default:
+		err = i.byApply(ctx, work)
+	}
+	if err == nil {
+		err = i.withdraw(ctx, release, release.Prune)
+	}
+	return errors.Join(err, scratch.Remove())
+}
+
+// Imitate brings about what a release wants without its tool, as Actor.Replay does, and starts its controller.
+func (i *Installer) Imitate(ctx context.Context, release *scenario.Release, wanted *ledger.Ledger) (skipped []int, err error) {
+	if err := i.prepare(ctx, release); err != nil {
+		return nil, err
+	}
+	if skipped, err = i.Actor.Replay(ctx, wanted); err != nil {
+		return nil, err
+	}
+	return skipped, i.control(ctx, release)
+}
+
+// prepare makes a release's namespace, which outlasts it. It also claims the controller's Service,
+// so that a call before the controller is up is refused, as it would be anywhere.
+func (i *Installer) prepare(ctx context.Context, release *scenario.Release) error {
+	if err := i.reserve(release); err != nil {
+		return err
+	}
+	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: release.Namespace}}
+	return kube.Retry(ctx, func(ctx context.Context) error {
+		if _, err := i.api().CoreV1().Namespaces().Create(ctx, namespace, metav1.CreateOptions{}); err != nil && !apierrors.IsAlreadyExists(err) {
+			return fmt.Errorf("create namespace %s: %w", namespace.Name, err)
+		}
+		return nil
+	})
+}
+
+// byApply starts the controller before it applies the objects of the release's own CRDs, which may need its webhooks.
+func (i *Installer) byApply(ctx context.Context, work *staged) error {
+	objects, err := i.manifests(ctx, work)
+	if err != nil {
+		return err
+	}
+	var groups []string
+	var first, custom []*unstructured.Unstructured
+	for _, object := range objects {
+		if group, _, _ := unstructured.NestedString(object.Object, "spec", "group"); object.GetKind() == "CustomResourceDefinition" {
+			groups = append(groups, group)
+		}
+		if slices.Contains(groups, object.GroupVersionKind().Group) {
+			custom = append(custom, object)
+		} else {
+			first = append(first, object)
+		}
+	}
+	if err := i.Actor.ApplyFor(ctx, work.Name, first); err != nil {
+		return err
+	}
+	if err := i.control(ctx, work.Release); err != nil {
+		return err
+	}
+	return i.Actor.ApplyFor(ctx, work.Name, custom)
+}
+
+func (i *Installer) byCommand(ctx context.Context, work *staged) error {
+	objects, err := i.manifests(ctx, work)
+	if err != nil {
+		return err
+	}
+	command, err := i.command(ctx, work.Release, work.Command)
+	if err != nil {
+		return err
+	}
+	if err := work.offer(&command, objects); err != nil {
+		return err
+	}
+	return i.conclude(ctx, work.Release, objects, i.Actor.Exec(ctx, command))
+}
+
+// conclude takes stock once a tool has had its turn with some objects.
+func (i *Installer) conclude(ctx context.Context, release *scenario.Release, objects []*unstructured.Unstructured, outcome error) error {
+	_, late := errors.AsType[*actions.GivenUp](outcome)
+	if refusal, refused := errors.AsType[*clusters.Refusal](outcome); refused && !late {
+		return i.Actor.Blame(ctx, release.Name, refusal, objects)
+	}
+	if outcome != nil {
+		return outcome
+	}
+	if err := i.control(ctx, release); err != nil {
+		return err
+	}
+	return i.Actor.Adopt(ctx, release.Name, objects)
+}
+
+// withdraw stops wanting whatever of a release this step has not asked for again, and may also delete it.
+func (i *Installer) withdraw(ctx context.Context, release *scenario.Release, remove bool) error {
+	dropped := i.Actor.Ledger.Extract(func(entry *ledger.Entry) bool { return entry.Release == release.Name && entry.Step != i.Actor.Step })
+	if !remove {
+		return nil
+	}
+	var objects []*unstructured.Unstructured
+	for _, entry := range dropped.Entries() {
+		objects = append(objects, entry.Manifest)
+	}
+	actor := i.Actor
+	if !release.Uninstall { // What others keep in a pruned namespace stays wanted.
+		actor = actor.Unrecorded()
+	}
+	return actor.Delete(ctx, &scenario.Manifests{Objects: objects})
+}
+
+func (i *Installer) uninstall(ctx context.Context, release *scenario.Release) error {
+	arguments := release.Command
+	if arguments == nil && release.Helm != nil {
+		arguments = []string{"helm", "uninstall", release.Name}
+	}
+	if arguments != nil {
+		command, err := i.command(ctx, release, arguments)
+		if err != nil {
+			return err
+		}
+		if err := i.Actor.Exec(ctx, command); err != nil {
+			return err
+		}
+	}
+	if err := i.withdraw(ctx, release, arguments == nil); err != nil {
+		return err
+	}
+	// The controller gets its chance to release the finalizers of what was just deleted.
+	if i.controllers[release.Name] != nil || i.pods[release.Name] != nil {
+		if _, err := i.Actor.Observer.ReadAtRest(ctx); err != nil {
+			return err
+		}
+	}
+	return i.control(ctx, release)
+}
+
+// manifests returns the objects of Files or Kustomize, ready to apply.
+func (i *Installer) manifests(ctx context.Context, work *staged) ([]*unstructured.Unstructured, error) {
+	objects := work.Objects
+	if work.Kustomize != "" {
+		rendered, err := i.output(ctx, work.Release, "kubectl", "kustomize", work.Kustomize)
+		if err != nil {
+			return nil, err
+		}
+		if objects, err = parse(work.Kustomize, rendered); err != nil {
+			return nil, err
+		}
+	}
+	objects = i.complete(work.Release, objects)
+	if work.Marker != "" {
+		objects = append(objects, marker(work.Release, objects))
+	}
+	return objects, nil
+}
+
+// complete returns copies of objects, with the release's variables filled in, and its namespace where they name none.
+func (i *Installer) complete(release *scenario.Release, objects []*unstructured.Unstructured) []*unstructured.Unstructured {
+	var completed []*unstructured.Unstructured
+	variables := i.variables(release)
+	for _, object := range objects {
+		object = &unstructured.Unstructured{Object: variables.fill(object.Object)}
+		if object.GetNamespace() == "" {
+			object.SetNamespace(release.Namespace)
+		}
+		i.Learn(object)
+		completed = append(completed, object)
+	}
+	return completed
+}
+
+func parse(source string, rendered []byte) ([]*unstructured.Unstructured, error) {
+	objects, err := manifest.Parse("the manifests of "+source, rendered)
+	manifest.SortForApply(objects)
+	return objects, err
+}
+
+// command describes a run of a release's tool. Helm is fetched only where it may be needed.
+func (i *Installer) command(ctx context.Context, release *scenario.Release, arguments []string) (actions.Command, error) {
+	variables := i.variables(release)
+	command := actions.Command{
+		Args: variables.expand(arguments), Dir: i.Dir, Log: filepath.Join(i.Logs, fmt.Sprintf("step-%d.log", i.Actor.Step)),
+		Env: variables.environment(), Namespace: release.Namespace, User: evidence.ToolUser(release.Name),
+	}
+	programs := []string{"kubectl"}
+	if strings.Contains(strings.Join(arguments, " "), "helm") {
+		programs = append(programs, "helm")
+	}
+	for _, program := range programs {
+		switch path, err := i.Tool(ctx, program); {
+		case err == nil:
+			command.Tools = append(command.Tools, path)
+		case program == arguments[0]:
+			return command, err
+		default:
+			i.Actor.Note(fmt.Sprintf("commands ran without Switchback's %s: %v", program, err))
+		}
+	}
+	return command, nil
+}
+
+func (i *Installer) output(ctx context.Context, release *scenario.Release, arguments ...string) ([]byte, error) {
+	command, err := i.command(ctx, release, arguments)
+	if err != nil {
+		return nil, err
+	}
+	return i.Actor.Output(ctx, command)
+}
+
+func (i *Installer) api() *kube.Client { return i.Actor.Observer.Routes[evidence.Balancer] }

@@ -1,0 +1,73 @@
+package runner
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/switchback-k8s/switchback/internal/base/files"
+)
+
+func newRawLogs() (*files.WorkDir, error) {
+	dir, err := files.NewWorkDir("logs")
+	if err != nil {
+		return nil, err
+	}
+	return dir, os.Mkdir(dir.Join("logs"), 0o700)
+}
+
+// publishLogs copies every log to the run's folder, with secrets hidden.
+func (j *journey) publishLogs() error {
+	err := fs.WalkDir(os.DirFS(j.rawLogs.Path), "logs", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir():
+			return os.MkdirAll(filepath.Join(j.dir, name), 0o755)
+		}
+		return j.publishLog(name)
+	})
+	if err != nil {
+		return fmt.Errorf("copy the logs to the run's folder: %w", err)
+	}
+	return nil
+}
+
+// publishLog goes by batches of whole lines, so that a log of any size fits in memory.
+// Of a copy's logs it keeps only the end, since components quote the real objects that they fail on.
+func (j *journey) publishLog(name string) error {
+	const batch, linesOfCopy = 4 << 20, 200
+	raw, err := os.Open(j.rawLogs.Join(name))
+	if err != nil {
+		return err
+	}
+	defer raw.Close()
+	published, err := os.OpenFile(filepath.Join(j.dir, name), os.O_CREATE|os.O_WRONLY|os.O_TRUNC, public)
+	if err != nil {
+		return err
+	}
+	var lines []string
+	for reader, size := bufio.NewReader(raw), 0; err == nil; {
+		var line string
+		line, err = reader.ReadString('\n')
+		lines, size = append(lines, line), size+len(line)
+		if j.isCopy() {
+			lines, size = lines[max(0, len(lines)-linesOfCopy):], 0
+		}
+		if size >= batch || err != nil {
+			if _, writeErr := published.WriteString(j.hider.Hide(strings.Join(lines, ""))); writeErr != nil {
+				err = writeErr
+			}
+			lines, size = nil, 0
+		}
+	}
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return errors.Join(err, published.Close())
+}

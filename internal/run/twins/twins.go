@@ -1,0 +1,108 @@
+// Package twins keeps what fresh installs held, so that a later run which needs the same one starts a cluster fewer.
+package twins
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/switchback-k8s/switchback/clusters"
+	"github.com/switchback-k8s/switchback/internal/evidence"
+	"github.com/switchback-k8s/switchback/internal/run/ledger"
+)
+
+// lifetime bounds the cache, and the time for which something outside a Recipe could go unnoticed.
+const lifetime = 7 * 24 * time.Hour
+
+// Recipe is all that a twin is made from.
+type Recipe struct {
+	// Programs are the digests of its binaries.
+	Programs []string
+	// Spec is how it starts, less what a runner adds, and Later are the instances that it then moves.
+	Spec  clusters.Spec
+	Later []clusters.Instance
+	// Standing is what is installed on it.
+	Standing *ledger.Ledger
+}
+
+// Cache is a folder of twins. It is private, since a file's name depends on the values of Secrets.
+type Cache struct {
+	dir   string
+	fresh bool
+}
+
+// In returns the one within Switchback's cache. If fresh, it builds every twin anew, and replaces the kept one.
+func In(cacheDir string, fresh bool) *Cache { return &Cache{filepath.Join(cacheDir, "twins"), fresh} }
+
+// Get returns the kept twin of a recipe if it suffices, or else builds it, and keeps it if it is whole.
+// A cache that is damaged or cannot be written only costs time.
+func (c *Cache) Get(recipe Recipe, suffices func(*evidence.Twin) bool, build func() *evidence.Twin) *evidence.Twin {
+	key, ok := recipe.key()
+	if !ok {
+		return build()
+	}
+	c.prune()
+	path := filepath.Join(c.dir, key+".json.gz")
+	if c.fresh {
+		_ = os.Remove(path)
+	} else if kept, err := evidence.LoadTwin(path); err == nil && suffices(kept) {
+		kept.Reused = true
+		return kept
+	}
+	twin := build()
+	if twin.Gap == "" && len(twin.Skipped) == 0 && os.MkdirAll(c.dir, 0o700) == nil {
+		_ = twin.Save(path)
+	}
+	return twin
+}
+
+func (c *Cache) prune() {
+	entries, _ := os.ReadDir(c.dir)
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()).Abs() > lifetime {
+			_ = os.Remove(filepath.Join(c.dir, entry.Name()))
+		}
+	}
+}
+
+// key is false for a recipe that does not say everything: a flag may name a file, and encryption keys are never the same twice.
+func (r Recipe) key() (string, bool) {
+	settings := []clusters.Settings{r.Spec.Settings}
+	for _, instance := range r.Later {
+		settings = append(settings, instance.Settings)
+	}
+	for _, s := range settings {
+		if len(s.ExtraArgs) > 0 || len(s.EncryptionConfig) > 0 {
+			return "", false
+		}
+	}
+	self, err := ownDigest()
+	hash := sha256.New()
+	add := func(parts ...any) {
+		if err == nil {
+			err = json.NewEncoder(hash).Encode(parts)
+		}
+	}
+	add(self, r.Programs, r.Spec.Release, r.Spec.Settings, r.Spec.ControlPlanes, r.Spec.NodeGroups, r.Later, r.Standing.Patches)
+	for _, entry := range r.Standing.Entries() {
+		add(entry.Manifest.Object)
+	}
+	return fmt.Sprintf("%x", hash.Sum(nil)), err == nil
+}
+
+// ownDigest stands for how this program builds and reads a twin.
+var ownDigest = sync.OnceValues(func() ([]byte, error) {
+	file, err := os.Open("/proc/self/exe") // Its path may hold another build by now.
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	hash := sha256.New()
+	_, err = io.Copy(hash, file)
+	return hash.Sum(nil), err
+})

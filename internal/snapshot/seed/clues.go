@@ -1,0 +1,97 @@
+package seed
+
+import (
+	"net/netip"
+	"regexp"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/switchback-k8s/switchback/internal/base/version"
+	"github.com/switchback-k8s/switchback/internal/kube/census"
+)
+
+// content is nil for an object that is missing, or of a type that this program does not know.
+func (s *Seed) content(path string) map[string]any {
+	key := s.root() + path
+	if sealed, ok := census.Sealed(s.Data[key]); ok {
+		return census.Content(s.keys.open(sealed, key))
+	}
+	return census.Content(s.Data[key])
+}
+
+// each visits the objects whose keys go on from the prefix in a given way.
+func (s *Seed) each(beginning string, visit func(*unstructured.Unstructured)) {
+	root := s.root()
+	for key := range s.Data {
+		if path := key[len(root):]; strings.HasPrefix(path, beginning) {
+			if content := s.content(path); content != nil {
+				visit(&unstructured.Unstructured{Object: content})
+			}
+		}
+	}
+}
+
+// findServiceRange prefers the ServiceCIDR, since an apiserver that has one may no longer keep its older record up.
+func (s *Seed) findServiceRange() string {
+	ranges := census.Field[[]any](s.content("servicecidrs/kubernetes"), "spec", "cidrs")
+	if len(ranges) == 0 {
+		ranges = []any{s.content("ranges/serviceips")["range"], s.content("ranges/secondaryserviceips")["range"]}
+	}
+	var found []string
+	for _, one := range ranges {
+		text, _ := one.(string)
+		if _, err := netip.ParsePrefix(text); err == nil {
+			found = append(found, text)
+		}
+	}
+	return strings.Join(found, ",")
+}
+
+// release finds a version in what vendors make of it, such as v1.33.4-eks-1 or v1.33.4+k3s1.
+var release = regexp.MustCompile(`1\.\d+\.\d+`)
+
+func releaseIn(text string) []version.Version {
+	if v, err := version.Parse(release.FindString(text)); err == nil {
+		return []version.Version{v}
+	}
+	return nil
+}
+
+var kubeadmVersion = regexp.MustCompile(`(?m)^kubernetesVersion:.*`)
+
+// Version works out what the original's apiservers ran, and says from what. Both are empty if the data does not tell.
+func (s *Seed) Version() (found, clue string) {
+	var apiservers, kubelets []version.Version
+	s.each("pods/kube-system/kube-apiserver-", func(pod *unstructured.Unstructured) {
+		for _, container := range census.Field[[]any](pod.Object, "spec", "containers") {
+			if census.Field[string](container, "name") == "kube-apiserver" {
+				image := census.Field[string](container, "image")
+				apiservers = append(apiservers, releaseIn(image[strings.LastIndexByte(image, '/')+1:])...)
+			}
+		}
+	})
+	s.each("minions/", func(node *unstructured.Unstructured) {
+		kubelets = append(kubelets, releaseIn(census.Field[string](node.Object, "status", "nodeInfo", "kubeletVersion"))...)
+	})
+	// A virtual kubelet may claim any version, but real ones are within three minors of each other.
+	if slices.SortFunc(kubelets, version.Version.Compare); len(kubelets) > 0 {
+		usual := kubelets[(len(kubelets)-1)/2]
+		kubelets = slices.DeleteFunc(kubelets, func(v version.Version) bool { return v.Minor > usual.Minor+3 })
+	}
+	configuration := census.Field[string](s.content("configmaps/kube-system/kubeadm-config"), "data", "ClusterConfiguration")
+	for _, source := range []struct {
+		name     string
+		versions []version.Version
+	}{
+		{"the apiservers' pods", apiservers},
+		{"kubeadm's configuration", releaseIn(kubeadmVersion.FindString(configuration))},
+		{"the newest kubelet, which may be behind the apiserver", kubelets},
+	} {
+		if len(source.versions) > 0 {
+			return slices.MaxFunc(source.versions, version.Version.Compare).String(), source.name
+		}
+	}
+	return "", ""
+}

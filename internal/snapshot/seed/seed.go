@@ -1,0 +1,114 @@
+// Package seed turns a snapshot of someone's cluster into what a copy of it starts from.
+package seed
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/switchback-k8s/switchback/internal/kube/census"
+	"github.com/switchback-k8s/switchback/internal/scenario/plan"
+	"github.com/switchback-k8s/switchback/internal/snapshot"
+	"github.com/switchback-k8s/switchback/reports"
+)
+
+// Options name the files, and give what the data cannot be trusted to say. Only Snapshot is needed.
+type Options struct {
+	Snapshot, EncryptionConfig string
+	Prefix, ServiceRange       string
+}
+
+// Seed is a snapshot in memory.
+type Seed struct {
+	plan.Original
+	keys keyring
+}
+
+// Load reads the files, and changes neither. If they are to blame, its error is a snapshot.InputError.
+func Load(ctx context.Context, o Options) (s *Seed, err error) {
+	keys, err := readKeys(o.EncryptionConfig)
+	if err != nil {
+		return nil, err
+	}
+	file, err := snapshot.Open(ctx, o.Snapshot)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, file.Close()) }()
+	if err := file.Verify(); err != nil {
+		return nil, err
+	}
+	prefix, err := snapshot.FindPrefix(ctx, file, o.Prefix)
+	if err != nil {
+		return nil, err
+	}
+	s = &Seed{keys: keys}
+	s.Prefix, s.Data, s.EncryptionConfig = string(prefix), map[string][]byte{}, keys.config
+	s.Summary.Revision, err = file.Scan(ctx, prefix.Root(), func(pair snapshot.Pair) {
+		// What expires are Events, and the addresses of the original's apiservers, which a peer would forward requests to.
+		if key := string(pair.Key); !pair.Expires && !s.path(key).IsProbe() {
+			s.Data[key] = bytes.Clone(pair.Value)
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	if err := s.dropLocked(); err != nil {
+		return nil, fmt.Errorf("%s: %w", file, err)
+	}
+	if s.ServiceRange = o.ServiceRange; s.ServiceRange == "" {
+		s.ServiceRange = s.findServiceRange()
+	}
+	s.Summary.Keys, s.Summary.Prefix, s.Summary.ServiceRange = len(s.Data), s.Prefix, s.ServiceRange
+	return s, nil
+}
+
+func (s *Seed) root() string { return census.Prefix(s.Prefix).Root() }
+
+func (s *Seed) path(key string) census.Path { return census.Split(strings.TrimPrefix(key, s.root())) }
+
+// dropLocked leaves out what no key opens, since one such object keeps an apiserver or its controllers from starting.
+func (s *Seed) dropLocked() error {
+	type lot struct{ resource, key string }
+	locked, tried := map[lot]int{}, map[string]bool{}
+	for key, value := range s.Data {
+		sealed, isSealed := census.Sealed(value)
+		if !isSealed {
+			continue
+		}
+		switch name := sealed.Name(); {
+		case len(s.keys.secrets[name]) == 0:
+			locked[lot{census.Resource(s.path(key).Folder, ""), name}]++
+			if strings.HasPrefix(s.path(key).Name, "sh.helm.release.") {
+				locked[lot{"records of Helm releases", name}]++
+			}
+			delete(s.Data, key)
+		case !tried[name] && s.keys.open(sealed, key) == nil:
+			return snapshot.Refuse("the encryption config has a key %s, but not the one that the data was written with: give the config of this cluster", name)
+		default:
+			tried[name] = true
+		}
+	}
+	lots := slices.SortedFunc(maps.Keys(locked), func(a, b lot) int { return strings.Compare(a.resource+" "+a.key, b.resource+" "+b.key) })
+	for _, l := range lots {
+		why := "no encryption config has that key"
+		if strings.HasPrefix(l.key, "kms:") {
+			why = "a copy calls no KMS"
+		}
+		// Without these, a controller would take all that is in them or on them for orphans.
+		if l.resource == "namespaces" || l.resource == "nodes" {
+			return snapshot.Refuse("its %s are encrypted with %s, and %s, so no copy can be made", l.resource, l.key, why)
+		}
+		s.Summary.Unjudged = append(s.Summary.Unjudged, reports.Unjudged{
+			What: fmt.Sprintf("%s encrypted with %s (%d)", l.resource, l.key, locked[l]), Why: why + ", so they were left out, with what they own",
+		})
+	}
+	if !slices.ContainsFunc(slices.Collect(maps.Keys(s.Data)), func(key string) bool { return s.path(key).Folder == "namespaces" }) {
+		return snapshot.Refuse("it holds no Namespace, so it is only a part of a cluster's data: give a snapshot of the main etcd")
+	}
+	return nil
+}
