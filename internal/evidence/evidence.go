@@ -280,6 +280,8 @@ type Twin struct {
 	Skipped []int `json:"skipped,omitempty"`
 	// Waited is how long its controllers had been given when it was read.
 	Waited time.Duration `json:"waited,omitempty"`
+	// ReadAtOnce marks one that is the beginning of another run, and could not be given more time.
+	ReadAtOnce bool `json:"readAtOnce,omitempty"`
 	// Reused is whether an earlier run built it.
 	Reused bool `json:"reused,omitempty"`
 	// Gap says why it could not be built.

@@ -168,7 +168,8 @@ var (
 	// assigned finds a value after =, in a URL's user information, after a key and its colon, and in an XML element.
 	assigned = regexp.MustCompile(`(?m)=[ \t]*["']([^"'\n]+)["']|=[ \t]*([^\s"';]+)|:([^\s"'@/:]+)@|` +
 		`:[ \t]*["']([^"'\n]+)["']|\w:[ \t]+([^\s"']+)[ \t\r]*$|>([^<>\n]+)</`)
-	longWord = regexp.MustCompile(`[A-Za-z0-9]{6,}`)
+	longToken = regexp.MustCompile(`[^\s"']{6,}`)
+	longWord  = regexp.MustCompile(`[A-Za-z0-9]{6,}`)
 	// plainWord is a word of prose or an identifier, such as refused, imagePullPolicy or KUBECONFIG.
 	plainWord = regexp.MustCompile(`^(?:[a-z]*(?:[A-Z][a-z]+)*|[A-Z]+)$`)
 )
@@ -180,6 +181,11 @@ func (h *Hider) LearnText(text string) {
 		value := strings.Join(groups[1:], "")
 		h.add(value, false)
 		h.LearnText(value)
+	}
+	for _, token := range longToken.FindAllString(text, -1) {
+		if strings.ContainsAny(token, "!#%&*+?@^~") {
+			h.add(token, false)
+		}
 	}
 	for _, word := range longWord.FindAllString(text, -1) {
 		if !plainWord.MatchString(word) {

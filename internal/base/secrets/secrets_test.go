@@ -75,10 +75,10 @@ func TestKeysAndTokensNeedNoTeaching(t *testing.T) {
 
 func TestAScriptsValuesAreHiddenAndItsWordsAreNot(t *testing.T) {
 	var hider Hider
-	hider.LearnText("export PASS='open sesame'\nlogin --token t0ken99 --from-literal=pw=letmein\necho 'panic: unknown server' $KUBECONFIG")
+	hider.LearnText("export PASS='open sesame'\nlogin --token t0ken99 -p Xy7!k2#Qp9 --from-literal=pw=letmein\necho 'panic: unknown server' $KUBECONFIG")
 	wantAll(t, hider.Hide, map[string]string{
-		"open sesame t0ken99 letmein":      "(hidden) (hidden) (hidden)",
-		"panic: unknown server KUBECONFIG": "panic: unknown server KUBECONFIG",
+		"open sesame t0ken99 Xy7!k2#Qp9 letmein": "(hidden) (hidden) (hidden) (hidden)",
+		"panic: unknown server KUBECONFIG":       "panic: unknown server KUBECONFIG",
 	})
 }
 

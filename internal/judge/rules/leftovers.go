@@ -44,28 +44,36 @@ func leftovers(q *inquiry, end *evidence.Step, twin *evidence.Twin) (found []lef
 	return found
 }
 
-// TwinPatience returns how long a twin's controllers must have been given before it is compared with the last step.
+// TwinWait returns how long a twin's controllers must have been given before it is compared with the last step.
 // That is zero unless it lacks something that a controller made for a release or for the scenario.
-func TwinPatience(run *evidence.Run, end *evidence.Step, twin *evidence.Twin) (patience time.Duration) {
+func TwinWait(run *evidence.Run, end *evidence.Step, twin *evidence.Twin) (patience time.Duration) {
 	const leastSlack = 5 * time.Second
 	q := newInquiry(run, Rule{})
 	for _, left := range leftovers(q, end, twin) {
-		write, logged := q.trail(left.born).creation(left.object)
-		if left.source == kubernetes || logged && isStepsOwn(left.born, write) {
+		if !left.byController(q) {
 			continue
 		}
-		// A release's controller has been at work since its last version came; any other, since it was last given something.
-		since := q.Steps[0]
-		for _, step := range q.Steps[:left.born.Number] {
-			wrote := slices.ContainsFunc(step.Requests, func(r evidence.Request) bool { return isStepsOwn(step, r) })
-			if left.source.release == "" && wrote || step.Release != "" && step.Release == left.source.release {
-				since = step
-			}
-		}
+		since := lastInstall(q, left.source.release, left.born)
 		took := left.born.Ended.Sub(since.Began)
 		patience = max(patience, took+max(took/2, leastSlack))
 	}
 	return patience
+}
+
+func (l leftover) byController(q *inquiry) bool {
+	write, logged := q.trail(l.born).creation(l.object)
+	return l.source != kubernetes && (!logged || !isStepsOwn(l.born, write))
+}
+
+// lastInstall returns the last step, up to some step, that installed a release or, for none, that wrote anything.
+func lastInstall(q *inquiry, release string, upTo *evidence.Step) *evidence.Step {
+	for _, step := range slices.Backward(q.Steps[:upTo.Number]) {
+		wrote := slices.ContainsFunc(step.Requests, func(r evidence.Request) bool { return isStepsOwn(step, r) })
+		if release == "" && wrote || release != "" && step.Release == release {
+			return step
+		}
+	}
+	return q.Steps[0]
 }
 
 // isStepsOwn reports whether a request was part of a step's action, and no controller's reaction to it.

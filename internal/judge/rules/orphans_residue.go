@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/switchback-k8s/switchback/internal/evidence"
 	"github.com/switchback-k8s/switchback/reports"
@@ -40,12 +41,15 @@ func compareWithTwin(q *inquiry, end *evidence.Step) {
 		seen := sighting{step: end.Number, since: leftAt(q, left.born, end), object: left.object.Reported(list(left.extra)), source: left.source}
 		switch {
 		case dropped == 0 && slices.Contains(q.Twin.Skipped, left.born.Number):
-			q.lack(end.Number, fmt.Sprintf("the twin refused an object of step %d, which may be why it lacks %s", left.born.Number, left.object.ID))
+			q.lack(end.Number, fmt.Sprintf("the twin refused something of step %d, so %s cannot be compared", left.born.Number, left.object.ID))
+			continue
+		case q.Twin.ReadAtOnce && left.byController(q) && left.born.Number >= lastInstall(q, left.source.release, end).Number:
+			q.lack(end.Number, fmt.Sprintf("the fresh install was read at once, and its controller might yet have made %s", left.object.ID))
 			continue
 		case len(left.extra) > 0:
 			generous = append(generous, left)
-			seen.message, seen.remedy = "these roles and bindings grant more than in a fresh install", trimRemedy
-			seen.harmless = "No action is needed: Kubernetes adds permissions to its own roles, and never takes any away. " + trimRemedy
+			seen.message, seen.remedy = "these roles and bindings grant more than in a fresh install", trimRemedy(q)
+			seen.harmless = "No action is needed: Kubernetes adds permissions to its own roles, and never takes any away. " + seen.remedy
 		case holdsData(left.object):
 			seen.since = cmp.Or(dropped, seen.since)
 			seen.message = fmt.Sprintf("a fresh install lacks these objects, which hold data, and which step %d made (%s)", left.born.Number, left.born.Title)
@@ -57,12 +61,25 @@ func compareWithTwin(q *inquiry, end *evidence.Step) {
 		seen.harmless = cmp.Or(seen.harmless, "No action is needed: another version of Kubernetes made them for itself, and this one does not use them.")
 		q.see(seen)
 	}
-	q.freshRoles = freshRoles(generous, q.twinView())
+	if len(generous) > 0 {
+		q.freshRoles = "# " + trimScope(q) + "\n" + freshRoles(generous, q.twinView())
+	}
 }
 
-const trimRemedy = "Do not delete these roles and bindings, which are in use. To take only the extra permissions away, run in the run's folder: " +
-	"kubectl auth reconcile --remove-extra-permissions --remove-extra-subjects -f " + reports.FreshRolesFile +
-	" (on another cluster add --dry-run=client first, since it also removes what was added there by hand)."
+// trimScope says where the fresh roles are right. Another version needs other permissions.
+func trimScope(q *inquiry) string {
+	var versions []string
+	for _, server := range q.Twin.Servers {
+		versions = append(versions, server.Version)
+	}
+	return "Only for a cluster that runs " + strings.Join(slices.Compact(versions), " and ") + " with this run's settings."
+}
+
+func trimRemedy(q *inquiry) string {
+	return "Do not delete these roles and bindings, which are in use. To take away the extra permissions, and any that were added by hand, " +
+		"run in the run's folder: kubectl auth reconcile --remove-extra-permissions --remove-extra-subjects -f " + reports.FreshRolesFile +
+		" (--dry-run=client shows what would go). " + trimScope(q)
+}
 
 func holdsData(object *evidence.Object) bool {
 	return object.Is("", "Namespace") || object.Is("", "PersistentVolumeClaim") || object.Is("", "PersistentVolume") ||

@@ -96,10 +96,12 @@ func (q *inquiry) sourceOf(object *evidence.Object, at *evidence.Step) source {
 		return fromRelease(born.Release)
 	case !byKubernetes(creation):
 		return q.sourceOfClient(creation, born)
-	case root.Namespace == "" && !root.Is("", "PersistentVolume") && !root.Is("storage.k8s.io", "VolumeAttachment"), isSystemNamespace(root.Namespace):
+	case root.Is("", "PersistentVolume"), root.Is("storage.k8s.io", "VolumeAttachment"),
+		root.Is("", "PersistentVolumeClaim"), root.Is("", "Endpoints"):
+	case root.Namespace == "", isSystemNamespace(root.Namespace):
 		return kubernetes
 	}
-	// What controllers make elsewhere, such as a claim or an Endpoints, they make for someone.
+	// All else that controllers make, they make for someone.
 	if from, wanted := q.wanter(evidence.ID{Kind: "Namespace", Name: root.Namespace}); wanted {
 		return from
 	}

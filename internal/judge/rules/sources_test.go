@@ -36,6 +36,16 @@ func TestOnlyWhatKubernetesLeftForItselfIsANote(t *testing.T) {
 		{name: "a namespace that only sounds like the system's", path: left("v1 Secret kube-mesh/a", controller), want: warning("Secret kube-mesh/a", "scenario")},
 		{name: "a volume that a controller made for someone", path: left("v1 PersistentVolume a", controller),
 			want: []finding{{steps: "3", objects: "PersistentVolume a", origin: "scenario", says: "hold data"}}},
+		{name: "a claim that a controller made in kube-system", path: left("v1 PersistentVolumeClaim kube-system/a", controller),
+			want: warning("PersistentVolumeClaim kube-system/a", "scenario")},
+		{name: "a twin that was read at once lacks what the last version's controller made", path: func(p *path) {
+			p.twin()
+			p.Twin.ReadAtOnce = true
+			for _, name := range []string{"old", "new"} {
+				p.release()
+				p.audit(p.create("v1 Secret shop/"+name).String(), evidence.Request{Verb: "create", User: evidence.ControllerUser("op")})
+			}
+		}, want: warning("Secret shop/old", "release op"), gaps: []int{3}},
 		{name: "nobody knows who made it", path: left(role), want: warning("ClusterRole reader", "scenario")},
 		{name: "a release's controller made it during an upgrade", path: func(p *path) {
 			p.now.Release = "op"
@@ -77,10 +87,10 @@ func TestTheTwinIsGivenTimeOnlyForWhatAControllerMade(t *testing.T) {
 		p.step()
 		p.step()
 		p.audit(p.create(role).String(), test.by)
-		if got := rules.TwinPatience(p.Run, p.now, p.Twin); got != test.want {
+		if got := rules.TwinWait(p.Run, p.now, p.Twin); got != test.want {
 			t.Errorf("%s: the twin is given %s, want %s", name, got, test.want)
 		}
-		if p.twin(); rules.TwinPatience(p.Run, p.now, p.Twin) != 0 {
+		if p.twin(); rules.TwinWait(p.Run, p.now, p.Twin) != 0 {
 			t.Errorf("%s: a twin that lacks nothing is waited for", name)
 		}
 	}

@@ -52,6 +52,13 @@ func TestWorkloadsUnavailable(t *testing.T) {
 			p.apply("apps/v1 " + web)
 			has(p, 0, 2, evidence.PodsRefused)
 		}},
+		{name: "deleted, and later applied anew", path: then(func(p *path) {
+			p.step()
+			p.remove(web)
+			p.step()
+			p.apply("apps/v1 " + web)
+			has(p, 0, 2, evidence.PodsRefused)
+		})},
 		{name: "being deleted", path: then(func(p *path) {
 			has(p, 0, 2, "")
 			p.update(web, deleting("foregroundDeletion"))

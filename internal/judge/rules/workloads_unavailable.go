@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/switchback-k8s/switchback/internal/evidence"
@@ -22,6 +23,7 @@ Exempt are pods that the scenario's own objects preempted or its own taint drove
 		records, displaced := map[evidence.ID]*readiness{}, shortfalls{}
 		steps := q.answered(evidence.Settled)
 		for i, step := range steps {
+			maps.DeleteFunc(records, func(id evidence.ID, _ *readiness) bool { return q.view(step).Named(id) == nil })
 			var drivenOut map[string]bool
 			if i > 0 {
 				displaced.follow(q.view(steps[i-1]), q.view(step), q.cordoned(step))

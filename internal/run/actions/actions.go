@@ -2,6 +2,7 @@
 package actions
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,9 +10,11 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/switchback-k8s/switchback/clusters"
+	"github.com/switchback-k8s/switchback/internal/evidence"
 	"github.com/switchback-k8s/switchback/internal/kube"
 	"github.com/switchback-k8s/switchback/internal/run/ledger"
 	"github.com/switchback-k8s/switchback/internal/run/observe"
+	"github.com/switchback-k8s/switchback/internal/run/settle"
 	"github.com/switchback-k8s/switchback/internal/scenario"
 	"github.com/switchback-k8s/switchback/reports"
 )
@@ -20,13 +23,25 @@ import (
 // under test declines; any other error is a failure of the environment.
 type Actor struct {
 	Cluster   clusters.Cluster
-	Observer  *observe.Observer
+	Reader    *observe.Reader
+	Settler   *settle.Settler
 	Ledger    *ledger.Ledger
 	Deadlines scenario.Deadlines
 	// Step is the number of the step under way.
 	Step int
 	// Note records something that readers of the result should know.
 	Note func(string)
+}
+
+// API leads through the balancer.
+func (a *Actor) API() *kube.Client { return a.Reader.Clients[evidence.Balancer] }
+
+// As returns a member's client, or the balancer's, that asks as someone else, if a user or groups are given.
+func (a *Actor) As(member int, user string, groups []string) (*kube.Client, error) {
+	if user == "" && len(groups) == 0 {
+		return a.Reader.Clients[member], nil
+	}
+	return a.Reader.Clients[member].As(cmp.Or(user, "switchback:member"), groups)
 }
 
 // Rejection is a Refusal of a request about one object.
@@ -41,10 +56,10 @@ type Rejection struct {
 
 func (r *Rejection) Unwrap() error { return r.Refusal }
 
-// GivenUp is a step that Switchback itself gives up on. It ends the path as a Refusal does, but no expectRefusal matches it.
-type GivenUp struct{ *clusters.Refusal }
+// Abort is a step that Switchback itself gives up on. It ends the path as a Refusal does, but no expectRefusal matches it.
+type Abort struct{ *clusters.Refusal }
 
-func (m *GivenUp) Unwrap() error { return m.Refusal }
+func (m *Abort) Unwrap() error { return m.Refusal }
 
 // rejected turns the server's answer to a request into a Rejection, and passes other errors on.
 func (a *Actor) rejected(verb string, object *unstructured.Unstructured, err error) error {

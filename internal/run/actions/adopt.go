@@ -9,7 +9,6 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/switchback-k8s/switchback/clusters"
-	"github.com/switchback-k8s/switchback/internal/evidence"
 	"github.com/switchback-k8s/switchback/internal/kube"
 	"github.com/switchback-k8s/switchback/internal/run/ledger"
 	"github.com/switchback-k8s/switchback/reports"
@@ -21,7 +20,7 @@ func (a *Actor) ApplyFor(ctx context.Context, release string, objects []*unstruc
 	for i, object := range objects {
 		entries[i] = ledger.Entry{Manifest: object, Step: a.Step, Release: release}
 	}
-	return a.applyAll(ctx, a.Observer.Routes[evidence.Balancer], entries, nil)
+	return a.applyAll(ctx, a.API(), entries, nil)
 }
 
 // Adopt enters in the ledger the objects that a release's own tool was to leave in place.
@@ -60,16 +59,16 @@ func (a *Actor) Adopt(ctx context.Context, release string, objects []*unstructur
 	return &Rejection{Refusal: &clusters.Refusal{By: "release " + release, Words: words}, Object: missing[0]}
 }
 
-// Blame finds the object behind a tool's refusal, whatever the tool's words: a wanted one whose new manifest the
+// ExplainRefusal finds the object behind a tool's refusal, whatever the tool's words: a wanted one whose new manifest the
 // server refuses in a dry run. As the tool may have got part of the way, the release's fields count afresh.
-func (a *Actor) Blame(ctx context.Context, release string, refusal *clusters.Refusal, objects []*unstructured.Unstructured) error {
+func (a *Actor) ExplainRefusal(ctx context.Context, release string, refusal *clusters.Refusal, objects []*unstructured.Unstructured) error {
 	for _, entry := range a.Ledger.Of(release) {
 		if live, err := a.get(ctx, entry.Manifest.DeepCopy()); err == nil && string(live.GetUID()) == entry.UID {
 			a.Ledger.Record(*entry, live)
 		}
 	}
 	for _, object := range objects {
-		err := request(ctx, a.Observer.Routes[evidence.Balancer], object, func(ctx context.Context, client kube.Objects) error {
+		err := request(ctx, a.API(), object, func(ctx context.Context, client kube.Objects) error {
 			if a.existing(object) == nil {
 				return nil
 			}
@@ -93,7 +92,7 @@ func (a *Actor) existing(object *unstructured.Unstructured) *ledger.Entry {
 }
 
 func (a *Actor) get(ctx context.Context, object *unstructured.Unstructured) (live *unstructured.Unstructured, err error) {
-	err = request(ctx, a.Observer.Routes[evidence.Balancer], object, func(ctx context.Context, objects kube.Objects) (err error) {
+	err = request(ctx, a.API(), object, func(ctx context.Context, objects kube.Objects) (err error) {
 		live, err = objects.Get(ctx, object.GetName(), metav1.GetOptions{})
 		return err
 	})
@@ -102,8 +101,8 @@ func (a *Actor) get(ctx context.Context, object *unstructured.Unstructured) (liv
 
 func absent(err error) bool { return apierrors.IsNotFound(err) || errors.Is(err, kube.ErrUnserved) }
 
-// Unrecorded returns an actor whose objects do not become wanted.
-func (a *Actor) Unrecorded() *Actor {
+// WithoutLedger returns an actor whose objects do not become wanted.
+func (a *Actor) WithoutLedger() *Actor {
 	other := *a
 	other.Ledger = &ledger.Ledger{}
 	return &other

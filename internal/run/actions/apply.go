@@ -20,7 +20,7 @@ import (
 
 // Apply creates or updates objects, in order, and enters them in the ledger.
 func (a *Actor) Apply(ctx context.Context, manifests *scenario.Manifests) error {
-	client := a.Observer.Routes[manifests.Via]
+	client := a.Reader.Clients[manifests.Via]
 	set, err := load(ctx, client, manifests)
 	if err != nil {
 		return err
@@ -32,7 +32,7 @@ func (a *Actor) Apply(ctx context.Context, manifests *scenario.Manifests) error 
 	return a.applyAll(ctx, client, entries, func(i int, err error) error {
 		// A fixture that adapts to the server may be out of date for a later release. That lowers coverage, and is no fault.
 		rejection, refused := errors.AsType[*Rejection](err)
-		if refused && len(set.Rewrite) > 0 && a.Ledger.Find(kube.IDOf(entries[i].Manifest)) == nil && misfits(rejection.answer) {
+		if refused && len(set.Rewrite) > 0 && a.Ledger.Find(kube.IDOf(entries[i].Manifest)) == nil && isSchemaMismatch(rejection.answer) {
 			a.Note(fmt.Sprintf("fixture %s left an object out in step %d: %v", manifests.Fixture, a.Step, rejection))
 			return nil
 		}
@@ -40,8 +40,8 @@ func (a *Actor) Apply(ctx context.Context, manifests *scenario.Manifests) error 
 	})
 }
 
-// misfits reports whether a server's answer is that a manifest does not fit its schema, as opposed to a fault or a policy of the server's.
-func misfits(answer error) bool {
+// isSchemaMismatch reports whether a server's answer is that a manifest does not fit its schema, as opposed to a fault or a policy of the server's.
+func isSchemaMismatch(answer error) bool {
 	status, _ := errors.AsType[*apierrors.StatusError](answer)
 	if status != nil && apierrors.IsInvalid(answer) && status.ErrStatus.Details != nil {
 		causes := status.ErrStatus.Details.Causes
@@ -52,7 +52,7 @@ func misfits(answer error) bool {
 
 // Delete removes objects in reverse order, and withdraws them from the ledger. The wait for them to go is part of settling.
 func (a *Actor) Delete(ctx context.Context, manifests *scenario.Manifests) error {
-	client := a.Observer.Routes[manifests.Via]
+	client := a.Reader.Clients[manifests.Via]
 	objects := manifests.Objects
 	for _, entry := range a.Ledger.Entries() {
 		if manifests.Fixture != "" && entry.Origin == origin(manifests) {
@@ -80,9 +80,9 @@ func (a *Actor) CheckDeletable(ctx context.Context, manifests *scenario.Manifest
 	}
 	for _, object := range manifests.Objects {
 		object = object.DeepCopy()
-		if _, err := a.get(ctx, object); apierrors.IsNotFound(err) && !a.Observer.Seen(kube.IDOf(object)) {
+		if _, err := a.get(ctx, object); apierrors.IsNotFound(err) && !a.Reader.Seen(kube.IDOf(object)) {
 			words := "it does not exist, nor did it after any earlier step: check its name and namespace"
-			return &GivenUp{&clusters.Refusal{By: "delete " + kube.Reported(object).String(), Words: words}}
+			return &Abort{&clusters.Refusal{By: "delete " + kube.Reported(object).String(), Words: words}}
 		}
 	}
 	return nil

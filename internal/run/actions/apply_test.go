@@ -19,8 +19,8 @@ func TestOnlyAMisfitOfTheSchemaExcusesAFixturesObject(t *testing.T) {
 		apierrors.NewForbidden(schema.GroupResource{}, "a", errors.New("exceeded quota")):                                false,
 		byPolicy: false,
 	} {
-		if got := misfits(answer); got != want {
-			t.Errorf("misfits(%v) is %t", answer, got)
+		if got := isSchemaMismatch(answer); got != want {
+			t.Errorf("isSchemaMismatch(%v) is %t", answer, got)
 		}
 	}
 }

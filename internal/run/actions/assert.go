@@ -20,16 +20,11 @@ import (
 	"github.com/switchback-k8s/switchback/internal/scenario"
 )
 
-// anyMember is the user who asks when only groups are given.
-const anyMember = "switchback:member"
-
 // Assert waits until every pattern matches an object, and every absent one matches none.
-func (a *Actor) Assert(ctx context.Context, step *scenario.Assert, deadline time.Duration) (err error) {
-	client := a.Observer.Routes[step.Via]
-	if step.User != "" || len(step.Groups) > 0 {
-		if client, err = client.As(cmp.Or(step.User, anyMember), step.Groups); err != nil {
-			return err
-		}
+func (a *Actor) Assert(ctx context.Context, step *scenario.Assert, deadline time.Duration) error {
+	client, err := a.As(step.Via, step.User, step.Groups)
+	if err != nil {
+		return err
 	}
 	for _, pattern := range step.Absent {
 		if err := a.checkKind(ctx, client, pattern); err != nil {
@@ -54,7 +49,7 @@ func (a *Actor) Assert(ctx context.Context, step *scenario.Assert, deadline time
 // checkKind refuses the absence of a kind that was never served, which would hold whatever the path did.
 func (a *Actor) checkKind(ctx context.Context, client *kube.Client, pattern *unstructured.Unstructured) error {
 	gvk := pattern.GroupVersionKind()
-	served := a.Observer.Served(gvk.GroupVersion())
+	served := a.Reader.Served(gvk.GroupVersion())
 	if slices.Contains(served, gvk.Kind) {
 		return nil
 	}
@@ -63,7 +58,7 @@ func (a *Actor) checkKind(ctx context.Context, client *kube.Client, pattern *uns
 	}
 	words := fmt.Sprintf("no step so far has served %s in %s, so its absence proves nothing: check the apiVersion and kind%s",
 		gvk.Kind, pattern.GetAPIVersion(), suggest.Try(gvk.Kind, served))
-	return &GivenUp{&clusters.Refusal{By: "assert", Words: words}}
+	return &Abort{&clusters.Refusal{By: "assert", Words: words}}
 }
 
 func check(ctx context.Context, client *kube.Client, pattern *unstructured.Unstructured, wanted bool) error {

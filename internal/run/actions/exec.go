@@ -20,8 +20,8 @@ type Command struct {
 	Args []string
 	// Dir is where it runs. If empty, it gets a scratch folder.
 	Dir string
-	// Tools are executables to put first on its path.
-	Tools []string
+	// Tools are executables to put first on its path, by the names that they get there.
+	Tools map[string]string
 	// Log is the file that receives what it prints.
 	Log string
 	// Env holds further variables, as NAME=value.
@@ -73,14 +73,14 @@ func (c *Child) Close() error {
 	return c.scratch.Remove()
 }
 
-// LastWords returns the end of what it has printed.
-func (c *Child) LastWords() string { return c.Tail(outputLines) }
+// LastOutput returns the end of what it has printed.
+func (c *Child) LastOutput() string { return c.Tail(outputLines) }
 
-// Unrunnable returns an error if a command that has ended was never found, or is no program.
-func (c *Child) Unrunnable(name string) error {
+// NotRunnable returns an error if a command that has ended was never found, or is no program.
+func (c *Child) NotRunnable(name string) error {
 	const notExecutable, notFound = "exited with status 126", "exited with status 127"
 	if status := c.Status(); status == notExecutable || status == notFound {
-		return fmt.Errorf("%s could not be run: %s; install it, or correct the command", name, c.LastWords())
+		return fmt.Errorf("%s could not be run: %s; install it, or correct the command", name, c.LastOutput())
 	}
 	return nil
 }
@@ -111,14 +111,14 @@ func (c *Child) wait(ctx context.Context, name string) error {
 	select {
 	case <-ctx.Done():
 		c.Stop(0)
-		if late, ok := errors.AsType[*GivenUp](context.Cause(ctx)); ok {
-			return &GivenUp{&clusters.Refusal{By: name, Words: strings.TrimSpace(late.Words + "\n" + c.LastWords())}}
+		if late, ok := errors.AsType[*Abort](context.Cause(ctx)); ok {
+			return &Abort{&clusters.Refusal{By: name, Words: strings.TrimSpace(late.Words + "\n" + c.LastOutput())}}
 		}
 		return context.Cause(ctx)
 	case <-c.Exited():
 	}
-	if err := c.Unrunnable(name); err != nil || c.Succeeded() {
+	if err := c.NotRunnable(name); err != nil || c.Succeeded() {
 		return err
 	}
-	return &clusters.Refusal{By: name, Words: strings.TrimSpace(c.LastWords() + "\n" + c.Status())}
+	return &clusters.Refusal{By: name, Words: strings.TrimSpace(c.LastOutput() + "\n" + c.Status())}
 }

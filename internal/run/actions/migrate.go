@@ -27,7 +27,7 @@ func refuseMigration(format string, arguments ...any) *clusters.Refusal {
 // It then trims each migrated CRD's storedVersions.
 func (a *Actor) MigrateStorage(ctx context.Context, names []string) error {
 	err := kube.Until(ctx, a.Deadlines.Settle, func(ctx context.Context) error {
-		reading, err := a.Observer.Read(ctx, a.Deadlines.Settle)
+		reading, err := a.Reader.Read(ctx, a.Deadlines.Settle)
 		if err != nil {
 			return err
 		}
@@ -97,7 +97,7 @@ func (a *Actor) rewriteStale(ctx context.Context, view *evidence.View, resources
 		}
 		stale = fmt.Errorf("%s is %w", object.ID, errStillStale)
 		writers.Go(func() error {
-			err := touch(ctx, a.Observer.Routes[evidence.Balancer], resource, object.ID, []byte("{}"))
+			err := touch(ctx, a.API(), resource, object.ID, []byte("{}"))
 			switch {
 			case err == nil, apierrors.IsNotFound(err):
 				return nil
@@ -122,7 +122,7 @@ func (a *Actor) trimStoredVersions(ctx context.Context, view *evidence.View, res
 		}
 		// The server checks that this is the CRD's storage version, so a stale discovery document does no harm.
 		trimmed := fmt.Appendf(nil, `{"status":{"storedVersions":[%q]}}`, resources[crd.Name].StorageVersion())
-		err := touch(ctx, a.Observer.Routes[evidence.Balancer], view.Serving(crd.Group, crd.Kind)[0], crd.ID, trimmed, "status")
+		err := touch(ctx, a.API(), view.Serving(crd.Group, crd.Kind)[0], crd.ID, trimmed, "status")
 		if kube.IsResponse(err) {
 			return fmt.Errorf("the storedVersions of %s (%w) are %w", crd.Name, err, errStillStale)
 		} else if err != nil {

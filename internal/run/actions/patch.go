@@ -30,7 +30,7 @@ func (a *Actor) Patch(ctx context.Context, step *scenario.Patch) error {
 	object.SetNamespace(step.Object.Namespace)
 	object.SetName(step.Object.Name)
 	patch := ledger.Patch{Object: object, Merge: merge}
-	live, err := send(ctx, a.Observer.Routes[step.Via], patch)
+	live, err := send(ctx, a.Reader.Clients[step.Via], patch)
 	if err != nil {
 		return a.rejected("patch", object, err)
 	}
@@ -49,7 +49,7 @@ func send(ctx context.Context, client *kube.Client, patch ledger.Patch) (live *u
 // Rewrite writes, through one member, the wanted objects that ask to be written after each version change.
 // What the member does not serve or refuses is left as it is, for the checks to find.
 func (a *Actor) Rewrite(ctx context.Context, member int) error {
-	client := a.Observer.Routes[member]
+	client := a.Reader.Clients[member]
 	var server *evidence.Server
 	if err := kube.Retry(ctx, func(ctx context.Context) (err error) {
 		server, err = client.Discover(ctx)

@@ -8,15 +8,14 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/switchback-k8s/switchback/clusters"
-	"github.com/switchback-k8s/switchback/internal/evidence"
 	"github.com/switchback-k8s/switchback/internal/kube"
 	"github.com/switchback-k8s/switchback/internal/run/ledger"
 )
 
 // Replay installs on a fresh cluster all that stands in another cluster's ledger.
-// It returns the steps of the objects that this cluster serves and yet refused.
+// It returns the steps of the objects and patches that this cluster serves and yet refused.
 func (a *Actor) Replay(ctx context.Context, standing *ledger.Ledger) (skipped []int, err error) {
-	client := a.Observer.Routes[evidence.Balancer]
+	client := a.API()
 	originals := standing.Entries()
 	entries := make([]ledger.Entry, len(originals))
 	for i, entry := range originals {
@@ -36,7 +35,7 @@ func (a *Actor) Replay(ctx context.Context, standing *ledger.Ledger) (skipped []
 	}
 	// A patch may be to something that only the controllers make.
 	if len(standing.Patches) > 0 {
-		if err := a.Observer.Settle(ctx); err != nil {
+		if err := a.Settler.Settle(ctx); err != nil {
 			return nil, err
 		}
 	}
@@ -44,6 +43,8 @@ func (a *Actor) Replay(ctx context.Context, standing *ledger.Ledger) (skipped []
 		patch.Object = patch.Object.DeepCopy()
 		if _, err := send(ctx, client, patch); err != nil && !kube.IsResponse(err) {
 			return nil, err
+		} else if err != nil && !absent(err) {
+			skipped = append(skipped, patch.Step)
 		}
 	}
 	slices.Sort(skipped)

@@ -22,7 +22,7 @@ import (
 // RewriteAll sends an empty patch to every object that is served and readable, which stores it as this apiserver would.
 // A dry run only tells which objects it would refuse.
 func (a *Actor) RewriteAll(ctx context.Context, dryRun ...string) (*evidence.Rewrite, error) {
-	reading, err := a.Observer.Read(ctx, a.Deadlines.Settle)
+	reading, err := a.Reader.Read(ctx, a.Deadlines.Settle)
 	if err != nil {
 		return nil, err
 	}
@@ -40,7 +40,7 @@ func (a *Actor) RewriteAll(ctx context.Context, dryRun ...string) (*evidence.Rew
 		}
 		outcome.Tried++
 		writers.Go(func() error {
-			client := a.Observer.Routes[evidence.Balancer].At(serving[0], serving[0].Versions[0], object.Namespace)
+			client := a.API().At(serving[0], serving[0].Versions[0], object.Namespace)
 			err := kube.Retry(ctx, func(ctx context.Context) error {
 				_, err := client.Patch(ctx, object.Name, types.MergePatchType, []byte("{}"), metav1.PatchOptions{FieldManager: evidence.HarnessAgent, DryRun: dryRun})
 				return err

@@ -20,8 +20,8 @@ import (
 // bulk is how many neighbours of one kind are taken for bulk data, in which order does not matter.
 const bulk = 200
 
-// applyAll applies entries in order, and records them. When one fails, it goes on only if mend returns nil. Mend may be nil.
-func (a *Actor) applyAll(ctx context.Context, client *kube.Client, entries []ledger.Entry, mend func(index int, err error) error) error {
+// applyAll applies entries in order, and records them. When one fails, it goes on only if onError returns nil. It may be nil.
+func (a *Actor) applyAll(ctx context.Context, client *kube.Client, entries []ledger.Entry, onError func(index int, err error) error) error {
 	for first := 0; first < len(entries); {
 		group := entries[first:][:together(entries[first:])]
 		answers, errs := a.submitAll(ctx, client, group)
@@ -31,8 +31,8 @@ func (a *Actor) applyAll(ctx context.Context, client *kube.Client, entries []led
 				entry.Manifest.SetName(live.GetName())
 				a.Ledger.Record(entry, live)
 			} else if failure == nil {
-				if failure = a.rejected("apply", entry.Manifest, errs[i]); mend != nil {
-					failure = mend(first+i, failure)
+				if failure = a.rejected("apply", entry.Manifest, errs[i]); onError != nil {
+					failure = onError(first+i, failure)
 				}
 			}
 		}

@@ -36,6 +36,8 @@ type Entry struct {
 type Patch struct {
 	Object *unstructured.Unstructured
 	Merge  []byte
+	// Step is left out of a twin's key.
+	Step int `json:"-"`
 }
 
 // Ledger is what the scenario has asked for so far. The zero value is empty.
@@ -45,6 +47,8 @@ type Ledger struct {
 	byID    map[evidence.ID]*Entry
 	// Patches are in the order in which they were made.
 	Patches []Patch
+	// Protected outlasts the restore of a snapshot, so Clone leaves it out.
+	Protected []*Protected
 }
 
 // Entries returns the wanted objects in the order in which they were first applied.
@@ -79,6 +83,7 @@ func (l *Ledger) put(entry Entry) {
 
 // RecordPatch notes a merge patch that the server accepted, and answered with live.
 func (l *Ledger) RecordPatch(step int, patch Patch, live *unstructured.Unstructured) error {
+	patch.Step = step
 	entry := l.Find(kube.IDOf(live))
 	if entry == nil {
 		l.Patches = append(l.Patches, patch)

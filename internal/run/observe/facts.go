@@ -7,6 +7,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 
@@ -42,7 +43,7 @@ func factsOf(id evidence.ID, body *unstructured.Unstructured, salt evidence.Salt
 			Wanted: census.Field[int64](body.Object, "status", "desiredNumberScheduled"), Ready: census.Field[int64](body.Object, "status", "numberReady"),
 		}
 	case id.Is("apps", "Deployment"), id.Is("apps", "StatefulSet"), id.Is("", "ReplicationController"),
-		id.Is("apps", "ReplicaSet") && !ofDeployment(body):
+		id.Is("apps", "ReplicaSet") && !OfDeployment(body):
 		facts.Replicas = &evidence.Replicas{
 			Wanted: census.Field[int64](body.Object, "spec", "replicas"), Ready: census.Field[int64](body.Object, "status", "readyReplicas"),
 		}
@@ -105,4 +106,31 @@ func permissions(role *rbacv1.ClusterRole) []string {
 	}
 	slices.Sort(grants)
 	return slices.Compact(grants)
+}
+
+// nodeOf returns the one node that an object other than a pod is of use to, or "".
+func nodeOf(id evidence.ID, body *unstructured.Unstructured) string {
+	switch {
+	case id.Is("storage.k8s.io", "CSINode"), id.Is("coordination.k8s.io", "Lease") && id.Namespace == corev1.NamespaceNodeLease:
+		return id.Name
+	case id.Is("storage.k8s.io", "VolumeAttachment"), id.Is("resource.k8s.io", "ResourceSlice"):
+		return census.Field[string](body.Object, "spec", "nodeName")
+	case id.Is("", "PersistentVolume"):
+		affinity := typed[corev1.PersistentVolume](body).Spec.NodeAffinity
+		if affinity == nil || affinity.Required == nil || len(affinity.Required.NodeSelectorTerms) != 1 {
+			return ""
+		}
+		for _, r := range affinity.Required.NodeSelectorTerms[0].MatchExpressions {
+			if r.Key == corev1.LabelHostname && r.Operator == corev1.NodeSelectorOpIn && len(r.Values) == 1 {
+				return r.Values[0]
+			}
+		}
+	}
+	return ""
+}
+
+// OfDeployment reports whether a ReplicaSet is a Deployment's, which then speaks for it.
+func OfDeployment(object metav1.Object) bool {
+	owner := metav1.GetControllerOfNoCopy(object)
+	return owner != nil && owner.Kind == "Deployment"
 }

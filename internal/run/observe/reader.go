@@ -1,196 +1,149 @@
+// Package observe reads a cluster: all of etcd at one revision, what each apiserver makes of it, and every write.
 package observe
 
 import (
 	"context"
-	"fmt"
-	"maps"
+	"errors"
 	"slices"
-	"strconv"
-	"strings"
-	"sync"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	clientv3 "go.etcd.io/etcd/client/v3"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/switchback-k8s/switchback/clusters"
+	"github.com/switchback-k8s/switchback/internal/base/secrets"
 	"github.com/switchback-k8s/switchback/internal/evidence"
 	"github.com/switchback-k8s/switchback/internal/kube"
 	"github.com/switchback-k8s/switchback/internal/kube/census"
 )
 
-const (
-	pageSize    = 500
-	concurrency = 6
-)
+// ReadTimeout limits one read of etcd.
+const ReadTimeout = time.Minute
 
-// reader asks one apiserver for stored objects.
-type reader struct {
-	client   *kube.Client
-	patience time.Duration
-	// stillStored reports whether etcd holds an object as the census found it.
-	stillStored func(context.Context, *evidence.Object) (bool, error)
+// Reader reads one cluster, step after step.
+type Reader struct {
+	Clients kube.Clients
+	Etcd    *clientv3.Client
+	// Journal is nil until Begin.
+	Journal *census.Journal
+	// OmittedGroups are API groups that were taken out of the cluster, so that it is unknown what they would serve.
+	OmittedGroups []string
 
-	mu     sync.Mutex
-	server *evidence.Server
-	bodies map[evidence.ID]*unstructured.Unstructured
+	prefix census.Prefix
+	salt   evidence.Salt
+	hider  *secrets.Hider
+	// encryption holds each member's encryption configuration, if it has one.
+	encryption map[int][]byte
+	// journalFrom is the revision after which the journal saw every object.
+	journalFrom int64
+	// known is the last that was seen of each key, for objects whose bytes do not say what they are.
+	known map[string]*evidence.Object
+	// served holds every kind that some member has served, in each of its API versions.
+	served map[schema.GroupVersionKind]bool
+	// unreadyReadings holds what each member said while it was alive but not ready.
+	unreadyReadings map[int]*evidence.Server
 }
 
-// discover learns what a member serves. Discovery trails a start or a new CRD, so it waits for
-// readiness and for every established CRD.
-func (o *Observer) discover(ctx context.Context, member int, found *census.Census, patience time.Duration) (*reader, error) {
-	r := &reader{client: o.Routes[member], patience: patience, bodies: map[evidence.ID]*unstructured.Unstructured{}}
-	r.stillStored = func(ctx context.Context, object *evidence.Object) (bool, error) {
-		ctx, cancel := context.WithTimeout(ctx, patience)
-		defer cancel()
-		return found.Unchanged(ctx, o.Etcd, object.Key)
-	}
-	var definitions []*evidence.Definition
-	for _, object := range found.Objects {
-		if isDefinition(object.ID) && object.Deleting.IsZero() {
-			definitions = append(definitions, census.DefinitionOf(census.Content(found.Values[object.Key])))
-		}
-	}
-	err := kube.Await(ctx, patience, func(ctx context.Context) error {
-		unready := r.client.Ready(ctx)
-		server, err := r.client.Discover(ctx)
-		if err != nil {
-			return err
-		}
-		r.server = server
-		if unready != nil {
-			server.Undiscovered = append(server.Undiscovered, groupsBeyond(server, found)...)
-			return unready
-		}
-		for _, d := range definitions {
-			if d.Served && server.Resource(d.Group, d.Kind) == nil {
-				return fmt.Errorf("%s is not yet in discovery", d.Kind)
-			}
-		}
-		return nil
-	})
-	if r.server == nil {
+// NewReader connects to a cluster, which need not be healthy. The hider learns of every object that is seen.
+func NewReader(access clusters.Access, salt evidence.Salt, hider *secrets.Hider) (*Reader, error) {
+	clients, err := kube.Connect(access)
+	if err != nil {
 		return nil, err
 	}
-	r.server.Member, r.server.Unreadable = member, map[string]evidence.Quote{}
-	r.server.Undiscovered = slices.Concat(r.server.Undiscovered, o.Aside)
-	r.server.Resources = slices.Clone(r.server.Resources)
-	return r, markEncryption(r.server, o.encryption[member])
+	etcd, err := census.Connect(access)
+	if err != nil {
+		return nil, err
+	}
+	return &Reader{
+		Clients: clients, Etcd: etcd, prefix: census.Prefix(access.EtcdPrefix), salt: salt, hider: hider,
+		encryption: map[int][]byte{}, known: map[string]*evidence.Object{}, served: map[schema.GroupVersionKind]bool{},
+	}, nil
 }
 
-// groupsBeyond lists the groups of the stored objects that a server does not serve.
-// One that is not ready may yet come to serve them.
-func groupsBeyond(server *evidence.Server, found *census.Census) []string {
-	served, groups := evidence.State{Servers: []*evidence.Server{server}}.View(), map[string]bool{}
-	for _, object := range found.Objects {
-		if object.Kind != "" && served.Unserved(object) {
-			groups[object.Group] = true
-		}
-	}
-	return slices.Sorted(maps.Keys(groups))
-}
-
-// readAll lists every served resource that has stored objects. A list fails as a whole,
-// so each object that it did not return is then asked for alone.
-func (r *reader) readAll(ctx context.Context, objects []*evidence.Object) error {
-	stored := map[evidence.ID][]*evidence.Object{}
-	for _, object := range objects {
-		kind := evidence.ID{Group: object.Group, Kind: object.Kind}
-		stored[kind] = append(stored[kind], object)
-	}
-	var workers errgroup.Group
-	workers.SetLimit(concurrency)
-	for i := range r.server.Resources {
-		resource := &r.server.Resources[i]
-		objects := stored[evidence.ID{Group: resource.Group, Kind: resource.Kind}]
-		if len(objects) == 0 {
-			continue
-		}
-		workers.Go(func() error {
-			listed := r.list(ctx, resource)
-			for _, object := range objects {
-				if listed[object.ID] {
-					continue
-				}
-				if err := r.get(ctx, resource, object); err != nil {
-					return fmt.Errorf("get %s: %w", object.ID, err)
-				}
-			}
-			return nil
-		})
-	}
-	return workers.Wait()
-}
-
-// list is paged, since only that goes to etcd when the server's cache could not be filled.
-func (r *reader) list(ctx context.Context, resource *evidence.Resource) map[evidence.ID]bool {
-	listed := map[evidence.ID]bool{}
-	options := metav1.ListOptions{Limit: pageSize}
-	if resource.Name() == "configmaps" { // The traffic makes thousands.
-		options.FieldSelector = "metadata.namespace!=" + evidence.ProbeNamespace
-	}
-	for {
-		limited, cancel := context.WithTimeout(ctx, r.patience)
-		page, err := r.client.At(resource, resource.Versions[0], "").List(limited, options)
-		cancel()
-		if err != nil {
-			return listed
-		}
-		for i := range page.Items {
-			listed[r.keep(&page.Items[i])] = true
-		}
-		if options.Continue = page.GetContinue(); options.Continue == "" {
-			return listed
+// Configure tells the reader how some instances are now set up.
+func (r *Reader) Configure(instances []clusters.Instance) {
+	for _, instance := range instances {
+		if instance.Component == clusters.APIServer {
+			r.encryption[instance.Member] = instance.Settings.EncryptionConfig
 		}
 	}
 }
 
-// get notes the server's error if it cannot read the object, and fails if it gives no clear answer.
-func (r *reader) get(ctx context.Context, resource *evidence.Resource, object *evidence.Object) error {
-	err := kube.Until(ctx, r.patience, func(ctx context.Context) error {
-		body, err := r.client.At(resource, resource.Versions[0], object.Namespace).Get(ctx, object.Name, metav1.GetOptions{})
-		if err == nil {
-			r.keep(body)
-		}
-		return err
-	}, func(err error) bool { return !kube.IsTransient(err) })
-	switch {
-	case err == nil:
-		return nil
-	case apierrors.IsNotFound(err):
-		if stored, etcdErr := r.stillStored(ctx, object); !stored {
-			return etcdErr
-		}
-		// A 404 that names no object is about the resource, and says nothing of whether this one can be read.
-		if !kube.ErrorContains(err, strconv.Quote(object.Name)+" not found") {
-			return err
-		}
-		err = fmt.Errorf("%w, %s %s", err, evidence.Astray, object.Key)
-	case kube.IsSimulated(err):
-		return kube.ErrSimulated
-	// A server that is not yet ready has not read its roles either, and refuses before it looks at the object.
-	case !kube.IsResponse(err), kube.IsTransient(err), apierrors.IsForbidden(err), apierrors.IsUnauthorized(err):
+// Begin starts the journal at the present revision.
+// It is called again after etcd's history was replaced.
+func (r *Reader) Begin(ctx context.Context) error {
+	limited, cancel := context.WithTimeout(ctx, ReadTimeout)
+	defer cancel()
+	revision, err := census.Revision(limited, r.Etcd)
+	if err != nil {
 		return err
 	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.server.Unreadable[object.Key] = evidence.Quote(withoutContent(err.Error()))
+	r.stopJournal()
+	r.Journal, r.journalFrom = census.Follow(r.Etcd, r.prefix, revision, r.salt, r.hider.Learn), revision
 	return nil
 }
 
-func (r *reader) keep(body *unstructured.Unstructured) evidence.ID {
-	id := kube.IDOf(body)
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.bodies[id] = body
-	return id
+// Close releases the connections.
+func (r *Reader) Close() {
+	r.stopJournal()
+	_ = r.Etcd.Close() // It reports its own cancellation.
 }
 
-// withoutContent cuts a decoder's error where it begins to quote the stored bytes, which may be secret.
-func withoutContent(message string) string {
-	if i := strings.IndexAny(message, "{\n"); i >= 0 {
-		return message[:i] + "…"
+func (r *Reader) stopJournal() {
+	if r.Journal != nil {
+		r.Journal.Close()
 	}
-	return message
+}
+
+// Changes returns the writes to etcd since the last call, up to a revision.
+func (r *Reader) Changes(ctx context.Context, revision int64) ([]evidence.Change, error) {
+	if r.Journal == nil {
+		return nil, errors.New("the cluster did not start")
+	}
+	ctx, cancel := context.WithTimeout(ctx, ReadTimeout)
+	defer cancel()
+	changes, err := r.Journal.Take(ctx, revision)
+	for i := range changes {
+		object := &changes[i].Object
+		if known := r.known[object.Key]; known != nil {
+			object.Resource = known.Resource
+			if object.Kind == "" {
+				object.ID, object.Version = known.ID, known.Version
+			}
+		}
+	}
+	return changes, err
+}
+
+// WrittenAfter returns the keys that have been written since a revision, less those that are written all the time.
+func (r *Reader) WrittenAfter(ctx context.Context, revision int64) ([]string, error) {
+	ctx, cancel := context.WithTimeout(ctx, ReadTimeout)
+	defer cancel()
+	now, err := census.Revision(ctx, r.Etcd)
+	if err != nil {
+		return nil, err
+	}
+	return r.Journal.Between(ctx, revision, now)
+}
+
+// Served lists the kinds that any reading so far found served in an API version.
+func (r *Reader) Served(version schema.GroupVersion) []string {
+	var kinds []string
+	for gvk := range r.served {
+		if gvk.GroupVersion() == version {
+			kinds = append(kinds, gvk.Kind)
+		}
+	}
+	slices.Sort(kinds)
+	return kinds
+}
+
+// Seen reports whether any reading so far held an object.
+func (r *Reader) Seen(id evidence.ID) bool {
+	for _, object := range r.known {
+		if object.ID == id {
+			return true
+		}
+	}
+	return false
 }

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -32,8 +33,8 @@ type controller struct {
 	// host and port are where it serves webhooks, and certificates is its folder for them.
 	host, port   string
 	certificates *files.WorkDir
-	// ended delivers the time at which child exits.
-	ended chan time.Time
+	// exitTime waits for child to exit.
+	exitTime func() time.Time
 	// excusedIn is the last step in which it was started again, at restarted.
 	excusedIn int
 	restarted time.Time
@@ -89,8 +90,8 @@ func (i *Installer) reserve(release *scenario.Release) error {
 	return nil
 }
 
-// Lend lets the running controllers serve their webhooks to a copy of the cluster too.
-func (i *Installer) Lend(replica clusters.Cluster) {
+// ShareWebhooks lets the running controllers serve their webhooks to a copy of the cluster too.
+func (i *Installer) ShareWebhooks(replica clusters.Cluster) {
 	host, able := replica.(clusters.ServiceHost)
 	for _, c := range i.controllers {
 		if able && c.child != nil && c.release.Controller.Value.Service != "" {
@@ -148,12 +149,12 @@ func (i *Installer) start(ctx context.Context, c *controller) error {
 	if c.child, err = i.Actor.Start(command); err != nil {
 		return err
 	}
-	exited, ended := c.child.Exited(), make(chan time.Time, 1)
-	c.ended = ended
-	go func() {
+	exited := c.child.Exited()
+	c.exitTime = sync.OnceValue(func() time.Time {
 		<-exited
-		ended <- time.Now()
-	}()
+		return time.Now()
+	})
+	go c.exitTime()
 	return i.awaitReady(ctx, c)
 }
 
@@ -174,7 +175,7 @@ func (i *Installer) awaitReady(ctx context.Context, c *controller) error {
 		unready = errors.New("does not listen on SWITCHBACK_WEBHOOK_HOST and SWITCHBACK_WEBHOOK_PORT")
 	}
 	err := kube.Until(ctx, i.Actor.Deadlines.Start, func(ctx context.Context) error {
-		if err := c.death(); err != nil || c.child.Connected() || serves && c.listens(ctx) {
+		if err := c.exitError(); err != nil || c.child.Connected() || serves && c.listens(ctx) {
 			return err
 		}
 		return unready
@@ -190,11 +191,11 @@ func (c *controller) listens(ctx context.Context) bool {
 	return err == nil && conn.Close() == nil
 }
 
-// death returns an error if the process has ended.
-func (c *controller) death() error {
+// exitError returns an error if the process has ended.
+func (c *controller) exitError() error {
 	select {
 	case <-c.child.Exited():
-		if err := c.child.Unrunnable(c.release.Controller.Value.Command[0]); err != nil {
+		if err := c.child.NotRunnable(c.release.Controller.Value.Command[0]); err != nil {
 			return err
 		}
 		return c.failure(c.child.Status())
@@ -204,7 +205,7 @@ func (c *controller) death() error {
 }
 
 func (c *controller) failure(cause string) error {
-	return startError(c.release, cause, c.child.LastWords())
+	return startError(c.release, cause, c.child.LastOutput())
 }
 
 func startError(release *scenario.Release, cause, log string) error {

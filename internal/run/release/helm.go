@@ -35,7 +35,7 @@ func (i *Installer) byHelm(ctx context.Context, work *staged) error {
 	if outcome == nil && !work.Rollback {
 		i.revisions[work.Serial] = revision
 	}
-	return i.conclude(ctx, work.Release, objects, outcome)
+	return i.finish(ctx, work.Release, objects, outcome)
 }
 
 // helmArguments installs an earlier version outright on a cluster that never had it.

@@ -38,7 +38,7 @@ func (i *Installer) startPod(ctx context.Context, release *scenario.Release) err
 	var service *corev1.Service
 	if name := release.Controller.Value.Service; name != "" {
 		err := kube.Retry(ctx, func(ctx context.Context) (err error) {
-			service, err = i.api().CoreV1().Services(release.Namespace).Get(ctx, name, metav1.GetOptions{})
+			service, err = i.Actor.API().CoreV1().Services(release.Namespace).Get(ctx, name, metav1.GetOptions{})
 			return err
 		})
 		if err == nil && (len(service.Spec.Selector) == 0 || len(service.Spec.Ports) == 0) {
@@ -62,7 +62,7 @@ func (i *Installer) startPod(ctx context.Context, release *scenario.Release) err
 		i.pods[release.Name] = append(i.pods[release.Name], object)
 	}
 	// They are Switchback's and not the release's, so they are not wanted.
-	if err := i.Actor.Unrecorded().Apply(ctx, &scenario.Manifests{Objects: i.pods[release.Name]}); err != nil {
+	if err := i.Actor.WithoutLedger().Apply(ctx, &scenario.Manifests{Objects: i.pods[release.Name]}); err != nil {
 		return err
 	}
 	return i.awaitPod(ctx, release, service)
@@ -108,7 +108,7 @@ func (i *Installer) podParts(release *scenario.Release, service *corev1.Service)
 func (i *Installer) awaitPod(ctx context.Context, release *scenario.Release, service *corev1.Service) error {
 	unready, words := errors.New("had no ready pod"), ""
 	err := kube.Await(ctx, i.Actor.Deadlines.Start, func(ctx context.Context) error {
-		pods, err := i.api().CoreV1().Pods(release.Namespace).List(ctx, metav1.ListOptions{LabelSelector: controllerLabel + "=" + release.Name})
+		pods, err := i.Actor.API().CoreV1().Pods(release.Namespace).List(ctx, metav1.ListOptions{LabelSelector: controllerLabel + "=" + release.Name})
 		if err != nil {
 			return err
 		}
@@ -151,11 +151,11 @@ func (i *Installer) removePod(ctx context.Context, name string) error {
 		return nil
 	}
 	delete(i.pods, name)
-	if err := i.Actor.Unrecorded().Delete(ctx, &scenario.Manifests{Objects: parts}); err != nil {
+	if err := i.Actor.WithoutLedger().Delete(ctx, &scenario.Manifests{Objects: parts}); err != nil {
 		return err
 	}
 	return kube.Await(ctx, i.Actor.Deadlines.Deletion, func(ctx context.Context) error {
-		pods, err := i.api().CoreV1().Pods("").List(ctx, metav1.ListOptions{LabelSelector: controllerLabel + "=" + name})
+		pods, err := i.Actor.API().CoreV1().Pods("").List(ctx, metav1.ListOptions{LabelSelector: controllerLabel + "=" + name})
 		if err == nil && len(pods.Items) > 0 {
 			return fmt.Errorf("the pod of the controller of %s has not stopped after %s", name, i.Actor.Deadlines.Deletion)
 		}

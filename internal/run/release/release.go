@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -32,8 +31,8 @@ type Installer struct {
 	Actor *actions.Actor
 	// Dir is the scenario's folder, and Logs the folder for what tools and controllers print.
 	Dir, Logs string
-	// Tool returns the path of kubectl or helm.
-	Tool func(ctx context.Context, program string) (string, error)
+	// Tools returns, by name, the programs that a command line gets on its path.
+	Tools func(ctx context.Context, arguments []string) (map[string]string, error)
 	// Authority signs the certificates of webhooks.
 	Authority *pki.Authority
 	// Containers is whether pods really run.
@@ -75,8 +74,8 @@ func (i *Installer) Install(ctx context.Context, release *scenario.Release) erro
 	return errors.Join(err, scratch.Remove())
 }
 
-// Imitate brings about what a release wants without its tool, as Actor.Replay does, and starts its controller.
-func (i *Installer) Imitate(ctx context.Context, release *scenario.Release, wanted *ledger.Ledger) (skipped []int, err error) {
+// InstallWithoutTool brings about what a release wants without its tool, as Actor.Replay does, and starts its controller.
+func (i *Installer) InstallWithoutTool(ctx context.Context, release *scenario.Release, wanted *ledger.Ledger) (skipped []int, err error) {
 	if err := i.prepare(ctx, release); err != nil {
 		return nil, err
 	}
@@ -94,7 +93,7 @@ func (i *Installer) prepare(ctx context.Context, release *scenario.Release) erro
 	}
 	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: release.Namespace}}
 	return kube.Retry(ctx, func(ctx context.Context) error {
-		if _, err := i.api().CoreV1().Namespaces().Create(ctx, namespace, metav1.CreateOptions{}); err != nil && !apierrors.IsAlreadyExists(err) {
+		if _, err := i.Actor.API().CoreV1().Namespaces().Create(ctx, namespace, metav1.CreateOptions{}); err != nil && !apierrors.IsAlreadyExists(err) {
 			return fmt.Errorf("create namespace %s: %w", namespace.Name, err)
 		}
 		return nil
@@ -140,14 +139,14 @@ func (i *Installer) byCommand(ctx context.Context, work *staged) error {
 	if err := work.offer(&command, objects); err != nil {
 		return err
 	}
-	return i.conclude(ctx, work.Release, objects, i.Actor.Exec(ctx, command))
+	return i.finish(ctx, work.Release, objects, i.Actor.Exec(ctx, command))
 }
 
-// conclude takes stock once a tool has had its turn with some objects.
-func (i *Installer) conclude(ctx context.Context, release *scenario.Release, objects []*unstructured.Unstructured, outcome error) error {
-	_, late := errors.AsType[*actions.GivenUp](outcome)
+// finish takes stock once a tool has had its turn with some objects.
+func (i *Installer) finish(ctx context.Context, release *scenario.Release, objects []*unstructured.Unstructured, outcome error) error {
+	_, late := errors.AsType[*actions.Abort](outcome)
 	if refusal, refused := errors.AsType[*clusters.Refusal](outcome); refused && !late {
-		return i.Actor.Blame(ctx, release.Name, refusal, objects)
+		return i.Actor.ExplainRefusal(ctx, release.Name, refusal, objects)
 	}
 	if outcome != nil {
 		return outcome
@@ -170,7 +169,7 @@ func (i *Installer) withdraw(ctx context.Context, release *scenario.Release, rem
 	}
 	actor := i.Actor
 	if !release.Uninstall { // What others keep in a pruned namespace stays wanted.
-		actor = actor.Unrecorded()
+		actor = actor.WithoutLedger()
 	}
 	return actor.Delete(ctx, &scenario.Manifests{Objects: objects})
 }
@@ -194,7 +193,7 @@ func (i *Installer) uninstall(ctx context.Context, release *scenario.Release) er
 	}
 	// The controller gets its chance to release the finalizers of what was just deleted.
 	if i.controllers[release.Name] != nil || i.pods[release.Name] != nil {
-		if _, err := i.Actor.Observer.ReadAtRest(ctx); err != nil {
+		if _, err := i.Actor.Settler.ReadAtRest(ctx); err != nil {
 			return err
 		}
 	}
@@ -241,28 +240,16 @@ func parse(source string, rendered []byte) ([]*unstructured.Unstructured, error)
 	return objects, err
 }
 
-// command describes a run of a release's tool. Helm is fetched only where it may be needed.
+// command describes a run of a release's tool.
 func (i *Installer) command(ctx context.Context, release *scenario.Release, arguments []string) (actions.Command, error) {
 	variables := i.variables(release)
 	command := actions.Command{
 		Args: variables.expand(arguments), Dir: i.Dir, Log: filepath.Join(i.Logs, fmt.Sprintf("step-%d.log", i.Actor.Step)),
 		Env: variables.environment(), Namespace: release.Namespace, User: evidence.ToolUser(release.Name),
 	}
-	programs := []string{"kubectl"}
-	if strings.Contains(strings.Join(arguments, " "), "helm") {
-		programs = append(programs, "helm")
-	}
-	for _, program := range programs {
-		switch path, err := i.Tool(ctx, program); {
-		case err == nil:
-			command.Tools = append(command.Tools, path)
-		case program == arguments[0]:
-			return command, err
-		default:
-			i.Actor.Note(fmt.Sprintf("commands ran without Switchback's %s: %v", program, err))
-		}
-	}
-	return command, nil
+	var err error
+	command.Tools, err = i.Tools(ctx, arguments)
+	return command, err
 }
 
 func (i *Installer) output(ctx context.Context, release *scenario.Release, arguments ...string) ([]byte, error) {
@@ -272,5 +259,3 @@ func (i *Installer) output(ctx context.Context, release *scenario.Release, argum
 	}
 	return i.Actor.Output(ctx, command)
 }
-
-func (i *Installer) api() *kube.Client { return i.Actor.Observer.Routes[evidence.Balancer] }

@@ -20,8 +20,8 @@ const (
 	nearlyFull = 1 << 20
 )
 
-// holdRoom takes up room on a folder's disk until it is closed, or the process ends.
-func holdRoom(dir string) (io.Closer, error) {
+// reserveSpace takes up room on a folder's disk until it is closed, or the process ends.
+func reserveSpace(dir string) (io.Closer, error) {
 	file, err := os.CreateTemp(dir, ".reserve-")
 	if err != nil {
 		return nil, err
@@ -35,17 +35,17 @@ func holdRoom(dir string) (io.Closer, error) {
 }
 
 // watchDisks ends a step when a disk fills up, since a twin or another run may have made room again by its end.
-func (j *journey) watchDisks(ctx context.Context, end context.CancelCauseFunc) {
+func (r *recorder) watchDisks(ctx context.Context, end context.CancelCauseFunc) {
 	wait.UntilWithContext(ctx, func(context.Context) {
-		if err := j.fullDisk(); err != nil {
+		if err := r.fullDisk(); err != nil {
 			end(err)
 		}
 	}, 50*time.Millisecond)
 }
 
 // fullDisk is an error if a disk that the run writes to is full. Nothing that a cluster does then is its own fault.
-func (j *journey) fullDisk() error {
-	for _, place := range [][2]string{{os.TempDir(), "TMPDIR"}, {j.dir, "--artifacts"}} {
+func (r *recorder) fullDisk() error {
+	for _, place := range [][2]string{{os.TempDir(), "TMPDIR"}, {r.dir, "--artifacts"}} {
 		var disk syscall.Statfs_t
 		if syscall.Statfs(place[0], &disk) != nil || disk.Blocks == 0 {
 			continue

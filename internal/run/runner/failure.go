@@ -14,23 +14,24 @@ import (
 	"github.com/switchback-k8s/switchback/internal/kube"
 	"github.com/switchback-k8s/switchback/internal/kube/drain"
 	"github.com/switchback-k8s/switchback/internal/run/actions"
+	"github.com/switchback-k8s/switchback/internal/run/steps"
 	"github.com/switchback-k8s/switchback/internal/scenario/plan"
 )
 
-// watching does some work, which it cuts short with a *clusters.StartError when a component dies. If it is a move, the work
+// supervise does some work, which it cuts short with a *clusters.StartError when a component dies. If it is a move, the work
 // goes on where it can, and the death is only added to its outcome. It also ends when a disk is full, or a webhook is
 // called that is only simulated, whatever the apiserver then makes of that.
-func (j *journey) watching(ctx context.Context, move bool, work func(context.Context) error) error {
+func (e *execution) supervise(ctx context.Context, move bool, work func(context.Context) error) error {
 	alive, end := context.WithCancelCause(ctx)
 	var watcher sync.WaitGroup
 	var deaths error
-	watcher.Go(func() { j.watchDisks(alive, end) })
-	if supervisor, ok := j.cluster.(clusters.Supervisor); ok {
+	watcher.Go(func() { e.watchDisks(alive, end) })
+	if supervisor, ok := e.cluster.(clusters.Supervisor); ok {
 		watcher.Go(func() {
 			for alive.Err() == nil {
 				select {
 				case death := <-supervisor.Deaths():
-					if deaths = errors.Join(deaths, death); !move || endsMove(death) {
+					if deaths = errors.Join(deaths, death); !move || steps.EndsMove(death) {
 						end(death)
 					}
 				case <-alive.Done():
@@ -38,7 +39,7 @@ func (j *journey) watching(ctx context.Context, move bool, work func(context.Con
 			}
 		})
 	}
-	if host, ok := j.cluster.(clusters.ServiceHost); ok {
+	if host, ok := e.cluster.(clusters.ServiceHost); ok {
 		watcher.Go(func() {
 			select {
 			case service := <-host.SimulatedWebhooks():
@@ -55,25 +56,8 @@ func (j *journey) watching(ctx context.Context, move bool, work func(context.Con
 	return errors.Join(deaths, cmp.Or(cause, err))
 }
 
-// endsMove reports whether no other component can be moved once one has failed.
-func endsMove(failure *clusters.StartError) bool {
-	return failure.Component != clusters.ControllerManager && failure.Component != clusters.Scheduler
-}
-
-// startErrors returns every failure of a component that an error holds.
-func startErrors(err error) (failures []*clusters.StartError) {
-	if joined, ok := err.(interface{ Unwrap() []error }); ok {
-		for _, one := range joined.Unwrap() {
-			failures = append(failures, startErrors(one)...)
-		}
-	} else if failure, ok := errors.AsType[*clusters.StartError](err); ok {
-		failures = append(failures, failure)
-	}
-	return failures
-}
-
-// hostTrouble returns the words, if any, by which a program's output shows it to have failed through no fault of its own.
-func hostTrouble(output string) string {
+// hostProblem returns the words, if any, by which a program's output shows it to have failed through no fault of its own.
+func hostProblem(output string) string {
 	for _, words := range []string{"no space left on device", "disk quota exceeded", "address already in use", "too many open files", "cannot allocate memory"} {
 		if strings.Contains(strings.ToLower(output), words) {
 			return words
@@ -83,32 +67,32 @@ func hostTrouble(output string) string {
 }
 
 // classify records what the system under test did wrong, and returns what the environment did.
-func (j *journey) classify(ctx context.Context, planned plan.Step, step *evidence.Step, err error) error {
+func (e *execution) classify(ctx context.Context, planned plan.Step, step *evidence.Step, err error) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	if err := j.fullDisk(); err != nil {
+	if err := e.fullDisk(); err != nil {
 		return err
 	}
-	failures := startErrors(err)
+	failures := steps.StartErrors(err)
 	for _, failure := range failures {
-		if trouble := hostTrouble(failure.LogTail); trouble != "" {
-			return fmt.Errorf("%s, because of this host: %s", failure.Error(), trouble)
+		if problem := hostProblem(failure.LogTail); problem != "" {
+			return fmt.Errorf("%s, because of this host: %s", failure.Error(), problem)
 		}
 		if !slices.ContainsFunc(step.Failures, func(f evidence.Failure) bool { return f.Place == failure.Place }) {
 			step.Failures = append(step.Failures, *failureOf(failure))
 		}
 	}
 	refusal, refused := errors.AsType[*clusters.Refusal](err)
-	_, givenUp := errors.AsType[*actions.GivenUp](err)
+	_, aborted := errors.AsType[*actions.Abort](err)
 	switch {
-	case refused && !givenUp && planned.ExpectRefusal != "" && strings.Contains(refusal.Words, planned.ExpectRefusal):
-		j.note(fmt.Sprintf("step %d was refused, as expected: %v", step.Number, refusal))
-	case refused && planned.Etcd != nil && hostTrouble(refusal.Words) != "":
-		return fmt.Errorf("%s failed, because of this host: %s", refusal.By, hostTrouble(refusal.Words))
+	case refused && !aborted && planned.ExpectRefusal != "" && strings.Contains(refusal.Words, planned.ExpectRefusal):
+		e.note(fmt.Sprintf("step %d was refused, as expected: %v", step.Number, refusal))
+	case refused && planned.Etcd != nil && hostProblem(refusal.Words) != "":
+		return fmt.Errorf("%s failed, because of this host: %s", refusal.By, hostProblem(refusal.Words))
 	case refused:
 		step.Refusal = &evidence.Refusal{Message: refusal.By + " failed", Words: evidence.Quote(refusal.Words)}
-		if planned.ExpectRefusal != "" && givenUp {
+		if planned.ExpectRefusal != "" && aborted {
 			step.Refusal.Message += ", but not by the refusal that expectRefusal asks for"
 		} else if planned.ExpectRefusal != "" {
 			step.Refusal.Message += ", but without the words of expectRefusal"

@@ -5,15 +5,19 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/switchback-k8s/switchback/clusters"
 	"github.com/switchback-k8s/switchback/internal/backend/binaries"
 	"github.com/switchback-k8s/switchback/internal/base/build"
+	"github.com/switchback-k8s/switchback/internal/base/files"
+	"github.com/switchback-k8s/switchback/internal/base/secrets"
 	"github.com/switchback-k8s/switchback/internal/evidence"
 	"github.com/switchback-k8s/switchback/internal/judge"
 	"github.com/switchback-k8s/switchback/internal/report/publish"
@@ -21,6 +25,40 @@ import (
 	"github.com/switchback-k8s/switchback/internal/scenario/plan"
 	"github.com/switchback-k8s/switchback/reports"
 )
+
+// recorder keeps the evidence, the logs and the progress of one run, and publishes them with private values hidden.
+type recorder struct {
+	plan    *plan.Plan
+	options Options
+	// dir is the run's folder, on whose disk reserved holds space until the reports are written.
+	dir      string
+	reserved io.Closer
+	rawLogs  *files.WorkDir
+	hider    secrets.Hider
+
+	// mu guards what backends report from other goroutines.
+	mu      sync.Mutex
+	record  *evidence.Run
+	current *evidence.Step
+}
+
+func newRecorder(p *plan.Plan, options Options) (*recorder, error) {
+	r := &recorder{plan: p, options: options, record: newRecord(p, options)}
+	r.current = r.record.Steps[0]
+	r.learnInputs()
+	dir, err := makeFolder(options.Artifacts, r.record)
+	if err == nil {
+		r.dir, err = filepath.Abs(dir)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if r.reserved, err = reserveSpace(r.dir); err != nil {
+		return nil, errors.Join(fmt.Errorf("no room for the run's reports (--artifacts moves them): %w", err), os.RemoveAll(r.dir))
+	}
+	r.rawLogs, err = newRawLogs()
+	return r, err
+}
 
 // newRecord starts the evidence with all that is known beforehand.
 func newRecord(p *plan.Plan, options Options) *evidence.Run {
@@ -77,46 +115,38 @@ func makeFolder(artifacts string, record *evidence.Run) (string, error) {
 }
 
 // Path hands the backend a program, and records which it was.
-func (j *journey) Path(ctx context.Context, program string, release clusters.Release) (string, error) {
-	binary, err := j.use(ctx, j.options.Binaries, program, release)
+func (r *recorder) Path(ctx context.Context, program string, release clusters.Release) (string, error) {
+	binary, err := r.binary(ctx, r.options.Binaries, program, release)
 	return binary.Path, err
 }
 
-func (j *journey) use(ctx context.Context, store *binaries.Store, program string, release clusters.Release) (binaries.Binary, error) {
+func (r *recorder) binary(ctx context.Context, store *binaries.Store, program string, release clusters.Release) (binaries.Binary, error) {
 	binary, err := store.Get(ctx, program, release)
 	if err != nil {
 		return binary, err
 	}
 	used := reports.Binary{Program: binary.Program, Version: binary.Version, Source: binary.Source, Digest: binary.Digest}
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	if !slices.Contains(j.record.Binaries, used) {
-		j.record.Binaries = append(j.record.Binaries, used)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if !slices.Contains(r.record.Binaries, used) {
+		r.record.Binaries = append(r.record.Binaries, used)
 	}
 	return binary, nil
 }
 
-func (j *journey) note(text string) {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	if !slices.Contains(j.record.Notes, text) {
-		j.record.Notes = append(j.record.Notes, text)
-	}
-}
-
 // report saves the evidence, judges it and writes the reports. It returns the result even if it could not.
-func (j *journey) report() (*reports.Result, error) {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	j.record.Seconds = seconds(time.Since(j.record.Started))
-	slices.SortFunc(j.record.Binaries, func(a, b reports.Binary) int {
+func (r *recorder) report() (*reports.Result, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.record.Seconds = seconds(time.Since(r.record.Started))
+	slices.SortFunc(r.record.Binaries, func(a, b reports.Binary) int {
 		return cmp.Or(cmp.Compare(a.Program, b.Program), cmp.Compare(a.Version, b.Version))
 	})
-	j.record.Screen(j.hider.Quote)
-	result := judge.Run(j.record)
-	err := errors.Join(j.room.Close(), publish.Run(j.dir, result), j.record.Save(j.dir))
-	if !j.options.InMatrix {
-		err = errors.Join(err, publish.JUnit(j.dir, result))
+	r.record.Screen(r.hider.Quote)
+	result := judge.Run(r.record)
+	err := errors.Join(r.reserved.Close(), publish.Run(r.dir, result), r.record.Save(r.dir))
+	if !r.options.InMatrix {
+		err = errors.Join(err, publish.JUnit(r.dir, result))
 	}
 	return result, err
 }

@@ -2,6 +2,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -13,6 +14,7 @@ import (
 	"github.com/switchback-k8s/switchback/internal/base/files"
 	"github.com/switchback-k8s/switchback/internal/evidence"
 	"github.com/switchback-k8s/switchback/internal/run/recipe"
+	"github.com/switchback-k8s/switchback/internal/run/steps"
 	"github.com/switchback-k8s/switchback/internal/run/twins"
 	"github.com/switchback-k8s/switchback/internal/scenario"
 	"github.com/switchback-k8s/switchback/internal/scenario/plan"
@@ -48,6 +50,8 @@ type Options struct {
 	After func(ctx context.Context, step int, access clusters.Access)
 	// Keep, if set, is handed a cluster that started, in place of its teardown.
 	Keep func(Kept)
+	// Demo is a program that acts as switchback-demo under that name. Without it, that is built for a command that names it.
+	Demo string
 	// Twins may be nil. It is only for a backend whose clusters depend on nothing but their Spec.
 	Twins *twins.Cache
 	// Twin, if set, supplies the fresh install to compare with once the path is over, and none is built.
@@ -87,12 +91,16 @@ func Plan(ctx context.Context, s *scenario.Scenario, options Options) (*plan.Pla
 	if resolve == nil {
 		resolve = options.Binaries.Resolve
 	}
-	copied, err := seedOf(ctx, s.Cluster, options)
-	if err != nil {
-		return nil, err
+	original := options.Original
+	for i := 0; original == nil && i < len(originals); i++ {
+		var err error
+		if original, err = originals[i](ctx, s.Cluster); err != nil {
+			return nil, err
+		}
 	}
 	p, err := plan.Build(s, plan.Inputs{
-		Original: copied,
+		Original: original,
+		Title:    steps.Title,
 		Resolve:  func(spec string) (clusters.Release, error) { return resolve(ctx, spec) },
 		KeySeed:  []byte(rand.Text()),
 		Until:    options.Until,
@@ -100,24 +108,31 @@ func Plan(ctx context.Context, s *scenario.Scenario, options Options) (*plan.Pla
 	if _, mistaken := errors.AsType[plan.Mistakes](err); mistaken {
 		return nil, &UsageError{err}
 	}
-	if err == nil && copied != nil {
+	if err == nil && original != nil {
 		err = checkSealable(p)
 	}
 	return p, err
 }
 
 func supported(s *scenario.Scenario, backend clusters.Traits) error {
-	inNode := slices.ContainsFunc(s.Steps, func(step scenario.Step) bool { return step.Exec != nil && step.Exec.Node != "" })
-	movesEtcd := slices.ContainsFunc(s.Steps, func(step scenario.Step) bool { return step.Etcd != nil })
-	switch {
-	case !backend.Containers && (inNode || slices.Contains(s.Requires, "containers")):
-		return fmt.Errorf("%s needs real nodes and containers, which the %s backend only simulates: use --backend kind", s.Name, backend.Name)
-	case !backend.Copies && s.Cluster.Snapshot != "":
-		return fmt.Errorf("%s starts from a snapshot, whose pods must not run and whose hosts must not be reached, which %s cannot ensure: use --backend local", s.Name, backend.Name)
-	case !backend.MovesEtcd && (movesEtcd || s.Cluster.Etcd != ""):
-		return fmt.Errorf("%s sets or moves etcd's version, or uses its snapshots, but on %s etcd is kubeadm's: use --backend local", s.Name, backend.Name)
+	var needs []error
+	if slices.Contains(s.Requires, "containers") {
+		needs = append(needs, steps.NeedContainers(backend))
 	}
-	return controllersSupported(s, backend)
+	if s.Cluster.Snapshot != "" && !backend.Copies {
+		const why = "starts from a snapshot, whose pods must not run and whose hosts must not be reached"
+		needs = append(needs, fmt.Errorf("%s, which %s cannot ensure: use --backend local", why, backend.Name))
+	}
+	if s.Cluster.Etcd != "" {
+		needs = append(needs, steps.NeedEtcd(backend))
+	}
+	for _, step := range s.Steps {
+		needs = append(needs, steps.Supported(step, backend))
+	}
+	if err := cmp.Or(needs...); err != nil {
+		return fmt.Errorf("%s %w", s.Name, err)
+	}
+	return nil
 }
 
 // Run takes a plan's steps, and writes the evidence and reports into a new folder before it tears the cluster down.
@@ -125,28 +140,23 @@ func supported(s *scenario.Scenario, backend clusters.Traits) error {
 // reports that could not be written, or a cluster that could not be removed.
 func Run(ctx context.Context, p *plan.Plan, options Options) (*reports.Result, string, error) {
 	_, _ = files.Sweep() // What a killed run left is no concern of this one.
-	j, err := newJourney(p, options)
+	r, err := newRecorder(p, options)
 	if err != nil {
 		return nil, "", err
 	}
-	j.travel(ctx)
+	e := &execution{factory: &factory{recorder: r}, baseline: newBaseline(r)}
+	e.takeSteps(ctx)
 	if options.Twin != nil {
-		j.record.Twin = options.Twin(j.record)
+		r.record.Twin = options.Twin(r.record)
 	}
-	result, err := j.report()
-
-	tearDown := func() error {
-		closing, cancel := context.WithTimeout(context.WithoutCancel(ctx), closeDeadline)
-		defer cancel()
-		return j.close(closing, result)
+	result, err := r.report()
+	if options.Keep != nil && e.cluster != nil && !result.Interrupted {
+		err = errors.Join(err, r.publishLogs())
+		options.Keep(Kept{e.cluster.Access().Kubeconfig, func() error { return e.tearDown(ctx, result) }})
+		return result, r.dir, err
 	}
-	if options.Keep != nil && j.cluster != nil && !result.Interrupted {
-		err = errors.Join(err, j.publishLogs())
-		options.Keep(Kept{j.cluster.Access().Kubeconfig, tearDown})
-		return result, j.dir, err
-	}
-	j.progress(Event{Doing: "tearing down"})
-	return result, j.dir, errors.Join(err, tearDown())
+	r.progress(Event{Doing: "tearing down"})
+	return result, r.dir, errors.Join(err, e.tearDown(ctx, result))
 }
 
 // Recipe records what it takes to repeat a run.

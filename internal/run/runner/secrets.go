@@ -15,40 +15,43 @@ import (
 )
 
 // learnInputs teaches the hider all that the user wrote. The cluster's objects follow as they are seen.
-func (j *journey) learnInputs() {
-	s := j.plan.Scenario
-	for _, version := range j.plan.Versions() {
-		j.hider.Allow(version, "v"+version)
+func (r *recorder) learnInputs() {
+	s := r.plan.Scenario
+	for _, version := range r.plan.Versions() {
+		r.hider.Allow(version, "v"+version)
 	}
-	for name := range s.Origin.Overrides {
-		if !recipe.IsPublic(j.plan, name) {
-			j.hider.LearnValue(s.Params[name])
+	for name, value := range s.Params {
+		// A default that is a whole object or a command is learnt where it is used.
+		_, set := s.Origin.Overrides[name]
+		_, isText := value.(string)
+		if (set || isText && s.Origin.Files == nil) && !recipe.IsPublic(r.plan, name) {
+			r.hider.LearnValue(value)
 		}
 	}
 	if s.Origin.Files == nil {
-		j.learnSettings(s.Cluster.Settings)
+		r.learnSettings(s.Cluster.Settings)
 		for _, step := range s.Steps {
-			j.learnStep(step)
+			r.learnStep(step)
 		}
 	}
 	own := "/" + s.Origin.File.Path
-	for name, content := range recipe.UserFiles(j.plan, j.options.Kind) {
+	for name, content := range recipe.UserFiles(r.plan, r.options.Kind) {
 		// A chart's templates are learnt as they are rendered.
 		if name != own && !strings.Contains(name, "/templates/") && path.Base(name) != "Chart.yaml" {
-			j.learnFile(name, content)
+			r.learnFile(name, content)
 		}
 	}
 }
 
-func (j *journey) learnSettings(settings scenario.Settings) {
+func (r *recorder) learnSettings(settings scenario.Settings) {
 	for _, flags := range settings.ExtraArgs.Value {
 		for _, value := range flags {
-			j.hider.LearnValue(value)
+			r.hider.LearnValue(value)
 		}
 	}
 }
 
-func (j *journey) learnStep(step scenario.Step) {
+func (r *recorder) learnStep(step scenario.Step) {
 	objects := step.Objects()
 	if step.Assert != nil {
 		objects = slices.Concat(step.Assert.Objects, step.Assert.Absent)
@@ -60,48 +63,48 @@ func (j *journey) learnStep(step scenario.Step) {
 		objects = append(objects, object)
 	}
 	for _, object := range objects {
-		j.hider.Learn(object)
+		r.hider.Learn(object)
 	}
 	for _, move := range []*scenario.Move{step.Upgrade, step.Downgrade} {
 		if move != nil {
-			j.learnSettings(move.Settings)
+			r.learnSettings(move.Settings)
 		}
 	}
 	words := slices.Concat(step.Commands()...)
-	if r := step.Release; r != nil {
-		j.hider.Allow(r.Name, r.Namespace, r.Version)
-		words = append(words, r.Controller.Value.Args...)
-		for _, value := range r.Controller.Value.Env {
-			j.hider.LearnValue(value)
+	if release := step.Release; release != nil {
+		r.hider.Allow(release.Name, release.Namespace, release.Version)
+		words = append(words, release.Controller.Value.Args...)
+		for _, value := range release.Controller.Value.Env {
+			r.hider.LearnValue(value)
 		}
-		if r.Helm != nil {
-			words = append(words, r.Helm.Chart)
-			j.hider.LearnValue(r.Helm.Values)
+		if release.Helm != nil {
+			words = append(words, release.Helm.Chart)
+			r.hider.LearnValue(release.Helm.Values)
 		}
 	}
 	for _, word := range words {
-		j.hider.LearnText(word)
+		r.hider.LearnText(word)
 	}
 }
 
 // learnFile takes a file for manifests, for other YAML or JSON, or else for text. A lone line may be a bare token.
-func (j *journey) learnFile(name string, content []byte) {
+func (r *recorder) learnFile(name string, content []byte) {
 	documents, err := yamlfile.Parse(name, content)
 	if err != nil || !slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(path.Ext(name))) {
 		if text := strings.TrimSpace(string(content)); strings.Contains(text, "\n") {
-			j.hider.LearnText(text)
+			r.hider.LearnText(text)
 		} else {
-			j.hider.LearnValue(text)
+			r.hider.LearnValue(text)
 		}
 		return
 	}
 	for _, document := range documents {
 		objects, err := manifest.Objects(document)
 		if err != nil {
-			j.hider.LearnValue(document.Value())
+			r.hider.LearnValue(document.Value())
 		}
 		for _, object := range objects {
-			j.hider.Learn(object)
+			r.hider.Learn(object)
 		}
 	}
 }

@@ -16,18 +16,18 @@ import (
 	"github.com/switchback-k8s/switchback/internal/run/ledger"
 )
 
-// lifetime bounds the cache, and the time for which something outside a Recipe could go unnoticed.
+// lifetime bounds the cache, and the time for which something outside a Key could go unnoticed.
 const lifetime = 7 * 24 * time.Hour
 
-// Recipe is all that a twin is made from.
-type Recipe struct {
+// Key is all that a twin is made from.
+type Key struct {
 	// Programs are the digests of its binaries.
 	Programs []string
 	// Spec is how it starts, less what a runner adds, and Later are the instances that it then moves.
 	Spec  clusters.Spec
 	Later []clusters.Instance
-	// Standing is what is installed on it.
-	Standing *ledger.Ledger
+	// Wanted is what is installed on it.
+	Wanted *ledger.Ledger
 }
 
 // Cache is a folder of twins. It is private, since a file's name depends on the values of Secrets.
@@ -39,15 +39,15 @@ type Cache struct {
 // In returns the one within Switchback's cache. If fresh, it builds every twin anew, and replaces the kept one.
 func In(cacheDir string, fresh bool) *Cache { return &Cache{filepath.Join(cacheDir, "twins"), fresh} }
 
-// Get returns the kept twin of a recipe if it suffices, or else builds it, and keeps it if it is whole.
+// Get returns the kept twin of a key if it suffices, or else builds it, and keeps it if it is whole.
 // A cache that is damaged or cannot be written only costs time.
-func (c *Cache) Get(recipe Recipe, suffices func(*evidence.Twin) bool, build func() *evidence.Twin) *evidence.Twin {
-	key, ok := recipe.key()
+func (c *Cache) Get(key Key, suffices func(*evidence.Twin) bool, build func() *evidence.Twin) *evidence.Twin {
+	name, ok := key.digest()
 	if !ok {
 		return build()
 	}
 	c.prune()
-	path := filepath.Join(c.dir, key+".json.gz")
+	path := filepath.Join(c.dir, name+".json.gz")
 	if c.fresh {
 		_ = os.Remove(path)
 	} else if kept, err := evidence.LoadTwin(path); err == nil && suffices(kept) {
@@ -70,8 +70,8 @@ func (c *Cache) prune() {
 	}
 }
 
-// key is false for a recipe that does not say everything: a flag may name a file, and encryption keys are never the same twice.
-func (r Recipe) key() (string, bool) {
+// digest is false for a key that does not say everything: a flag may name a file, and encryption keys are never the same twice.
+func (r Key) digest() (string, bool) {
 	settings := []clusters.Settings{r.Spec.Settings}
 	for _, instance := range r.Later {
 		settings = append(settings, instance.Settings)
@@ -88,8 +88,8 @@ func (r Recipe) key() (string, bool) {
 			err = json.NewEncoder(hash).Encode(parts)
 		}
 	}
-	add(self, r.Programs, r.Spec.Release, r.Spec.Settings, r.Spec.ControlPlanes, r.Spec.NodeGroups, r.Later, r.Standing.Patches)
-	for _, entry := range r.Standing.Entries() {
+	add(self, r.Programs, r.Spec.Release, r.Spec.Settings, r.Spec.ControlPlanes, r.Spec.NodeGroups, r.Later, r.Wanted.Patches)
+	for _, entry := range r.Wanted.Entries() {
 		add(entry.Manifest.Object)
 	}
 	return fmt.Sprintf("%x", hash.Sum(nil)), err == nil

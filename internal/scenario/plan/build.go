@@ -21,6 +21,8 @@ type Inputs struct {
 	KeySeed []byte
 	// Original is what the scenario's cluster is a copy of, if anything.
 	Original *Original
+	// Title describes a step, unless it moves components: the planner names those by the versions that it resolves.
+	Title func(Step, scenario.Origin) string
 	// Until is the id or number of the last step to take. Empty means all of them.
 	Until string
 }
@@ -187,8 +189,8 @@ func (b *builder) step(written scenario.Step) (step Step, err error) {
 	// A breach belongs to the step that brings it about.
 	standing := stateBreaches(before.Instances)
 	step.Skew = slices.DeleteFunc(step.Skew, func(breach string) bool { return slices.Contains(standing, breach) })
-	if step.Title == "" {
-		step.Title = title(step, b.scenario.Origin)
+	if step.Title == "" && b.in.Title != nil {
+		step.Title = b.in.Title(step, b.scenario.Origin)
 	}
 	if written.ExpectRefusal != "" {
 		// The path goes on only if the step is refused, and then it has not had its effect.

@@ -1,9 +1,12 @@
 package plan
 
 import (
+	"cmp"
+	"reflect"
 	"slices"
 
 	"github.com/switchback-k8s/switchback/clusters"
+	"github.com/switchback-k8s/switchback/internal/base/version"
 )
 
 // sumUp fills in what follows from all steps together.
@@ -51,4 +54,27 @@ func (p *Plan) Versions() []string {
 		}
 	}
 	return slices.Compact(versions)
+}
+
+// APIServers picks those among some instances.
+func APIServers(instances []clusters.Instance) []clusters.Instance {
+	return slices.DeleteFunc(slices.Clone(instances), func(i clusters.Instance) bool { return i.Component != clusters.APIServer })
+}
+
+// OldestAPIServer goes by CompareVersions.
+func (s State) OldestAPIServer() clusters.Instance {
+	return slices.MinFunc(APIServers(s.Instances), CompareVersions)
+}
+
+// CompareVersions orders instances by the minor that they act as, and then by their binaries.
+func CompareVersions(a, b clusters.Instance) int {
+	return cmp.Or(minorOf(a).Compare(minorOf(b)), version.MustParse(a.Release.Version).Compare(version.MustParse(b.Release.Version)))
+}
+
+// ChangesVersions reports whether a step gives any instance another version or other settings.
+func (p *Plan) ChangesVersions(step Step) bool {
+	return slices.ContainsFunc(step.Changes, func(change clusters.Instance) bool {
+		same := func(was clusters.Instance) bool { return reflect.DeepEqual(was, change) }
+		return !slices.ContainsFunc(p.Steps[step.Number-2].After.Instances, same)
+	})
 }

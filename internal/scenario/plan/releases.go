@@ -91,16 +91,6 @@ func (b *builder) rollbackTarget(wanted string, history []*scenario.Release) *sc
 	return history[0]
 }
 
-func releaseTitle(release *scenario.Release) string {
-	switch {
-	case release.Rollback:
-		return "roll " + release.Name + " back to " + release.Version
-	case release.Uninstall:
-		return "uninstall " + release.Name
-	}
-	return "release " + release.Name + " " + release.Version
-}
-
 // protect adds a copy of the verb whose WhileNodesAt is a version, and no channel or folder.
 func (b *builder) protect(written scenario.Protect) (*scenario.Protect, error) {
 	if _, err := version.Parse(written.WhileNodesAt); err != nil && written.WhileNodesAt != "" {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/switchback-k8s/switchback/clusters"
+	"github.com/switchback-k8s/switchback/internal/base/phrase"
 	"github.com/switchback-k8s/switchback/internal/scenario"
 )
 
@@ -16,7 +17,7 @@ import (
 // It shows no key.
 func (p *Plan) Write(w io.Writer) error {
 	var out strings.Builder
-	fmt.Fprintf(&out, "%s%s: %s\n\n", p.Scenario.Name, optional("/", p.Scenario.Origin.Variant), strings.Join(p.Versions(), " → "))
+	fmt.Fprintf(&out, "%s%s: %s\n\n", p.Scenario.Name, phrase.Optional("/", p.Scenario.Origin.Variant), strings.Join(p.Versions(), " → "))
 	var breaching []int
 	for _, step := range p.Steps {
 		fmt.Fprintf(&out, "%3d. %s", step.Number, step.Title)
@@ -47,8 +48,8 @@ func (p *Plan) Write(w io.Writer) error {
 func (p *Plan) details(step Step) []string {
 	var lines []string
 	if step.Number == 1 {
-		lines = append(settingLines(p.Scenario.Cluster.Settings), optional("etcd: ", p.Spec.Etcd.Version))
-		lines = append(lines, optional("binaries: ", p.Spec.Release.Dir))
+		lines = append(settingLines(p.Scenario.Cluster.Settings), phrase.Optional("etcd: ", p.Spec.Etcd.Version))
+		lines = append(lines, phrase.Optional("binaries: ", p.Spec.Release.Dir))
 		for _, group := range p.Spec.NodeGroups {
 			lines = append(lines, groupLine(group))
 		}
@@ -72,13 +73,13 @@ func groupLine(group clusters.NodeGroup) string {
 	if group.Count == 1 {
 		nodes = "1 node"
 	}
-	return fmt.Sprintf("%s: %s at %s%s", group.Name, nodes, group.Release.Version, optional(" in ", strings.Join(group.Zones, ", ")))
+	return fmt.Sprintf("%s: %s at %s%s", group.Name, nodes, group.Release.Version, phrase.Optional(" in ", strings.Join(group.Zones, ", ")))
 }
 
 // changeLines gives one line to each run of members that make the same move.
 func changeLines(before State, changes []clusters.Instance) []string {
 	describe := func(instance clusters.Instance) string {
-		return instance.Release.Version + optional(" from ", instance.Release.Dir) + emulating(instance.Settings)
+		return instance.Release.Version + phrase.Optional(" from ", instance.Release.Dir) + emulating(instance.Settings)
 	}
 	var places, moves []string
 	for i, change := range changes {
@@ -115,12 +116,12 @@ func settingLines(s scenario.Settings) []string {
 	add("runtimeConfig", s.RuntimeConfig.Given, pairs(s.RuntimeConfig.Value))
 	var flags []string
 	for _, component := range slices.Sorted(maps.Keys(s.ExtraArgs.Value)) {
-		flags = append(flags, optional(component+" ", pairs(s.ExtraArgs.Value[component])))
+		flags = append(flags, phrase.Optional(component+" ", pairs(s.ExtraArgs.Value[component])))
 	}
-	add("extraArgs", s.ExtraArgs.Given, joinGiven("; ", flags...))
+	add("extraArgs", s.ExtraArgs.Given, phrase.Join("; ", flags...))
 	encryption := s.Encryption.Value
-	add("encryption", s.Encryption.Given, joinGiven(" ", strings.Join(encryption.Resources, ", "),
-		optional("by ", encryption.Provider), optional("with keys ", strings.Join(encryption.Keys, ", "))))
+	add("encryption", s.Encryption.Given, phrase.Join(" ", strings.Join(encryption.Resources, ", "),
+		phrase.Optional("by ", encryption.Provider), phrase.Optional("with keys ", strings.Join(encryption.Keys, ", "))))
 	return lines
 }
 

@@ -9,16 +9,16 @@ import (
 	"time"
 )
 
-// probation is how long a controller must stay up once it was started again. That is twice the usual lease,
+// stableFor is how long a controller must stay up once it was started again. That is twice the usual lease,
 // which it must first wait out before it does anything.
-const probation = 30 * time.Second
+const stableFor = 30 * time.Second
 
-// Tend returns the failure of a controller that has ended. Many exit when they lose their lease, so if an outage
+// Supervise returns the failure of a controller that has ended. Many exit when they lose their lease, so if an outage
 // excuses the time of its exit, it starts the controller again instead, as a kubelet would. It does so once in a step.
-func (i *Installer) Tend(ctx context.Context, excused func(exit time.Time) bool) error {
+func (i *Installer) Supervise(ctx context.Context, excused func(exit time.Time) bool) error {
 	for _, c := range i.running() {
-		err := c.death()
-		if err != nil && c.excusedIn != i.Actor.Step && excused(<-c.ended) {
+		err := c.exitError()
+		if err != nil && c.excusedIn != i.Actor.Step && excused(c.exitTime()) {
 			i.Actor.Note(fmt.Sprintf("in step %d %v while the API was away, and was started again", i.Actor.Step, err))
 			err = errors.Join(c.stop(0), i.start(ctx, c))
 			c.excusedIn, c.restarted = i.Actor.Step, time.Now()
@@ -30,15 +30,15 @@ func (i *Installer) Tend(ctx context.Context, excused func(exit time.Time) bool)
 	return nil
 }
 
-// AwaitProbation returns once each controller that was started again has stayed up long enough, or with the failure of one that has not.
-func (i *Installer) AwaitProbation(ctx context.Context) error {
+// AwaitStable returns once each controller that was started again has stayed up long enough, or with the failure of one that has not.
+func (i *Installer) AwaitStable(ctx context.Context) error {
 	for _, c := range i.running() {
 		select {
 		case <-ctx.Done():
 			return context.Cause(ctx)
 		case <-c.child.Exited():
-			return c.death()
-		case <-time.After(time.Until(c.restarted.Add(min(probation, i.Actor.Deadlines.Settle)))):
+			return c.exitError()
+		case <-time.After(time.Until(c.restarted.Add(min(stableFor, i.Actor.Deadlines.Settle)))):
 		}
 	}
 	return nil

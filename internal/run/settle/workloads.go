@@ -1,4 +1,4 @@
-package observe
+package settle
 
 import (
 	"fmt"
@@ -11,39 +11,40 @@ import (
 
 	"github.com/switchback-k8s/switchback/internal/evidence"
 	"github.com/switchback-k8s/switchback/internal/kube/placement"
+	"github.com/switchback-k8s/switchback/internal/run/observe"
 )
 
-// look is the pods and workloads at one moment, less Switchback's own.
-type look struct {
-	live      map[string]bool
-	pods      map[string][]*corev1.Pod
-	workloads []rollout
+// workloads is the pods and workloads at one moment, less Switchback's own.
+type workloads struct {
+	live     map[string]bool
+	pods     map[string][]*corev1.Pod
+	rollouts []rollout
 	// refused holds, by a workload's UID, the words in which its next pod is refused.
 	refused map[string]string
 }
 
-func newLook(nodes []corev1.Node, pods []corev1.Pod, workloads []rollout) look {
-	l := look{live: map[string]bool{}, pods: map[string][]*corev1.Pod{}}
+func newWorkloads(nodes []corev1.Node, pods []corev1.Pod, rollouts []rollout) workloads {
+	all := workloads{live: map[string]bool{}, pods: map[string][]*corev1.Pod{}}
 	for _, node := range nodes {
-		l.live[node.Name] = slices.ContainsFunc(node.Status.Conditions, func(c corev1.NodeCondition) bool {
+		all.live[node.Name] = slices.ContainsFunc(node.Status.Conditions, func(c corev1.NodeCondition) bool {
 			return c.Type == corev1.NodeReady && c.Status == corev1.ConditionTrue
 		})
 	}
 	for i, pod := range pods {
 		if !strings.HasPrefix(pod.Namespace, evidence.ProbeNamespace) {
-			l.pods[pod.Namespace] = append(l.pods[pod.Namespace], &pods[i])
+			all.pods[pod.Namespace] = append(all.pods[pod.Namespace], &pods[i])
 		}
 	}
-	l.workloads = slices.DeleteFunc(workloads, func(w rollout) bool {
+	all.rollouts = slices.DeleteFunc(rollouts, func(w rollout) bool {
 		return w.meta.DeletionTimestamp != nil || strings.HasPrefix(w.meta.Namespace, evidence.ProbeNamespace)
 	})
-	return l
+	return all
 }
 
 // podOf returns one of a workload's pods for which a condition holds, or nil.
-func (l look) podOf(w rollout, holds func(*corev1.Pod) bool) *corev1.Pod {
+func (all workloads) podOf(w rollout, holds func(*corev1.Pod) bool) *corev1.Pod {
 	selector, err := metav1.LabelSelectorAsSelector(w.selector)
-	for _, pod := range l.pods[w.meta.Namespace] {
+	for _, pod := range all.pods[w.meta.Namespace] {
 		if err == nil && holds(pod) && selector.Matches(labels.Set(pod.Labels)) {
 			return pod
 		}
@@ -51,41 +52,35 @@ func (l look) podOf(w rollout, holds func(*corev1.Pod) bool) *corev1.Pod {
 	return nil
 }
 
-func (l look) parked(pod *corev1.Pod) bool { return isParked(pod, l.live) }
+func (all workloads) blocked(pod *corev1.Pod) bool { return isBlocked(pod, all.live) }
 
 // starting reports whether a pod is on its way to being Ready.
-func (l look) starting(pod *corev1.Pod) bool {
+func (all workloads) starting(pod *corev1.Pod) bool {
 	finished := pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed
-	return !l.parked(pod) && !finished && placement.Condition(pod, corev1.PodReady).Status != corev1.ConditionTrue
+	return !all.blocked(pod) && !finished && placement.Condition(pod, corev1.PodReady).Status != corev1.ConditionTrue
 }
 
-// restless describes, by UID, the pods and workloads that are still on their way somewhere.
-func (l look) restless() map[string]string {
+// unsettled describes, by UID, the pods and workloads that are still on their way somewhere.
+func (all workloads) unsettled() map[string]string {
 	moving := map[string]string{}
-	for _, pods := range l.pods {
+	for _, pods := range all.pods {
 		for _, pod := range pods {
-			if l.starting(pod) {
+			if all.starting(pod) {
 				moving[string(pod.UID)] = notReady(pod)
 			}
 		}
 	}
-	for _, w := range l.workloads {
+	for _, w := range all.rollouts {
 		uid := string(w.meta.UID)
-		if !ofDeployment(&w.meta) && (w.observed < w.meta.Generation || !w.done && l.refused[uid] == "" && l.podOf(w, l.parked) == nil) {
+		if !observe.OfDeployment(&w.meta) && (w.observed < w.meta.Generation || !w.done && all.refused[uid] == "" && all.podOf(w, all.blocked) == nil) {
 			moving[uid] = w.String() + " has not finished rolling out"
 		}
 	}
 	return moving
 }
 
-// ofDeployment reports whether a ReplicaSet is a Deployment's, which then speaks for it.
-func ofDeployment(object metav1.Object) bool {
-	owner := metav1.GetControllerOfNoCopy(object)
-	return owner != nil && owner.Kind == "Deployment"
-}
-
-// isParked reports whether a pod waits for something that neither the scheduler nor a kubelet will bring about.
-func isParked(pod *corev1.Pod, live map[string]bool) bool {
+// isBlocked reports whether a pod waits for something that neither the scheduler nor a kubelet will bring about.
+func isBlocked(pod *corev1.Pod, live map[string]bool) bool {
 	if pod.DeletionTimestamp != nil {
 		return len(pod.Finalizers) > 0 || !live[pod.Spec.NodeName]
 	}

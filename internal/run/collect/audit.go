@@ -1,4 +1,4 @@
-package observe
+package collect
 
 import (
 	"bytes"

@@ -1,4 +1,4 @@
-package observe
+package probe
 
 import (
 	"context"
@@ -18,54 +18,62 @@ import (
 	"github.com/switchback-k8s/switchback/internal/kube/placement"
 )
 
-// deadCanary is a canary that was set up and did not do what it should. Any other error means that it could not be tried.
-type deadCanary struct{ problem string }
+// failedCanary is a canary that was set up and did not do what it should. Any other error means that it could not be tried.
+type failedCanary struct{ problem string }
 
-func (d deadCanary) Error() string { return d.problem }
+func (d failedCanary) Error() string { return d.problem }
 
-// Canaries proves, side by side, that a pod schedules, a deletion cascades and a namespace goes away.
+// Canaries checks that a cluster still works.
+type Canaries struct {
+	API      *kube.Client
+	Deadline time.Duration
+	// terminating names the namespace that HeadStart deleted.
+	terminating string
+}
+
+// Run proves, side by side, that a pod schedules, a deletion cascades and a namespace goes away.
 // The error names those that could not be tried.
-func (o *Observer) Canaries(ctx context.Context) ([]evidence.Canary, error) {
-	trials := []struct {
+func (c *Canaries) Run(ctx context.Context) ([]evidence.Canary, error) {
+	checks := []struct {
 		ability string
 		try     func(context.Context) error
 		outcome error
 	}{
-		{ability: "scheduling", try: o.schedules},
-		{ability: "cascading deletion", try: o.cascades},
-		{ability: "namespace deletion", try: o.deletesNamespaces},
+		{ability: "scheduling", try: c.schedules},
+		{ability: "cascading deletion", try: c.cascades},
+		{ability: "namespace deletion", try: c.deletesNamespaces},
 	}
 	var workers sync.WaitGroup
-	for i := range trials {
-		workers.Go(func() { trials[i].outcome = trials[i].try(ctx) })
+	for i := range checks {
+		workers.Go(func() { checks[i].outcome = checks[i].try(ctx) })
 	}
 	workers.Wait()
 
 	var canaries []evidence.Canary
 	var untried error
-	for _, trial := range trials {
-		if dead, ok := errors.AsType[deadCanary](trial.outcome); ok || trial.outcome == nil {
-			canaries = append(canaries, evidence.Canary{Ability: trial.ability, Problem: evidence.Quote(dead.problem)})
+	for _, check := range checks {
+		if failed, ok := errors.AsType[failedCanary](check.outcome); ok || check.outcome == nil {
+			canaries = append(canaries, evidence.Canary{Ability: check.ability, Problem: evidence.Quote(failed.problem)})
 		} else {
-			untried = errors.Join(untried, fmt.Errorf("%s could not be tried: %w", trial.ability, trial.outcome))
+			untried = errors.Join(untried, fmt.Errorf("%s could not be tried: %w", check.ability, check.outcome))
 		}
 	}
 	return canaries, untried
 }
 
-func (o *Observer) schedules(ctx context.Context) error {
-	pods := o.api().CoreV1().Pods(evidence.ProbeNamespace)
+func (c *Canaries) schedules(ctx context.Context) error {
+	pods := c.API.CoreV1().Pods(evidence.ProbeNamespace)
 	pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Name: freshName("canary")}, Spec: idlePod()}
 	// A scenario may have tainted or cordoned every node on purpose.
 	pod.Spec.Tolerations, pod.Spec.RestartPolicy = []corev1.Toleration{{Operator: corev1.TolerationOpExists}}, corev1.RestartPolicyNever
-	nodes, err := o.api().CoreV1().Nodes().List(ctx, metav1.ListOptions{LabelSelector: clusters.NodeGroupLabel, Limit: 1})
+	nodes, err := c.API.CoreV1().Nodes().List(ctx, metav1.ListOptions{LabelSelector: clusters.NodeGroupLabel, Limit: 1})
 	if err != nil {
 		return err
 	}
 	if _, err := create(ctx, pods, pod); err != nil {
 		return err
 	}
-	err = kube.Await(ctx, o.deadlines.Canary, func(ctx context.Context) error {
+	err = kube.Await(ctx, c.Deadline, func(ctx context.Context) error {
 		current, err := pods.Get(ctx, pod.Name, metav1.GetOptions{})
 		if err != nil {
 			return err
@@ -75,7 +83,7 @@ func (o *Observer) schedules(ctx context.Context) error {
 		if current.Spec.NodeName != "" || len(nodes.Items) == 0 && verdict.Reason == corev1.PodReasonUnschedulable {
 			return nil
 		}
-		return deadCanary{withReason(fmt.Sprintf("a pod that fits any node had none after %s", o.deadlines.Canary), verdict.Message)}
+		return failedCanary{withReason(fmt.Sprintf("a pod that fits any node had none after %s", c.Deadline), verdict.Message)}
 	})
 	if err != nil {
 		return err
@@ -83,8 +91,8 @@ func (o *Observer) schedules(ctx context.Context) error {
 	return remove(ctx, pods, pod.Name)
 }
 
-func (o *Observer) cascades(ctx context.Context) error {
-	configMaps := o.api().CoreV1().ConfigMaps(evidence.ProbeNamespace)
+func (c *Canaries) cascades(ctx context.Context) error {
+	configMaps := c.API.CoreV1().ConfigMaps(evidence.ProbeNamespace)
 	owner, err := create(ctx, configMaps, &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: freshName("owner")}})
 	if err != nil {
 		return err
@@ -99,24 +107,24 @@ func (o *Observer) cascades(ctx context.Context) error {
 	if err := remove(ctx, configMaps, owner.Name); err != nil {
 		return err
 	}
-	return awaitGone(ctx, o, configMaps, []string{dependent.Name}, func(*corev1.ConfigMap) string {
-		return fmt.Sprintf("a dependent was still there %s after its owner was deleted", o.deadlines.Canary)
+	return awaitGone(ctx, c.Deadline, configMaps, []string{dependent.Name}, func(*corev1.ConfigMap) string {
+		return fmt.Sprintf("a dependent was still there %s after its owner was deleted", c.Deadline)
 	})
 }
 
 // HeadStart deletes a namespace just before components are restarted, so that the namespace controller's five seconds
 // of grace pass meanwhile. If it is still there once they are ready, it serves the next canaries as well as a fresh one.
-func (o *Observer) HeadStart(ctx context.Context) {
+func (c *Canaries) HeadStart(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()
-	o.doomed, _ = o.doomNamespace(ctx) // The canaries do without.
+	c.terminating, _ = c.deleteNewNamespace(ctx) // The canaries do without.
 }
 
-func (o *Observer) doomNamespace(ctx context.Context) (string, error) {
+func (c *Canaries) deleteNewNamespace(ctx context.Context) (string, error) {
 	name := freshName(evidence.ProbeNamespace)
-	err := o.createNamespace(ctx, name)
+	err := CreateNamespace(ctx, c.API, name)
 	if err == nil {
-		err = remove(ctx, o.api().CoreV1().Namespaces(), name)
+		err = remove(ctx, c.API.CoreV1().Namespaces(), name)
 	}
 	if err != nil {
 		return "", err
@@ -124,10 +132,10 @@ func (o *Observer) doomNamespace(ctx context.Context) (string, error) {
 	return name, nil
 }
 
-func (o *Observer) deletesNamespaces(ctx context.Context) error {
-	namespaces, early := o.api().CoreV1().Namespaces(), o.doomed
-	o.doomed = ""
-	name, err := o.doomNamespace(ctx)
+func (c *Canaries) deletesNamespaces(ctx context.Context) error {
+	namespaces, early := c.API.CoreV1().Namespaces(), c.terminating
+	c.terminating = ""
+	name, err := c.deleteNewNamespace(ctx)
 	if err != nil {
 		return err
 	}
@@ -135,8 +143,8 @@ func (o *Observer) deletesNamespaces(ctx context.Context) error {
 	if held, err := namespaces.Get(ctx, early, metav1.GetOptions{}); err != nil || len(held.Spec.Finalizers) == 0 || len(held.Status.Conditions) > 0 {
 		early = ""
 	}
-	return awaitGone(ctx, o, namespaces, []string{early, name}, func(namespace *corev1.Namespace) string {
-		problem := fmt.Sprintf("an empty namespace was still there %s after it was deleted", o.deadlines.Canary)
+	return awaitGone(ctx, c.Deadline, namespaces, []string{early, name}, func(namespace *corev1.Namespace) string {
+		problem := fmt.Sprintf("an empty namespace was still there %s after it was deleted", c.Deadline)
 		for _, condition := range namespace.Status.Conditions {
 			if condition.Status == corev1.ConditionTrue {
 				return withReason(problem, condition.Message)
@@ -147,9 +155,11 @@ func (o *Observer) deletesNamespaces(ctx context.Context) error {
 }
 
 // awaitGone waits until any of the named objects is gone, or else describes the last. It passes over an empty name.
-func awaitGone[Object metav1.Object](ctx context.Context, o *Observer, s store[Object], names []string, problem func(Object) string) error {
+func awaitGone[Object metav1.Object](
+	ctx context.Context, deadline time.Duration, s store[Object], names []string, problem func(Object) string,
+) error {
 	names = slices.DeleteFunc(names, func(name string) bool { return name == "" })
-	return kube.Await(ctx, o.deadlines.Canary, func(ctx context.Context) (err error) {
+	return kube.Await(ctx, deadline, func(ctx context.Context) (err error) {
 		var current Object
 		for _, name := range names {
 			if current, err = s.Get(ctx, name, metav1.GetOptions{}); apierrors.IsNotFound(err) {
@@ -158,7 +168,7 @@ func awaitGone[Object metav1.Object](ctx context.Context, o *Observer, s store[O
 				return err
 			}
 		}
-		return deadCanary{problem(current)}
+		return failedCanary{problem(current)}
 	})
 }
 

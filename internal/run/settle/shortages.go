@@ -1,4 +1,4 @@
-package observe
+package settle
 
 import (
 	"cmp"
@@ -13,6 +13,7 @@ import (
 	"github.com/switchback-k8s/switchback/internal/evidence"
 	"github.com/switchback-k8s/switchback/internal/kube"
 	"github.com/switchback-k8s/switchback/internal/kube/placement"
+	"github.com/switchback-k8s/switchback/internal/run/observe"
 )
 
 // podCreators gives, by kind, the API group of a workload and the account that creates its pods.
@@ -25,17 +26,17 @@ var podCreators = map[string]struct{ group, account string }{
 
 // refusals tries the next pod of each workload that lacks one. What its controller last said would not do:
 // that refusal may have been in passing, and the controller may only be backing off.
-func (o *Observer) refusals(ctx context.Context, l look) map[string]string {
+func (s *Settler) refusals(ctx context.Context, all workloads) map[string]string {
 	refused := map[string]string{}
 	// A pod that is on its way out still counts against a quota.
-	leaving := func(pod *corev1.Pod) bool { return pod.DeletionTimestamp != nil && !l.parked(pod) }
-	for _, w := range l.workloads {
-		if w.next == nil || slices.ContainsFunc(l.pods[w.meta.Namespace], leaving) {
+	leaving := func(pod *corev1.Pod) bool { return pod.DeletionTimestamp != nil && !all.blocked(pod) }
+	for _, w := range all.rollouts {
+		if w.next == nil || slices.ContainsFunc(all.pods[w.meta.Namespace], leaving) {
 			continue
 		}
-		if err := o.tryPod(ctx, w); kube.IsResponse(err) && !kube.IsTransient(err) && !kube.IsSimulated(err) && !apierrors.IsAlreadyExists(err) {
+		if err := s.tryPod(ctx, w); kube.IsResponse(err) && !kube.IsTransient(err) && !kube.IsSimulated(err) && !apierrors.IsAlreadyExists(err) {
 			refused[string(w.meta.UID)] = kube.Message(err)
-			if ofDeployment(&w.meta) {
+			if observe.OfDeployment(&w.meta) {
 				refused[string(metav1.GetControllerOf(&w.meta).UID)] = kube.Message(err)
 			}
 		}
@@ -44,9 +45,9 @@ func (o *Observer) refusals(ctx context.Context, l look) map[string]string {
 }
 
 // tryPod creates a workload's next pod as its controller would, in a dry run.
-func (o *Observer) tryPod(ctx context.Context, w rollout) error {
+func (s *Settler) tryPod(ctx context.Context, w rollout) error {
 	creator := podCreators[w.kind]
-	client, err := o.api().As("system:serviceaccount:kube-system:"+creator.account, nil)
+	client, err := s.api.As("system:serviceaccount:kube-system:"+creator.account, nil)
 	if err != nil {
 		return err
 	}
@@ -58,41 +59,41 @@ func (o *Observer) tryPod(ctx context.Context, w rollout) error {
 	return err
 }
 
-// explain says, by UID, why workloads are short of pods once there is nothing left to wait for. Overdue is what still moves.
+// explain says, by UID, why workloads are short of pods once there is nothing left to wait for. Overdue is what still displacements.
 // It leaves out a workload whose pods wait for something that does not run here, such as another scheduler.
-func (o *Observer) explain(ctx context.Context, l look, overdue map[string]string) map[string]*evidence.Shortage {
+func (s *Settler) explain(ctx context.Context, all workloads, overdue map[string]string) map[string]*evidence.Shortage {
 	shortages := map[string]*evidence.Shortage{}
 	unscheduled := func(pod *corev1.Pod) bool {
 		return placement.Active(pod) && placement.Condition(pod, corev1.PodScheduled).Status == corev1.ConditionFalse
 	}
 	stuck := func(pod *corev1.Pod) bool {
-		return l.starting(pod) || l.parked(pod) && pod.Spec.NodeName != "" && (pod.DeletionTimestamp != nil || !l.live[pod.Spec.NodeName])
+		return all.starting(pod) || all.blocked(pod) && pod.Spec.NodeName != "" && (pod.DeletionTimestamp != nil || !all.live[pod.Spec.NodeName])
 	}
-	for _, w := range l.workloads {
-		if !w.short || ofDeployment(&w.meta) {
+	for _, w := range all.rollouts {
+		if !w.short || observe.OfDeployment(&w.meta) {
 			continue
 		}
 		uid := string(w.meta.UID)
 		because := func(cause evidence.ShortageCause, words string) {
 			shortages[uid] = &evidence.Shortage{Cause: cause, Words: evidence.Quote(words)}
 		}
-		if l.refused[uid] != "" {
-			because(evidence.PodsRefused, l.refused[uid])
-		} else if pod := l.podOf(w, unscheduled); pod != nil {
+		if all.refused[uid] != "" {
+			because(evidence.PodsRefused, all.refused[uid])
+		} else if pod := all.podOf(w, unscheduled); pod != nil {
 			because(evidence.PodsUnscheduled, placement.Condition(pod, corev1.PodScheduled).Message)
-		} else if pod := l.podOf(w, stuck); pod != nil {
+		} else if pod := all.podOf(w, stuck); pod != nil {
 			because(evidence.PodsUnready, notReady(pod))
 		} else if overdue[uid] != "" {
-			because(evidence.PodsUnready, o.lastWarning(ctx, w))
+			because(evidence.PodsUnready, s.lastWarning(ctx, w))
 		}
 	}
 	return shortages
 }
 
 // lastWarning returns what a workload's controller last complained of, if it has.
-func (o *Observer) lastWarning(ctx context.Context, w rollout) string {
+func (s *Settler) lastWarning(ctx context.Context, w rollout) string {
 	options := metav1.ListOptions{FieldSelector: "type=Warning,involvedObject.uid=" + string(w.meta.UID)}
-	events, err := o.api().CoreV1().Events(w.meta.Namespace).List(ctx, options)
+	events, err := s.api.CoreV1().Events(w.meta.Namespace).List(ctx, options)
 	if err != nil || len(events.Items) == 0 {
 		return ""
 	}

@@ -1,4 +1,4 @@
-package observe
+package probe
 
 import (
 	"context"
@@ -24,11 +24,10 @@ func idlePod() corev1.PodSpec {
 	return corev1.PodSpec{Containers: []corev1.Container{{Name: "idle", Image: kube.IdleImage, ImagePullPolicy: corev1.PullIfNotPresent, Command: []string{"true"}}}}
 }
 
-// probeControllers gives the scheduler and each workload controller a fresh object, and waits until each has acted
+// Controllers gives the scheduler and each workload controller a fresh object, and waits until each has acted
 // on it. Their queues are first in, first out, so by then they have also taken up all that was there before.
-func (o *Observer) probeControllers(ctx context.Context) error {
+func Controllers(ctx context.Context, api *kube.Client, deadline time.Duration) error {
 	const namespace = evidence.ProbeNamespace
-	api, deadline := o.api(), o.deadlines.Settle
 	meta := metav1.ObjectMeta{Name: freshName("probe")}
 	labels := map[string]string{"switchback.test/probe": meta.Name}
 	selector := &metav1.LabelSelector{MatchLabels: labels}
@@ -41,29 +40,31 @@ func (o *Observer) probeControllers(ctx context.Context) error {
 	none := new(int32(0))
 
 	probes, ctx := errgroup.WithContext(ctx)
-	probes.Go(probe(ctx, deadline, "Deployment controller", api.AppsV1().Deployments(namespace),
+	probes.Go(task(ctx, deadline, "Deployment controller", api.AppsV1().Deployments(namespace),
 		&appsv1.Deployment{ObjectMeta: meta, Spec: appsv1.DeploymentSpec{Replicas: none, Selector: selector, Template: template}},
 		func(d *appsv1.Deployment) bool { return d.Status.ObservedGeneration > 0 }))
-	probes.Go(probe(ctx, deadline, "StatefulSet controller", api.AppsV1().StatefulSets(namespace),
+	probes.Go(task(ctx, deadline, "StatefulSet controller", api.AppsV1().StatefulSets(namespace),
 		&appsv1.StatefulSet{ObjectMeta: meta, Spec: appsv1.StatefulSetSpec{Replicas: none, Selector: selector, Template: template}},
 		func(s *appsv1.StatefulSet) bool { return s.Status.ObservedGeneration > 0 }))
-	probes.Go(probe(ctx, deadline, "DaemonSet controller", api.AppsV1().DaemonSets(namespace),
+	probes.Go(task(ctx, deadline, "DaemonSet controller", api.AppsV1().DaemonSets(namespace),
 		&appsv1.DaemonSet{ObjectMeta: meta, Spec: appsv1.DaemonSetSpec{Selector: selector, Template: template}},
 		func(d *appsv1.DaemonSet) bool { return d.Status.ObservedGeneration > 0 }))
-	probes.Go(probe(ctx, deadline, "Job controller", api.BatchV1().Jobs(namespace),
+	probes.Go(task(ctx, deadline, "Job controller", api.BatchV1().Jobs(namespace),
 		&batchv1.Job{ObjectMeta: meta, Spec: batchv1.JobSpec{Suspend: new(true), Template: jobTemplate}},
 		func(j *batchv1.Job) bool { return len(j.Status.Conditions) > 0 }))
-	probes.Go(probe(ctx, deadline, "disruption controller", api.PolicyV1().PodDisruptionBudgets(namespace),
+	probes.Go(task(ctx, deadline, "disruption controller", api.PolicyV1().PodDisruptionBudgets(namespace),
 		&policyv1.PodDisruptionBudget{ObjectMeta: meta, Spec: policyv1.PodDisruptionBudgetSpec{Selector: selector}},
 		func(b *policyv1.PodDisruptionBudget) bool { return b.Status.ObservedGeneration > 0 }))
-	probes.Go(probe(ctx, deadline, "scheduler", api.CoreV1().Pods(namespace),
+	probes.Go(task(ctx, deadline, "scheduler", api.CoreV1().Pods(namespace),
 		&corev1.Pod{ObjectMeta: meta, Spec: nowhere},
 		func(p *corev1.Pod) bool { return len(p.Status.Conditions) > 0 }))
 	return probes.Wait()
 }
 
-// probe returns a task that creates an object, waits until it has been acted on, and deletes it.
-func probe[Object metav1.Object](ctx context.Context, deadline time.Duration, who string, s store[Object], object Object, acted func(Object) bool) func() error {
+// task returns a function that creates an object, waits until it has been acted on, and deletes it.
+func task[Object metav1.Object](
+	ctx context.Context, deadline time.Duration, who string, s store[Object], object Object, acted func(Object) bool,
+) func() error {
 	return func() error {
 		if _, err := create(ctx, s, object); err != nil {
 			return fmt.Errorf("the probe for the %s was refused: %w", who, err)

@@ -1,0 +1,51 @@
+// Package collect gathers the evidence that goes with a reading of the cluster. A rule that needs new evidence gets a collector here.
+package collect
+
+import (
+	"context"
+
+	"github.com/switchback-k8s/switchback/internal/evidence"
+	"github.com/switchback-k8s/switchback/internal/run/ledger"
+	"github.com/switchback-k8s/switchback/internal/run/observe"
+	"github.com/switchback-k8s/switchback/internal/run/testbed"
+)
+
+// Input is what a collector may look at. It changes none of it.
+type Input struct {
+	*testbed.Testbed
+	Reading *observe.Reading
+	View    *evidence.View
+	// NeedsDryRun picks the wanted objects whose manifests are to be applied again.
+	NeedsDryRun func(*ledger.Entry) bool
+}
+
+// collector gathers one part of a step's evidence. What it returns beside an error still counts.
+type collector func(context.Context, Input, *evidence.Step)
+
+// collectors run in this order after each step whose census was taken.
+var collectors = []collector{
+	into(evidence.Journal, func(s *evidence.Step) *[]evidence.Change { return &s.Changes }, changes),
+	collectWanted,
+}
+
+// into makes a collector of a function that returns one field's data. Its error is recorded as a gap in that part.
+func into[Data any](part evidence.Part, field func(*evidence.Step) *Data, collect func(context.Context, Input) (Data, error)) collector {
+	return func(ctx context.Context, in Input, step *evidence.Step) {
+		data, err := collect(ctx, in)
+		*field(step) = data
+		step.Lack(part, err)
+	}
+}
+
+// All records a reading in a step, with all the evidence that goes with it.
+func All(ctx context.Context, in Input, step *evidence.Step) {
+	step.State = in.Reading.State
+	step.Lack(evidence.API, in.Reading.Incomplete)
+	for _, collect := range collectors {
+		collect(ctx, in, step)
+	}
+}
+
+func changes(ctx context.Context, in Input) ([]evidence.Change, error) {
+	return in.Reader.Changes(ctx, in.Reading.Revision)
+}

@@ -1,0 +1,74 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/switchback-k8s/switchback/clusters"
+	"github.com/switchback-k8s/switchback/internal/evidence"
+	"github.com/switchback-k8s/switchback/internal/run/observe"
+	"github.com/switchback-k8s/switchback/internal/run/testbed"
+	"github.com/switchback-k8s/switchback/internal/scenario/plan"
+)
+
+// rollbackCheck tries, after each step that follows an upgrade, whether the earlier apiserver could still serve the data.
+type rollbackCheck struct {
+	*factory
+	// toStart keeps to the version that the cluster began at, in place of the one before the latest upgrade.
+	toStart bool
+	// target is the apiserver that a rollback would start, if any, and since the step that first left it.
+	target *clusters.Instance
+	since  int
+}
+
+// follow notes where a rollback would lead once a step has moved apiservers.
+func (c *rollbackCheck) follow(planned plan.Step) {
+	before := plan.APIServers(c.plan.Steps[planned.Number-2].After.Instances)
+	for _, moved := range plan.APIServers(planned.Changes) {
+		was := before[slices.IndexFunc(before, func(i clusters.Instance) bool { return i.Member == moved.Member })]
+		upgraded := plan.CompareVersions(was, moved) < 0 || planned.Upgrade != nil && was.Release != moved.Release
+		if upgraded && (c.target == nil || plan.CompareVersions(*c.target, was) != 0 && !c.toStart) {
+			c.target, c.since = &was, planned.Number
+		}
+	}
+	newest := slices.MaxFunc(plan.APIServers(planned.After.Instances), plan.CompareVersions)
+	if planned.Upgrade == nil && c.target != nil && plan.CompareVersions(newest, *c.target) <= 0 {
+		c.target = nil
+	}
+}
+
+// try starts the earlier apiserver on a copy of a census, and asks it for every object. It is nil if no trial is due.
+func (c *rollbackCheck) try(ctx context.Context, bed *testbed.Testbed, reading *observe.Reading) *evidence.Trial {
+	if c.target == nil || c.options.Replayer == nil {
+		return nil
+	}
+	c.progress(Event{Doing: "trying the way back on a copy"})
+	trial, logs := &evidence.Trial{Version: c.target.Release.Version, Since: c.since}, fmt.Sprintf("logs/rollback-%d", bed.Step)
+	spec := c.spec(clusters.Spec{Release: c.target.Release, Settings: c.target.Settings, Seed: c.plan.Spec.Seed}, logs)
+	spec.AuditPolicy, spec.Report = nil, nil
+	replica, err := c.options.Replayer.Replay(ctx, spec, reading.Census.Values)
+	timeout := bed.Deadlines.Settle
+	failure, failed := errors.AsType[*clusters.StartError](err)
+	if failed && failure.Component == clusters.APIServer && hostProblem(failure.LogTail) == "" {
+		trial.Failure, timeout, err = failureOf(failure), timeoutAfterFailure, nil
+	}
+	var earlier *testbed.Testbed
+	if err == nil {
+		bed.Installer.ShareWebhooks(replica)
+		earlier, err = c.attach(replica, nil, logs)
+	}
+	if err == nil {
+		// The objects are those of the original, so that what the earlier apiserver itself writes does not count.
+		answers := earlier.Reader.ReadCensus(ctx, reading.Census.Clone(), timeout)
+		if len(answers.Servers) > 0 {
+			trial.Server = answers.Servers[0]
+		}
+		err = errors.Join(answers.Incomplete, earlier.Detach())
+	}
+	if err = errors.Join(err, closeCluster(ctx, replica)); trial.Failure == nil {
+		trial.Gap = evidence.QuoteOf(err)
+	}
+	return trial
+}

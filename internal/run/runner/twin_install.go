@@ -1,0 +1,143 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"time"
+
+	"github.com/switchback-k8s/switchback/clusters"
+	"github.com/switchback-k8s/switchback/internal/evidence"
+	"github.com/switchback-k8s/switchback/internal/kube"
+	"github.com/switchback-k8s/switchback/internal/kube/census"
+	"github.com/switchback-k8s/switchback/internal/run/ledger"
+	"github.com/switchback-k8s/switchback/internal/run/testbed"
+	"github.com/switchback-k8s/switchback/internal/scenario/plan"
+)
+
+// build makes a fresh install of the final state, with all that is still wanted, and reads it.
+func (b *twinBuild) build(ctx context.Context) *evidence.Twin {
+	twin := &evidence.Twin{}
+	spec, later := twinSpec(b.final)
+	spec = b.spec(spec, "logs/twin")
+	spec.AuditPolicy = nil
+	spec.Report = func(event clusters.Event) { b.backendEvent(clusters.Event{Inside: event.Inside}) }
+	cluster, err := b.options.Backend.Create(ctx, spec)
+	if err == nil && len(later) > 0 {
+		twin.Unmixed, err = mix(ctx, cluster, later)
+	}
+	if err == nil {
+		err = b.fill(ctx, cluster, twin)
+	}
+	twin.Gap = evidence.QuoteOf(errors.Join(err, closeCluster(ctx, cluster)))
+	return twin
+}
+
+// twinSpec describes the twin. One member is enough, unless the control plane ends up mixed:
+// then the twin starts as the oldest apiserver, and the instances that differ follow.
+func twinSpec(final plan.State) (clusters.Spec, []clusters.Instance) {
+	members, base := plan.APIServers(final.Instances), final.OldestAPIServer()
+	spec := clusters.Spec{Release: base.Release, Settings: base.Settings, ControlPlanes: 1, NodeGroups: final.NodeGroups}
+	var later []clusters.Instance
+	for _, instance := range final.Instances {
+		if instance.Component == clusters.Kubelet || instance.Release == base.Release && reflect.DeepEqual(instance.Settings, base.Settings) {
+			continue
+		}
+		later = append(later, instance)
+		spec.ControlPlanes = len(members)
+		if !slices.Contains(spec.Later, instance.Release) {
+			spec.Later = append(spec.Later, instance.Release)
+		}
+	}
+	return spec, later
+}
+
+// mix moves some of the twin's instances on, and returns what it held before.
+func mix(ctx context.Context, cluster clusters.Cluster, later []clusters.Instance) ([]*evidence.Object, error) {
+	etcd, err := census.Connect(cluster.Access())
+	if err != nil {
+		return nil, err
+	}
+	defer etcd.Close()
+	limited, cancel := context.WithTimeout(ctx, time.Minute)
+	defer cancel()
+	before, err := census.Read(limited, etcd, census.DefaultPrefix)
+	if err != nil {
+		return nil, err
+	}
+	return before.Objects, cluster.Change(ctx, later)
+}
+
+func (b *twinBuild) fill(ctx context.Context, cluster clusters.Cluster, twin *evidence.Twin) (err error) {
+	config := b.config
+	config.Note = func(string) {}
+	bed, err := config.Attach(cluster, b.final.Instances, b.rawLogs.Join("logs/twin"))
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, bed.Detach()) }()
+	if err := bed.Begin(ctx); err != nil {
+		return err
+	}
+	if twin.Skipped, err = b.install(ctx, bed); err != nil {
+		return err
+	}
+	for filled := time.Now(); ; {
+		if err := bed.Settler.Settle(ctx); err != nil {
+			return err
+		}
+		twin.Waited = time.Since(filled)
+		reading, err := bed.Settler.Read(ctx, bed.Deadlines.Settle)
+		if err != nil {
+			return err
+		}
+		twin.State = reading.State
+		if err := errors.Join(reading.Incomplete, bed.Installer.Supervise(ctx, func(time.Time) bool { return false })); err != nil {
+			return err
+		}
+		left := b.timeLeft(ctx, twin)
+		if left <= 0 {
+			return context.Cause(ctx)
+		}
+		limited, cancel := context.WithDeadline(ctx, filled.Add(twin.Waited+left))
+		bed.Reader.Journal.AwaitChange(limited, reading.Revision)
+		cancel()
+	}
+}
+
+// install puts each release in once, at its final version, in the place that its first step had among the scenario's
+// own objects. It returns the steps of the objects that the twin refused.
+func (b *twinBuild) install(ctx context.Context, bed *testbed.Testbed) ([]int, error) {
+	var skipped []int
+	released := b.wanted.Extract(func(entry *ledger.Entry) bool { return entry.Release != "" })
+	for _, last := range b.final.Releases() {
+		first := slices.IndexFunc(b.plan.Steps, func(step plan.Step) bool { return step.Release != nil && step.Release.Name == last.Name })
+		refused, err := bed.Replay(ctx, b.wanted.Extract(func(entry *ledger.Entry) bool { return entry.Since <= first }))
+		if err != nil {
+			return nil, err
+		}
+		skipped = append(skipped, refused...)
+		own := released.Extract(func(entry *ledger.Entry) bool { return entry.Release == last.Name })
+		if last.Uninstall || b.outdated(ctx, own) {
+			refused, err = bed.Installer.InstallWithoutTool(ctx, last, own)
+			skipped = append(skipped, refused...)
+		} else {
+			err = bed.Installer.Install(ctx, last)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("install release %s afresh: %w", last.Name, err)
+		}
+	}
+	refused, err := bed.Replay(ctx, b.wanted)
+	return append(skipped, refused...), err
+}
+
+// outdated reports whether some manifest names an API version that is no longer served, so that no tool could install it.
+func (b *twinBuild) outdated(ctx context.Context, wanted *ledger.Ledger) bool {
+	return slices.ContainsFunc(wanted.Entries(), func(entry *ledger.Entry) bool {
+		_, err := b.original.API().Find(ctx, entry.Manifest.GetAPIVersion(), entry.Manifest.GetKind())
+		return errors.Is(err, kube.ErrUnserved)
+	})
+}

@@ -1,0 +1,101 @@
+package steps
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/switchback-k8s/switchback/clusters"
+	"github.com/switchback-k8s/switchback/internal/base/phrase"
+	"github.com/switchback-k8s/switchback/internal/evidence"
+	"github.com/switchback-k8s/switchback/internal/run/actions"
+	"github.com/switchback-k8s/switchback/internal/run/release"
+	"github.com/switchback-k8s/switchback/internal/scenario"
+	"github.com/switchback-k8s/switchback/internal/scenario/plan"
+)
+
+var programActions = map[string]Action{
+	"exec": {
+		Title: func(s plan.Step, origin scenario.Origin) string {
+			return "exec " + commandTitle(s.Exec.Command, origin) + phrase.Optional(" on ", s.Exec.Node)
+		},
+		Effects: always(evidence.Effects{Opaque: true}),
+		Needs: func(s scenario.Step, backend clusters.Traits) error {
+			if s.Exec.Node == "" {
+				return nil
+			}
+			return NeedContainers(backend)
+		},
+		Timeout: execTimeout,
+		Do:      runCommand,
+	},
+	"release": {
+		Title: func(s plan.Step, _ scenario.Origin) string { return releaseTitle(s.Release) },
+		Effects: func(s plan.Step) evidence.Effects {
+			return evidence.Effects{Withdraws: true, Release: s.Release.Name, Installs: !s.Release.Uninstall}
+		},
+		Needs: func(s scenario.Step, backend clusters.Traits) error {
+			if err := release.Supported(s.Release.Controller.Value, backend); err != nil {
+				return fmt.Errorf("cannot install release %s: %w", s.Release.Name, err)
+			}
+			return nil
+		},
+		Timeout: execTimeout,
+		Do:      func(ctx context.Context, env *Env, s plan.Step) error { return env.Installer.Install(ctx, s.Release) },
+	},
+}
+
+// NeedContainers refuses a backend whose pods do not run.
+func NeedContainers(backend clusters.Traits) error {
+	if backend.Containers {
+		return nil
+	}
+	return fmt.Errorf("needs real nodes and containers, which the %s backend only simulates: use --backend kind", backend.Name)
+}
+
+func execTimeout(deadlines scenario.Deadlines) time.Duration { return deadlines.Exec }
+
+func runCommand(ctx context.Context, env *Env, s plan.Step) error {
+	log := filepath.Join(env.Installer.Logs, fmt.Sprintf("step-%d.log", s.Number))
+	if s.Exec.Node != "" {
+		return with(env, "run a command in a node", func(shell clusters.NodeShell) error {
+			output, err := shell.Exec(ctx, s.Exec.Node, s.Exec.Command)
+			return errors.Join(err, os.WriteFile(log, output, 0o600))
+		})
+	}
+	tools, err := env.Installer.Tools(ctx, s.Exec.Command)
+	if err != nil {
+		return err
+	}
+	return env.Exec(ctx, actions.Command{Args: s.Exec.Command, Dir: env.Installer.Dir, Tools: tools, Log: log})
+}
+
+// commandTitle leaves out the arguments of a user's command, since titles are published.
+func commandTitle(command []string, origin scenario.Origin) string {
+	if origin.Files != nil && len(origin.Overrides) == 0 {
+		return phrase.Shorten(strings.Join(command, " "))
+	}
+	shown := command[:1]
+	if len(command) > 1 && slices.Contains([]string{"kubectl", "helm"}, command[0]) && !strings.HasPrefix(command[1], "-") {
+		shown = command[:2] // A subcommand.
+	}
+	if len(shown) < len(command) {
+		return phrase.Shorten(strings.Join(shown, " ")) + " …"
+	}
+	return phrase.Shorten(strings.Join(shown, " "))
+}
+
+func releaseTitle(release *scenario.Release) string {
+	switch {
+	case release.Rollback:
+		return "roll " + release.Name + " back to " + release.Version
+	case release.Uninstall:
+		return "uninstall " + release.Name
+	}
+	return "release " + release.Name + " " + release.Version
+}
