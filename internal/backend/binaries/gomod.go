@@ -162,7 +162,7 @@ func linkerFlags(j job, commit string) string {
 	case etcd:
 		stamp("go.etcd.io/etcd/api/v3/version.GitSHA", commit)
 	case helm:
-		stamp(helmModule+"/internal/base/version.version", "v"+j.version.String())
+		stamp(helmModule+"/internal/version.version", "v"+j.version.String())
 	case criTools:
 		stamp("sigs.k8s.io/cri-tools/pkg/version.Version", "v"+j.version.String())
 	case kubernetes:

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/switchback-k8s/switchback/internal/base/version"
@@ -61,9 +62,9 @@ func TestBuildIsStampedAndIgnoresTheCallersModule(t *testing.T) {
 	options := Options{CacheDir: filepath.Join(caller, "cache"), Sources: []string{GoMod}}
 	store := open(t, options).ForHost()
 
-	said, err := exec.Command(get(t, store, "kube-apiserver", "1.40").Path).CombinedOutput()
-	if err != nil || string(said) != "v1.40.2 1 40" {
-		t.Errorf("the program said %q, %v", said, err)
+	output, err := exec.Command(get(t, store, "kube-apiserver", "1.40").Path).CombinedOutput()
+	if err != nil || string(output) != "v1.40.2 1 40" {
+		t.Errorf("the program said %q, %v", output, err)
 	}
 	wantError(t, getError(t, store, "kubectl", "1.40.2"), "gomod: go build", "cmd/kubectl")
 	wantError(t, getError(t, store, "kubectl", "1.40.3"), "gomod: does not have it", "to be had are 1.40.2")
@@ -91,5 +92,12 @@ replace (
 	}
 	if bytes.Contains(got, []byte("sibling")) {
 		t.Errorf("a folder of the upstream checkout is named in:\n%s", got)
+	}
+}
+
+func TestHelmIsStampedInItsOwnVersionPackage(t *testing.T) {
+	flags := linkerFlags(job{target: target{program: programs["helm"]}, version: version.MustParse("4.2.0")}, "")
+	if want := "-X helm.sh/helm/v4/internal/version.version=v4.2.0"; !strings.HasSuffix(flags, want) {
+		t.Errorf("got %q, want it to end in %q", flags, want)
 	}
 }
