@@ -1,7 +1,9 @@
+// Package files writes files atomically, and keeps private working folders.
 package files
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -15,28 +17,31 @@ func WriteAtomic(path string, fill func(io.Writer) error) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
-	draft, err := os.CreateTemp(filepath.Dir(path), ".draft-")
+	temp, err := os.CreateTemp(filepath.Dir(path), ".draft-")
 	if err != nil {
 		return err
 	}
-	defer os.Remove(draft.Name())
-	buffered := bufio.NewWriter(draft)
+	defer os.Remove(temp.Name())
+	buffered := bufio.NewWriter(temp)
 	if err = fill(buffered); err == nil {
 		err = buffered.Flush()
 	}
-	if err := errors.Join(err, draft.Chmod(0o644), draft.Close()); err != nil {
+	if err := errors.Join(err, temp.Chmod(0o644), temp.Close()); err != nil {
 		return fmt.Errorf("write %s: %w", path, err)
 	}
-	return os.Rename(draft.Name(), path)
+	return os.Rename(temp.Name(), path)
 }
 
-// WriteBytes is WriteAtomic for content that is at hand.
-func WriteBytes(path string, content []byte) error {
+// WriteFrom is WriteAtomic for the content of a reader.
+func WriteFrom(path string, content io.Reader) error {
 	return WriteAtomic(path, func(w io.Writer) error {
-		_, err := w.Write(content)
+		_, err := io.Copy(w, content)
 		return err
 	})
 }
+
+// WriteBytes is WriteAtomic for content in memory.
+func WriteBytes(path string, content []byte) error { return WriteFrom(path, bytes.NewReader(content)) }
 
 // WriteJSON is WriteAtomic for a value, as indented JSON.
 func WriteJSON(path string, value any) error {

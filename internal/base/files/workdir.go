@@ -13,15 +13,15 @@ import (
 )
 
 const (
-	prefix = "switchback-"
+	workDirPrefix = "switchback-"
 	// The owner holds a lock on this file. The kernel drops it however the owner ends.
 	// The file holds the folder's name, which tells the folder from a copy that someone has kept.
 	ownerFile = "switchback.owner"
 )
 
-var folderName = regexp.MustCompile(`^` + prefix + `.+-\d+$`)
+var workDirName = regexp.MustCompile(`^` + workDirPrefix + `.+-\d+$`)
 
-// TempDir is the system's temporary folder, spelt so that it means the same to a child that runs in another folder.
+// TempDir is the system's temporary folder, as an absolute path, so that it also holds for a child that runs in another folder.
 func TempDir() string {
 	if path, err := filepath.Abs(os.TempDir()); err == nil {
 		return path
@@ -37,7 +37,7 @@ type WorkDir struct {
 
 // NewWorkDir makes a folder under the system's temporary folder, with the purpose in its name.
 func NewWorkDir(purpose string) (*WorkDir, error) {
-	path, err := os.MkdirTemp(TempDir(), prefix+purpose+"-")
+	path, err := os.MkdirTemp(TempDir(), workDirPrefix+purpose+"-")
 	if err != nil {
 		return nil, fmt.Errorf("make a working folder (TMPDIR moves it): %w", err)
 	}
@@ -65,13 +65,13 @@ func (d *WorkDir) Remove() error {
 
 // InUse reports whether path is a working folder whose owner is alive.
 func InUse(path string) bool {
-	free, err := unowned(path)
+	free, err := isUnlocked(path)
 	return err == nil && !free
 }
 
 // Live lists the user's working folders of one purpose whose owners are alive.
 func Live(purpose string) []string {
-	names, _ := fs.Glob(os.DirFS(TempDir()), prefix+purpose+"-*") // The pattern is sound.
+	names, _ := fs.Glob(os.DirFS(TempDir()), workDirPrefix+purpose+"-*") // The pattern is valid.
 	var paths []string
 	for _, name := range names {
 		if path := filepath.Join(TempDir(), name); InUse(path) {
@@ -91,10 +91,10 @@ func Sweep() ([]string, error) {
 	var failures []error
 	for _, entry := range entries {
 		path := filepath.Join(TempDir(), entry.Name())
-		if !madeByNew(path) {
+		if !isWorkDir(path) {
 			continue
 		}
-		if free, err := unowned(path); err != nil || !free {
+		if free, err := isUnlocked(path); err != nil || !free {
 			continue
 		}
 		if err := os.RemoveAll(path); err != nil {
@@ -106,9 +106,9 @@ func Sweep() ([]string, error) {
 	return removed, errors.Join(failures...)
 }
 
-// madeByNew asks for all that NewWorkDir leaves: the name, the user, the mode and the owner's file.
-func madeByNew(path string) bool {
-	if !folderName.MatchString(filepath.Base(path)) {
+// isWorkDir checks all that NewWorkDir sets: the name, the user, the mode and the owner's file.
+func isWorkDir(path string) bool {
+	if !workDirName.MatchString(filepath.Base(path)) {
 		return false
 	}
 	folder, folderErr := os.Lstat(path)
@@ -124,8 +124,8 @@ func madeByNew(path string) bool {
 	return err == nil && (len(name) == 0 || string(name) == filepath.Base(path))
 }
 
-// unowned fails for a folder that is not a working folder, or is another user's.
-func unowned(path string) (bool, error) {
+// isUnlocked fails for a folder that is not a working folder, or is another user's.
+func isUnlocked(path string) (bool, error) {
 	owner := flock.New(filepath.Join(path, ownerFile), flock.SetFlag(os.O_RDONLY|syscall.O_NONBLOCK))
 	free, err := owner.TryLock()
 	return free, errors.Join(err, owner.Close())

@@ -1,13 +1,12 @@
 package process
 
 import (
-	"errors"
 	"io"
 	"os"
 	"strings"
 )
 
-// Tail returns the last lines that the process wrote, each whole, so that a secret in one can still be told.
+// Tail returns the last lines that the process wrote, each whole, so that a secret in one can still be redacted.
 // A Go stack dump is left out, since the reason stands before it.
 func (p *Process) Tail(lines int) string {
 	const window = 1 << 20
@@ -20,10 +19,8 @@ func (p *Process) Tail(lines int) string {
 	if err != nil {
 		return ""
 	}
-	text := make([]byte, size-min(size, max(p.logStart, size-window)))
-	if _, err := log.ReadAt(text, size-int64(len(text))); err != nil && !errors.Is(err, io.EOF) {
-		return ""
-	}
+	start := max(p.logStart, size-window)
+	text, _ := io.ReadAll(io.NewSectionReader(log, start, max(0, size-start))) // Part of a tail is better than none.
 	beforeDump, _, _ := strings.Cut(string(text), "\ngoroutine ")
 	return strings.Join(lastOf(beforeDump, lines), "\n")
 }

@@ -3,11 +3,8 @@ package etcdtest
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io"
 	"math/rand/v2"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"testing"
@@ -17,6 +14,7 @@ import (
 
 	"github.com/switchback-k8s/switchback/clusters"
 	"github.com/switchback-k8s/switchback/internal/backend/binaries"
+	"github.com/switchback-k8s/switchback/internal/base/files"
 	"github.com/switchback-k8s/switchback/internal/base/process"
 	"github.com/switchback-k8s/switchback/internal/kube/census"
 )
@@ -51,8 +49,8 @@ func Binaries(t testing.TB) *binaries.Store {
 func program(t testing.TB, version string) string {
 	if version == "3.4" {
 		prefix := filepath.Join(t.TempDir(), "etcd")
-		install := exec.CommandContext(t.Context(), "micromamba", "create", "--yes", "--prefix", prefix, "--override-channels", "--channel", "conda-forge", "etcd=3.4")
-		if output, err := install.CombinedOutput(); err != nil {
+		args := []string{"create", "--yes", "--prefix", prefix, "--override-channels", "--channel", "conda-forge", "etcd=3.4"}
+		if output, err := exec.CommandContext(t.Context(), "micromamba", args...).CombinedOutput(); err != nil {
 			t.Fatalf("install etcd 3.4: %v\n%s", err, output)
 		}
 		return filepath.Join(prefix, "bin", "etcd")
@@ -68,7 +66,8 @@ func Start(t testing.TB, version string) *Server {
 	dir, host := t.TempDir(), fmt.Sprintf("http://127.%d.%d.%d", 1+rand.IntN(250), rand.IntN(256), 1+rand.IntN(250))
 	s := &Server{URL: host + ":11379", Database: filepath.Join(dir, "data/member/snap/db")}
 	s.process, err = process.Start(process.Command{Path: program(t, version), Dir: dir, Log: filepath.Join(dir, "log"), Args: []string{
-		"--data-dir=data", "--quota-backend-bytes=8589934592", "--listen-client-urls=" + s.URL, "--advertise-client-urls=" + s.URL, "--listen-peer-urls=" + host + ":11380",
+		"--data-dir=data", "--quota-backend-bytes=8589934592",
+		"--listen-client-urls=" + s.URL, "--advertise-client-urls=" + s.URL, "--listen-peer-urls=" + host + ":11380",
 	}})
 	Check(t, err)
 	t.Cleanup(func() { s.process.Stop(0) })
@@ -107,9 +106,7 @@ func Save(t testing.TB, etcd clientv3.Maintenance) string {
 	stream, err := etcd.Snapshot(t.Context())
 	Check(t, err)
 	defer stream.Close()
-	file, err := os.Create(filepath.Join(t.TempDir(), "snapshot.db"))
-	Check(t, err)
-	_, err = io.Copy(file, stream)
-	Check(t, errors.Join(err, file.Close()))
-	return file.Name()
+	path := filepath.Join(t.TempDir(), "snapshot.db")
+	Check(t, files.WriteFrom(path, stream))
+	return path
 }

@@ -1,2 +1,0 @@
-// Package files writes files atomically, and keeps private working folders.
-package files
