@@ -5,8 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -21,15 +23,15 @@ import (
 //
 //	<os>-<arch>/<project>/<source>/<version>/<program>       an entry, with its receipt in <program>.json
 //	<os>-<arch>/<project>/answers/<sources>/<minor>          what a minor or a channel last meant
-//	work/<claim>.lock, work/<claim>/                         a lock, and its holder's unfinished files
+//	work/<subject>.lock, work/<subject>/                     a lock, and its holder's unfinished files
 //	conda/                                                   micromamba's index of conda-forge
 //
 // Readers take no lock, because files appear only by renaming.
 type cache struct {
 	root   string
 	report reporter
-	// turns queue this process's goroutines, so that a file lock is only ever awaited from another process.
-	turns memo[string, chan struct{}]
+	// semaphores queue this process's goroutines, so that a file lock is only ever awaited from another process.
+	semaphores memo[string, chan struct{}]
 }
 
 func (c *cache) projectDir(t target) string {
@@ -43,13 +45,12 @@ func (c *cache) entry(t target, v version.Version, source string) entry {
 
 // versions lists the releases of which a source has supplied any program.
 func (c *cache) versions(t target, source string) []version.Version {
-	// A folder that cannot be read holds nothing that could be used.
-	folders, _ := os.ReadDir(filepath.Join(c.projectDir(t), source))
-	var names []string
-	for _, folder := range folders {
-		names = append(names, folder.Name())
-	}
+	names, _ := fs.Glob(os.DirFS(filepath.Join(c.projectDir(t), source)), "*") // A folder that cannot be read holds nothing usable.
 	return parseAll(names)
+}
+
+func (c *cache) has(t target, source string, v version.Version) bool {
+	return slices.Contains(c.versions(t, source), v)
 }
 
 // install moves in the programs that a job brought. It leaves intact entries alone, since they may be running.
@@ -70,26 +71,26 @@ func (c *cache) install(j job, source string) error {
 	return nil
 }
 
-// claim waits until nobody else works on the subject, and returns an empty folder to work in.
-// The system drops the lock of a killed process, and the next claim removes what that one left.
-func (c *cache) claim(ctx context.Context, subject string) (work string, release func(), err error) {
-	turn := c.turns.keep(subject, make(chan struct{}, 1))
+// lockWorkDir waits until nobody else works on the subject, and returns an empty folder to work in.
+// The system drops the lock of a killed process, and the next holder removes what that one left.
+func (c *cache) lockWorkDir(ctx context.Context, subject string) (work string, release func(), err error) {
+	semaphore := c.semaphores.loadOrStore(subject, make(chan struct{}, 1))
 	select {
-	case turn <- struct{}{}:
+	case semaphore <- struct{}{}:
 	case <-ctx.Done():
 		return "", nil, fmt.Errorf("wait for %s: %w", subject, context.Cause(ctx))
 	}
 	work = filepath.Join(c.root, "work", strings.ToLower(strings.ReplaceAll(subject, " ", "-")))
 	lock := flock.New(work + ".lock")
 	if err := c.acquire(ctx, lock, subject); err != nil {
-		<-turn
+		<-semaphore
 		return "", nil, err
 	}
 	release = func() {
-		// Whatever cannot be removed now is removed by the next claim.
+		// Whatever cannot be removed now is removed by the next holder.
 		_ = os.RemoveAll(work)
 		_ = lock.Unlock()
-		<-turn
+		<-semaphore
 	}
 	if err := errors.Join(os.RemoveAll(work), os.Mkdir(work, 0o755)); err != nil {
 		release()
@@ -111,7 +112,8 @@ func (c *cache) acquire(ctx context.Context, lock *flock.Flock, subject string) 
 	}
 	defer c.report.begin("waiting for another process that is busy with " + subject)()
 	const deadline = goFetchDeadline + goBuildDeadline // The longest that it can take.
-	ctx, cancel := context.WithTimeoutCause(ctx, deadline, fmt.Errorf("it has held %s for %s: end it, or resume it if it is suspended", lock.Path(), deadline))
+	stuck := fmt.Errorf("it has held %s for %s: end it, or resume it if it is suspended", lock.Path(), deadline)
+	ctx, cancel := context.WithTimeoutCause(ctx, deadline, stuck)
 	defer cancel()
 	if _, err := lock.TryLockContext(ctx, 50*time.Millisecond); err != nil {
 		return fmt.Errorf("wait for another process that is busy with %s: %w", subject, cmp.Or(context.Cause(ctx), err))
@@ -120,7 +122,7 @@ func (c *cache) acquire(ctx context.Context, lock *flock.Flock, subject string) 
 }
 
 func (c *cache) unusable(err error) error {
-	return fmt.Errorf("cannot write to the cache (mend that, or set SWITCHBACK_CACHE to another folder): %w", err)
+	return fmt.Errorf("cannot write to the cache (fix that, or set SWITCHBACK_CACHE to another folder): %w", err)
 }
 
 func isDiskFull(err error) bool {

@@ -52,7 +52,9 @@ func startFetcher(t *testing.T, options Options, doing string) *exec.Cmd {
 	self, err := os.Executable()
 	must(t, err)
 	child := exec.CommandContext(t.Context(), self)
-	child.Env = []string{childVariable + "=1", "SWITCHBACK_SOURCES=official", "SWITCHBACK_CACHE=" + options.CacheDir, "SWITCHBACK_MIRROR=" + options.Mirror}
+	child.Env = []string{
+		childVariable + "=1", "SWITCHBACK_SOURCES=official", "SWITCHBACK_CACHE=" + options.CacheDir, "SWITCHBACK_MIRROR=" + options.Mirror,
+	}
 	child.Stderr = os.Stderr
 	output, err := child.StdoutPipe()
 	must(t, err)
@@ -188,7 +190,7 @@ func TestMinorIsAskedAgainAfterADay(t *testing.T) {
 	wantResolved(t, open(t, options), "1.34", "1.34.3")
 
 	file := store.cache.answer(target{apiServer, store.platform}, options.Sources, version.Spec{Version: version.MustParse("1.34")})
-	yesterday := time.Now().Add(-answerLife - time.Hour)
+	yesterday := time.Now().Add(-answerTTL - time.Hour)
 	must(t, os.Chtimes(string(file), yesterday, yesterday))
 	wantResolved(t, store, "1.34", "1.34.3")
 	wantResolved(t, open(t, options), "1.34", "1.34.4")

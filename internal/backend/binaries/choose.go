@@ -16,7 +16,7 @@ func isExact(spec version.Spec) bool {
 	return spec.Channel == "" && spec.Version.Patch != version.AnyPatch
 }
 
-// isCIBuild tells an unreleased build, such as 1.36.0-alpha.0.12+4f2c, by its commit.
+// isCIBuild recognizes an unreleased build, such as 1.36.0-alpha.0.12+4f2c, by its commit.
 func isCIBuild(v version.Version) bool {
 	return strings.Contains(v.Suffix, "+")
 }
@@ -35,16 +35,16 @@ func satisfies(v version.Version, spec version.Spec) bool {
 	}
 }
 
-// choose returns the newest of the offered versions that satisfies spec, or an *absentError.
+// choose returns the newest of the offered versions that satisfies spec, or a *notFoundError.
 func choose(offered []version.Version, spec version.Spec) (version.Version, error) {
 	fitting := slices.DeleteFunc(slices.Clone(offered), func(v version.Version) bool { return !satisfies(v, spec) })
 	if len(fitting) == 0 {
-		return version.Version{}, &absentError{reason: "does not have it", others: offered}
+		return version.Version{}, &notFoundError{reason: "does not have it", others: offered}
 	}
 	return slices.MaxFunc(fitting, version.Version.Compare), nil
 }
 
-// nearest spells the two releases on either side of spec, in order. A channel comes after all of them.
+// nearest lists the two releases on either side of spec, in order. A channel comes after all of them.
 func nearest(offered []version.Version, spec version.Spec) []string {
 	const eachSide = 2
 	releases := slices.DeleteFunc(slices.Clone(offered), func(v version.Version) bool { return v.Suffix != "" || v == spec.Version })

@@ -25,7 +25,7 @@ type command struct {
 	deadline time.Duration
 }
 
-// run returns the standard output, even with an error. The error holds the program's last words.
+// run returns the standard output, even with an error. The error holds the end of the program's output.
 func (c command) run(ctx context.Context) ([]byte, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, c.deadline, fmt.Errorf("did not finish in %s", c.deadline))
 	defer cancel()
@@ -39,8 +39,8 @@ func (c command) run(ctx context.Context) ([]byte, error) {
 		return stdout.Bytes(), nil
 	}
 	err = fmt.Errorf("%s %s: %w", filepath.Base(c.path), c.args[0], cmp.Or(context.Cause(ctx), err))
-	if words := process.LastLines(cmp.Or(stderr.String(), stdout.String()), 8); words != "" {
-		err = fmt.Errorf("%w\n%s", err, words)
+	if tail := process.LastLines(cmp.Or(stderr.String(), stdout.String()), 8); tail != "" {
+		err = fmt.Errorf("%w\n%s", err, tail)
 	}
 	return stdout.Bytes(), err
 }

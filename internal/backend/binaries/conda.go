@@ -27,7 +27,7 @@ var condaPlatforms = map[platform]string{
 }
 
 // conda takes conda-forge's builds through micromamba, which checks each package against the index.
-// The programs need no library but the system's libc, so they are lifted out of their environment.
+// The programs need no library but the system's libc, so they are moved out of their environment.
 type conda struct {
 	cache    *cache
 	listings memo[target, []version.Version]
@@ -37,7 +37,7 @@ func (*conda) site(project) string { return Conda }
 
 func (c *conda) find(ctx context.Context, t target, spec version.Spec) (version.Version, error) {
 	if t.condaPackage == "" || condaPlatforms[t.platform] == "" {
-		return version.Version{}, notCarried(t.project)
+		return version.Version{}, noBuildsOf(t.project)
 	}
 	offered, err := c.listings.get(t, func() ([]version.Version, error) { return c.list(ctx, t) })
 	if err != nil {
@@ -50,7 +50,7 @@ func (c *conda) list(ctx context.Context, t target) ([]version.Version, error) {
 	if err := needTool(micromamba); err != nil {
 		return nil, err
 	}
-	listing, err := c.run(ctx, condaSearchDeadline, fromForge(t, "search", t.condaPackage)...)
+	listing, err := c.run(ctx, condaSearchDeadline, withChannel(t, "search", t.condaPackage)...)
 	if err != nil {
 		return nil, &unreachableError{err}
 	}
@@ -67,7 +67,7 @@ func (c *conda) fetch(ctx context.Context, j job) error {
 	}
 	defer j.report.begin(fmt.Sprintf("fetching %s %s from conda-forge", j.condaPackage, j.version))()
 	prefix := filepath.Join(j.scratch, "env")
-	create := fromForge(j.target, "create", "--yes", "--no-deps", "--prefix", prefix, fmt.Sprintf("%s==%s", j.condaPackage, j.version))
+	create := withChannel(j.target, "create", "--yes", "--no-deps", "--prefix", prefix, fmt.Sprintf("%s==%s", j.condaPackage, j.version))
 	if _, err := c.run(ctx, condaFetchDeadline, create...); err != nil {
 		// A search also succeeds offline, from an old index, so this may be the first sign of no network.
 		if strings.Contains(err.Error(), "Download error") {
@@ -75,10 +75,8 @@ func (c *conda) fetch(ctx context.Context, j job) error {
 		}
 		return err
 	}
-	// This strikes the environment from the user's list of them. Its files go with the scratch folder anyway.
-	defer func() {
-		_, _ = c.run(ctx, condaSearchDeadline, "env", "remove", "--yes", "--prefix", prefix)
-	}()
+	// This removes the environment from the user's list of them. Its files go with the scratch folder anyway.
+	defer func() { _, _ = c.run(ctx, condaSearchDeadline, "env", "remove", "--yes", "--prefix", prefix) }()
 	for _, p := range programs {
 		if p.condaPackage != j.condaPackage {
 			continue
@@ -94,14 +92,14 @@ func (c *conda) fetch(ctx context.Context, j job) error {
 	return nil
 }
 
-// fromForge confines a command to conda-forge's builds for the target.
-func fromForge(t target, args ...string) []string {
+// withChannel confines a command to conda-forge's builds for the target.
+func withChannel(t target, args ...string) []string {
 	return append(args, "--override-channels", "--channel", "conda-forge", "--platform", condaPlatforms[t.platform])
 }
 
 // run calls micromamba with a home in the cache, so that the user's own environments are left alone.
 func (c *conda) run(ctx context.Context, deadline time.Duration, args ...string) (condaReply, error) {
-	work, release, err := c.cache.claim(ctx, micromamba)
+	work, release, err := c.cache.lockWorkDir(ctx, micromamba)
 	if err != nil {
 		return condaReply{}, err
 	}
@@ -116,7 +114,9 @@ func (c *conda) run(ctx context.Context, deadline time.Duration, args ...string)
 	if err := os.Symlink(home, filepath.Join(packages, "cache")); err != nil {
 		return condaReply{}, c.cache.unusable(err)
 	}
-	env := []string{"MAMBA_ROOT_PREFIX=" + filepath.Join(work, "root"), "CONDA_PKGS_DIRS=" + packages, "TMPDIR=" + work, "MAMBA_ALWAYS_SOFTLINK=false"}
+	env := []string{
+		"MAMBA_ROOT_PREFIX=" + filepath.Join(work, "root"), "CONDA_PKGS_DIRS=" + packages, "TMPDIR=" + work, "MAMBA_ALWAYS_SOFTLINK=false",
+	}
 	output, err := command{path: micromamba, args: append(args, "--json"), env: env, deadline: deadline}.run(ctx)
 	return readCondaReply(output, err)
 }

@@ -93,7 +93,8 @@ exit 1`)
 	}
 	store := open(t, options)
 	for _, program := range []string{"kubectl", "kubeadm"} {
-		wantError(t, getError(t, store, program, "1.34.3"), "conda: cannot be reached: micromamba: Download error (6) no such host\nSWITCHBACK")
+		const want = "conda: cannot be reached: micromamba: Download error (6) no such host\nSWITCHBACK"
+		wantError(t, getError(t, store, program, "1.34.3"), want)
 	}
 	if tried != 1 {
 		t.Errorf("%d downloads were tried, want 1", tried)

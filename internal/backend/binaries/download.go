@@ -20,10 +20,10 @@ import (
 const (
 	connectDeadline = 5 * time.Second
 	attempts        = 3
-	// longestPause caps what a Retry-After header can ask for.
-	longestPause = 15 * time.Second
-	// longestText is far above the size of any marker or list of checksums.
-	longestText = 1 << 20
+	// maxBackoff caps what a Retry-After header can ask for.
+	maxBackoff = 15 * time.Second
+	// maxTextBytes is far above the size of any marker or list of checksums.
+	maxTextBytes = 1 << 20
 	// reportEvery is how many bytes pass between two reports of progress.
 	reportEvery = 1 << 20
 )
@@ -32,15 +32,15 @@ const (
 // but not when a server cannot be reached at all.
 type downloader struct {
 	client *http.Client
-	// silence is how long a server may send nothing.
-	silence time.Duration
-	// pause is the wait before the second attempt, and grows with each.
-	pause time.Duration
+	// idleTimeout is how long a server may send nothing.
+	idleTimeout time.Duration
+	// backoff is the wait before the second attempt, and grows with each.
+	backoff time.Duration
 }
 
 func newDownloader() *downloader {
 	proxyFor := httpproxy.FromEnvironment().ProxyFunc()
-	return &downloader{silence: 20 * time.Second, pause: time.Second, client: &http.Client{Transport: &http.Transport{
+	return &downloader{idleTimeout: 20 * time.Second, backoff: time.Second, client: &http.Client{Transport: &http.Transport{
 		Proxy:               func(r *http.Request) (*url.URL, error) { return proxyFor(r.URL) },
 		DialContext:         (&net.Dialer{Timeout: connectDeadline}).DialContext,
 		TLSHandshakeTimeout: 2 * connectDeadline,
@@ -50,8 +50,8 @@ func newDownloader() *downloader {
 	}}}
 }
 
-// passingError is a failure that another attempt may not meet.
-type passingError struct {
+// transientError is a failure that is worth another attempt.
+type transientError struct {
 	error
 	// retryAfter is the wait that the server asked for, if any.
 	retryAfter time.Duration
@@ -61,7 +61,7 @@ type passingError struct {
 func (d *downloader) text(ctx context.Context, address string) (string, error) {
 	var text []byte
 	err := d.get(ctx, address, func(body io.Reader, _ int64) (err error) {
-		text, err = io.ReadAll(io.LimitReader(body, longestText))
+		text, err = io.ReadAll(io.LimitReader(body, maxTextBytes))
 		return err
 	})
 	return strings.TrimSpace(string(text)), err
@@ -95,15 +95,15 @@ func (d *downloader) save(ctx context.Context, file download) error {
 func (d *downloader) get(ctx context.Context, address string, consume func(body io.Reader, size int64) error) error {
 	for attempt := 1; ; attempt++ {
 		err := d.attempt(ctx, address, consume)
-		var passing *passingError
-		if !errors.As(err, &passing) {
+		transient, ok := errors.AsType[*transientError](err)
+		if !ok {
 			return err
 		}
 		if attempt == attempts {
 			return &unreachableError{fmt.Errorf("%s %w (tried %d times)", redacted(address), err, attempts)}
 		}
 		select {
-		case <-time.After(min(longestPause, max(passing.retryAfter, d.pause*time.Duration(attempt)))):
+		case <-time.After(min(maxBackoff, max(transient.retryAfter, d.backoff*time.Duration(attempt)))):
 		case <-ctx.Done():
 			return context.Cause(ctx)
 		}
@@ -113,7 +113,7 @@ func (d *downloader) get(ctx context.Context, address string, consume func(body 
 func (d *downloader) attempt(ctx context.Context, address string, consume func(io.Reader, int64) error) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	watchdog := time.AfterFunc(d.silence, func() { cancel(fmt.Errorf("nothing arrived for %s", d.silence)) })
+	watchdog := time.AfterFunc(d.idleTimeout, func() { cancel(fmt.Errorf("nothing arrived for %s", d.idleTimeout)) })
 	defer watchdog.Stop()
 
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
@@ -131,10 +131,10 @@ func (d *downloader) attempt(ctx context.Context, address string, consume func(i
 	}
 	body := response.Body
 	return consume(readerFunc(func(p []byte) (int, error) {
-		watchdog.Reset(d.silence)
+		watchdog.Reset(d.idleTimeout)
 		n, err := body.Read(p)
 		if err != nil && !errors.Is(err, io.EOF) {
-			err = &passingError{error: fmt.Errorf("broke off: %w", cmp.Or(context.Cause(ctx), err))}
+			err = &transientError{error: fmt.Errorf("broke off: %w", cmp.Or(context.Cause(ctx), err))}
 		}
 		return n, err
 	}), response.ContentLength)
@@ -145,11 +145,11 @@ func checkStatus(response *http.Response, address string) error {
 	case code == http.StatusOK:
 		return nil
 	case code == http.StatusNotFound:
-		return &absentError{reason: fmt.Sprintf("%s answers %s", redacted(address), response.Status)}
+		return &notFoundError{reason: fmt.Sprintf("%s answers %s", redacted(address), response.Status)}
 	case code == http.StatusTooManyRequests, code >= http.StatusInternalServerError:
 		// The header's other form, a date, gives 0 and so the usual pause.
 		seconds, _ := strconv.Atoi(response.Header.Get("Retry-After"))
-		return &passingError{fmt.Errorf("answers %s", response.Status), time.Duration(seconds) * time.Second}
+		return &transientError{fmt.Errorf("answers %s", response.Status), time.Duration(seconds) * time.Second}
 	default:
 		return fmt.Errorf("%s answers %s", redacted(address), response.Status)
 	}

@@ -1,15 +1,14 @@
 package binaries
 
 import (
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
+
+	v1 "github.com/google/go-containerregistry/pkg/v1"
 
 	"github.com/switchback-k8s/switchback/internal/base/files"
 )
@@ -17,7 +16,7 @@ import (
 // entry is a program's place in the cache. Its Digest is not yet known.
 type entry struct{ Binary }
 
-// receipt is written after its program, and vouches for it.
+// receipt is written after its program, and describes it.
 type receipt struct {
 	Digest   string    `json:"digest"`
 	Size     int64     `json:"size"`
@@ -43,7 +42,7 @@ func (e entry) load() (Binary, bool) {
 		}
 		// The cache was copied or restored. If it is read-only as well, it is slower but no less right.
 		r.Modified = info.ModTime()
-		_ = e.vouch(r)
+		_ = files.WriteJSON(e.receiptPath(), r)
 	}
 	e.Digest = r.Digest
 	return e.Binary, true
@@ -64,15 +63,7 @@ func (e entry) save(file string) error {
 	if err := os.Rename(file, e.Path); err != nil {
 		return err
 	}
-	return e.vouch(receipt{Digest: digest, Size: info.Size(), Modified: info.ModTime()})
-}
-
-func (e entry) vouch(r receipt) error {
-	text, err := json.Marshal(r)
-	if err != nil {
-		return err
-	}
-	return files.WriteBytes(e.receiptPath(), text)
+	return files.WriteJSON(e.receiptPath(), receipt{Digest: digest, Size: info.Size(), Modified: info.ModTime()})
 }
 
 // flush puts a file on the disk, so that a power cut cannot leave a receipt for bytes that were lost.
@@ -94,9 +85,6 @@ func digestOf(path string) (string, error) {
 		return "", err
 	}
 	defer file.Close()
-	hash := sha256.New()
-	if _, err := io.Copy(hash, file); err != nil {
-		return "", err
-	}
-	return fmt.Sprintf("sha256:%x", hash.Sum(nil)), nil
+	digest, _, err := v1.SHA256(file)
+	return digest.String(), err
 }

@@ -35,7 +35,8 @@ func resolveFolder(ctx context.Context, folder string, on platform) (clusters.Re
 			return clusters.Release{}, err
 		}
 		if release.Version != "" && release.Version != v.String() {
-			return clusters.Release{}, fmt.Errorf("%s mixes builds: %s is %s, but %s is %s; build them together", folder, apiServer.name, release.Version, name, v)
+			const mixed = "%s mixes builds: %s is %s, but %s is %s; build them together"
+			return clusters.Release{}, fmt.Errorf(mixed, folder, apiServer.name, release.Version, name, v)
 		}
 		release.Version = v.String()
 	}
@@ -47,12 +48,13 @@ func askVersion(ctx context.Context, path string) (version.Version, error) {
 	if err != nil {
 		return version.Version{}, fmt.Errorf("ask %s for its version: %w", path, err)
 	}
-	said := strings.TrimSpace(string(output))
-	v, err := version.Parse(strings.TrimPrefix(said, "Kubernetes "))
+	printed := strings.TrimSpace(string(output))
+	v, err := version.Parse(strings.TrimPrefix(printed, "Kubernetes "))
 	if err != nil || v.Major == 0 || v.Patch == version.AnyPatch {
-		return v, fmt.Errorf("%s gives its version as %.80q: build it with make in a checkout that has its git tags, or set KUBE_GIT_VERSION", path, said)
+		const remedy = "build it with make in a checkout that has its git tags, or set KUBE_GIT_VERSION"
+		return v, fmt.Errorf("%s gives its version as %.80q: %s", path, printed, remedy)
 	}
-	if err := kubernetes.admit(v); err != nil {
+	if err := kubernetes.checkSupported(v); err != nil {
 		return v, fmt.Errorf("%s: %w", path, err)
 	}
 	return v, nil

@@ -16,7 +16,9 @@ func writeBuild(t *testing.T, dir, release string) {
 
 func TestFolderLayouts(t *testing.T) {
 	built := "bin/linux/" + runtime.GOARCH
-	for _, layout := range []string{".", "bin", "kubernetes/server/bin", "_output/bin", "_output/local/" + built, "_output/dockerized/" + built, "local/" + built} {
+	for _, layout := range []string{
+		".", "bin", "kubernetes/server/bin", "_output/bin", "_output/local/" + built, "_output/dockerized/" + built, "local/" + built,
+	} {
 		t.Run(layout, func(t *testing.T) {
 			t.Chdir(t.TempDir())
 			writeBuild(t, filepath.Join("my build", layout), "v1.38.0-alpha.1.7+4f2c-dirty")
@@ -27,7 +29,8 @@ func TestFolderLayouts(t *testing.T) {
 			t.Chdir("/")
 			got, err := store.Get(t.Context(), "kube-scheduler", release)
 			must(t, err)
-			if got.Version != "1.38.0-alpha.1.7+4f2c-dirty" || got.Source != Folder || got.Path != filepath.Join(release.Dir, layout, "kube-scheduler") {
+			path := filepath.Join(release.Dir, layout, "kube-scheduler")
+			if got.Version != "1.38.0-alpha.1.7+4f2c-dirty" || got.Source != Folder || got.Path != path {
 				t.Errorf("got %+v", got)
 			}
 

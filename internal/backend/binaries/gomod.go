@@ -57,7 +57,7 @@ func goPackage(p program) (module, main string) {
 func (g *goModules) find(ctx context.Context, t target, spec version.Spec) (version.Version, error) {
 	module, _ := goPackage(t.program)
 	if module == "" {
-		return version.Version{}, notCarried(t.project)
+		return version.Version{}, noBuildsOf(t.project)
 	}
 	offered, err := g.listings.get(module, func() ([]version.Version, error) {
 		if err := needTool("go"); err != nil {

@@ -110,7 +110,8 @@ func (m *mirror) publishEtcd(t *testing.T, release string) {
 	must(t, zipped.Close())
 	m.put(fmt.Sprintf("/etcd/v%s/%s.tar.gz", release, name), archive.Bytes())
 	m.put(fmt.Sprintf("/etcd/v%s/SHA256SUMS", release),
-		fmt.Appendf(nil, "%x  etcd-v%s-windows-amd64.zip\n%x  %s.tar.gz\n", sha256.Sum256(nil), release, sha256.Sum256(archive.Bytes()), name))
+		fmt.Appendf(nil, "%x  etcd-v%s-windows-amd64.zip\n%x  %s.tar.gz\n",
+			sha256.Sum256(nil), release, sha256.Sum256(archive.Bytes()), name))
 }
 
 // options lead to this mirror alone, with an empty cache.
@@ -127,7 +128,7 @@ func open(t *testing.T, options Options) *Store {
 	t.Helper()
 	store, err := New(options)
 	must(t, err)
-	webOf(store).pause = 0
+	webOf(store).backoff = 0
 	return store
 }
 
@@ -159,7 +160,8 @@ func wantResolved(t *testing.T, store *Store, spec, want string) {
 func wantPublished(t *testing.T, got Binary, program, release string) {
 	t.Helper()
 	content := contentOf(program, release)
-	want := Binary{Program: program, Version: release, Source: Official, Digest: fmt.Sprintf("sha256:%x", sha256.Sum256(content)), Path: got.Path}
+	digest := fmt.Sprintf("sha256:%x", sha256.Sum256(content))
+	want := Binary{Program: program, Version: release, Source: Official, Digest: digest, Path: got.Path}
 	if got != want || filepath.Base(got.Path) != program {
 		t.Errorf("got %+v, want %+v", got, want)
 	}

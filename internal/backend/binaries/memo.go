@@ -2,31 +2,18 @@ package binaries
 
 import "sync"
 
-// memo is a map for concurrent use in which the first value for a key stands. Its zero value is empty.
-type memo[K comparable, V any] struct {
-	mu     sync.Mutex
-	values map[K]V
-}
+// memo is a sync.Map with types, in which the first value for a key stays.
+type memo[K comparable, V any] struct{ values sync.Map }
 
 func (m *memo[K, V]) load(key K) (V, bool) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	value, found := m.values[key]
+	stored, found := m.values.Load(key)
+	value, _ := stored.(V)
 	return value, found
 }
 
-// keep stores a value unless the key has one, and returns the one that stands.
-func (m *memo[K, V]) keep(key K, value V) V {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if first, found := m.values[key]; found {
-		return first
-	}
-	if m.values == nil {
-		m.values = map[K]V{}
-	}
-	m.values[key] = value
-	return value
+func (m *memo[K, V]) loadOrStore(key K, value V) V {
+	stored, _ := m.values.LoadOrStore(key, value)
+	return stored.(V)
 }
 
 // get returns the key's value, computing it if there is none. Errors are not kept.
@@ -38,5 +25,5 @@ func (m *memo[K, V]) get(key K, compute func() (V, error)) (V, error) {
 	if err != nil {
 		return value, err
 	}
-	return m.keep(key, value), nil
+	return m.loadOrStore(key, value), nil
 }

@@ -1,6 +1,7 @@
 package binaries
 
 import (
+	"cmp"
 	"context"
 	"encoding/hex"
 	"fmt"
@@ -18,14 +19,7 @@ type official struct {
 }
 
 func (o *official) site(p project) string {
-	switch p {
-	case kubernetes:
-		return o.kubernetesURL
-	case etcd:
-		return o.etcdURL
-	default:
-		return Official
-	}
+	return cmp.Or(map[project]string{kubernetes: o.kubernetesURL, etcd: o.etcdURL}[p], Official)
 }
 
 func (o *official) find(ctx context.Context, t target, spec version.Spec) (version.Version, error) {
@@ -33,7 +27,7 @@ func (o *official) find(ctx context.Context, t target, spec version.Spec) (versi
 	case t.project == etcd:
 		return o.findEtcd(ctx, spec.Version)
 	case t.project != kubernetes:
-		return version.Version{}, notCarried(t.project)
+		return version.Version{}, noBuildsOf(t.project)
 	}
 	v := spec.Version
 	var err error
@@ -42,8 +36,8 @@ func (o *official) find(ctx context.Context, t target, spec version.Spec) (versi
 	} else {
 		v, err = o.readMarker(ctx, o.markerURL(spec))
 	}
-	if isAbsent(err) {
-		return v, &absentError{reason: err.Error(), others: o.suggest(ctx, spec)}
+	if isNotFound(err) {
+		return v, &notFoundError{reason: err.Error(), others: o.suggest(ctx, spec)}
 	}
 	return v, err
 }
@@ -99,7 +93,7 @@ func (o *official) fetch(ctx context.Context, j job) error {
 	case etcd:
 		return o.fetchEtcd(ctx, j)
 	default:
-		return notCarried(j.project)
+		return noBuildsOf(j.project)
 	}
 }
 

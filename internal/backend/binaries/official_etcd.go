@@ -24,7 +24,7 @@ func (o *official) etcdFileURL(v version.Version, name string) string {
 // etcd publishes none and GitHub rations its API, but patches are numbered without gaps, so bisection works.
 func (o *official) findEtcd(ctx context.Context, minor version.Version) (version.Version, error) {
 	v, err := o.readMarker(ctx, fmt.Sprintf("%s/stable-%s.txt", o.etcdURL, minor))
-	if !isAbsent(err) {
+	if !isNotFound(err) {
 		return v, err
 	}
 	v = minor
@@ -34,7 +34,7 @@ func (o *official) findEtcd(ctx context.Context, minor version.Version) (version
 		switch _, err = o.web.text(ctx, o.etcdFileURL(v, "SHA256SUMS")); {
 		case err == nil:
 			present = v.Patch
-		case isAbsent(err):
+		case isNotFound(err):
 			missing = v.Patch
 		default:
 			return v, err

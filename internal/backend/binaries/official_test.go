@@ -90,16 +90,16 @@ func TestFailedDownloadLeavesNothing(t *testing.T) {
 	}
 }
 
-func TestDownloadOutlastsPassingFaults(t *testing.T) {
+func TestDownloadOutlastsTransientFaults(t *testing.T) {
 	m := newMirror(t)
 	m.misbehave(m.publish("release", "kubectl", "1.34.3"), status(429), cut)
 	wantPublished(t, get(t, open(t, m.options(t)), "kubectl", "1.34.3"), "kubectl", "1.34.3")
 }
 
 func TestRetryAfterIsRead(t *testing.T) {
-	var passing *passingError
+	var transient *transientError
 	err := checkStatus(&http.Response{StatusCode: http.StatusTooManyRequests, Header: http.Header{"Retry-After": {"7"}}}, "")
-	if !errors.As(err, &passing) || passing.retryAfter != 7*time.Second {
+	if !errors.As(err, &transient) || transient.retryAfter != 7*time.Second {
 		t.Errorf("got %#v, want a wait of 7 s", err)
 	}
 }
@@ -114,7 +114,7 @@ func TestSilentServerIsGivenUp(t *testing.T) {
 			m.misbehave(m.publish("release", "kubectl", "1.34.3"), always(fault)...)
 			options := m.options(t)
 			store := open(t, options)
-			webOf(store).silence = 100 * time.Millisecond
+			webOf(store).idleTimeout = 100 * time.Millisecond
 			wantError(t, getError(t, store, "kubectl", "1.34.3"), "nothing arrived for 100ms")
 			wantFiles(t, options)
 		})

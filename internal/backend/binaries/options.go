@@ -33,13 +33,13 @@ type Options struct {
 	Progress func(Progress)
 }
 
-// Progress is news of one download, build or wait.
+// Progress is an update on one download, build or wait.
 type Progress struct {
 	// What names the work, and stays the same until it ends.
 	What string
 	// Done and Total count bytes. Total is 0 when it is not known.
 	Done, Total int64
-	// Finished marks the last news of this work, whether or not it succeeded.
+	// Finished marks the last update on this work, whether or not it succeeded.
 	Finished bool
 }
 
@@ -83,7 +83,8 @@ func cacheDir(given string) (string, error) {
 func checkSources(names []string) error {
 	for i, name := range names {
 		if !slices.Contains(defaultSources, name) {
-			return fmt.Errorf("SWITCHBACK_SOURCES: unknown source %q: list any of %s, with commas between", name, strings.Join(defaultSources, ", "))
+			known := strings.Join(defaultSources, ", ")
+			return fmt.Errorf("SWITCHBACK_SOURCES: unknown source %q: list any of %s, with commas between", name, known)
 		}
 		if slices.Index(names, name) < i {
 			return fmt.Errorf("SWITCHBACK_SOURCES: %s is listed twice", name)

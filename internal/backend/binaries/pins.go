@@ -38,7 +38,7 @@ func (s *Store) Pin(ctx context.Context, name, asked string) (reports.Pin, error
 }
 
 func (s *Store) offers(ctx context.Context, name string, t target, v version.Version) error {
-	if slices.Contains(s.cache.versions(t, name), v) {
+	if s.cache.has(t, name, v) {
 		return nil
 	}
 	return s.ask(ctx, name, t.project, func(from source) error {
@@ -51,8 +51,8 @@ func (s *Store) offers(ctx context.Context, name string, t target, v version.Ver
 func (s *Store) Locked(pins []reports.Pin) (*Store, error) {
 	for _, pin := range pins {
 		if !slices.Contains(s.order, pin.Source) {
-			return nil, fmt.Errorf("%s %s is locked to the source %q, but SWITCHBACK_SOURCES is %s: add that source, or lock the matrix again",
-				pin.Project, pin.Version, pin.Source, strings.Join(s.order, ","))
+			return nil, fmt.Errorf("%s %s is locked to the source %q, but SWITCHBACK_SOURCES is %s: %s",
+				pin.Project, pin.Version, pin.Source, strings.Join(s.order, ","), "add that source, or lock the matrix again")
 		}
 	}
 	view, err := s.Like(pins)
@@ -109,7 +109,8 @@ func Satisfies(run reports.Run, pins []reports.Pin) bool {
 			return pin.Project == used.Project && (otherRelease || otherSource)
 		})
 	}
-	return !slices.ContainsFunc(run.Binaries, func(b reports.Binary) bool { return b.Source == Folder }) && !slices.ContainsFunc(PinsOf(run), contradicts)
+	ownBuild := slices.ContainsFunc(run.Binaries, func(b reports.Binary) bool { return b.Source == Folder })
+	return !ownBuild && !slices.ContainsFunc(PinsOf(run), contradicts)
 }
 
 func (s *Store) pinned(t target, spec version.Spec) (version.Version, bool) {
@@ -131,7 +132,8 @@ func (s *Store) sourcesFor(t target, v version.Version) []string {
 		if s.locked {
 			return []string{pin.Source}
 		}
-		return append([]string{pin.Source}, slices.DeleteFunc(slices.Clone(s.order), func(name string) bool { return name == pin.Source })...)
+		i := slices.Index(s.order, pin.Source)
+		return slices.Concat([]string{pin.Source}, s.order[:i], s.order[i+1:])
 	}
 	return s.order
 }

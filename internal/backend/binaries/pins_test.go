@@ -46,7 +46,8 @@ func TestARunsPinsGiveItsOwnEtcdPatch(t *testing.T) {
 	m := newMirror(t)
 	m.publishEtcd(t, "3.5.0")
 	m.publishEtcd(t, "3.5.1")
-	store, err := open(t, m.options(t)).Like(PinsOf(reports.Run{Binaries: []reports.Binary{{Program: "etcd", Version: "3.5.0", Source: GoMod}}}))
+	earlier := reports.Run{Binaries: []reports.Binary{{Program: "etcd", Version: "3.5.0", Source: GoMod}}}
+	store, err := open(t, m.options(t)).Like(PinsOf(earlier))
 	must(t, err)
 	if got := get(t, store, "etcd", "3.5"); got.Version != "3.5.0" {
 		t.Errorf("got %+v", got)

@@ -71,13 +71,8 @@ func (p project) String() string {
 	return string(p)
 }
 
-// underTest tells the projects whose versions a scenario moves from the tools, of which any version will do.
-func (p project) underTest() bool {
-	return p == kubernetes || p == etcd
-}
-
-// admit refuses a version that Switchback cannot drive.
-func (p project) admit(v version.Version) error {
+// checkSupported refuses a version that Switchback cannot drive.
+func (p project) checkSupported(v version.Version) error {
 	if p == kubernetes {
 		return version.Drivable(v)
 	}

@@ -10,8 +10,8 @@ import (
 	"github.com/switchback-k8s/switchback/internal/base/version"
 )
 
-// answerLife is how long the answer for a minor or for "stable" is used without asking again.
-const answerLife = 24 * time.Hour
+// answerTTL is how long the answer for a minor or for "stable" is used without asking again.
+const answerTTL = 24 * time.Hour
 
 // Resolve turns a Kubernetes version as users write it into an exact release that can be had.
 // It fetches no program. A relative folder is taken from the working directory.
@@ -31,36 +31,36 @@ func (s *Store) Resolve(ctx context.Context, text string) (clusters.Release, err
 }
 
 func (s *Store) resolve(ctx context.Context, t target, spec version.Spec) (version.Version, error) {
-	if err := t.project.admit(spec.Version); err != nil && spec.Channel == "" {
+	if err := t.project.checkSupported(spec.Version); err != nil && spec.Channel == "" {
 		return version.Version{}, err
 	}
 	if v, found := s.pinned(t, spec); found {
 		return v, nil
 	}
 	return s.answers.get(fmt.Sprintf("%s %s", t.project, spec), func() (version.Version, error) {
-		if v, known := s.recall(t, spec); known {
+		if v, known := s.resolveCached(t, spec); known {
 			return v, nil
 		}
 		return s.search(ctx, t, spec)
 	})
 }
 
-// recall answers from the cache alone, and only with a release that the cache holds.
-func (s *Store) recall(t target, spec version.Spec) (version.Version, bool) {
+// resolveCached answers from the cache alone, and only with a release that the cache holds.
+func (s *Store) resolveCached(t target, spec version.Spec) (version.Version, bool) {
 	v := spec.Version
 	if !isExact(spec) {
 		var age time.Duration
 		var found bool
 		v, age, found = s.cache.answer(t, s.order, spec).load()
-		if !found || age > answerLife || spec.Channel == ciChannel {
+		if !found || age > answerTTL || spec.Channel == ciChannel {
 			return v, false
 		}
 	}
-	return v, slices.ContainsFunc(s.order, func(name string) bool { return slices.Contains(s.cache.versions(t, name), v) })
+	return v, slices.ContainsFunc(s.order, func(name string) bool { return s.cache.has(t, name, v) })
 }
 
 // search takes the answer of the first source that has one. What a source supplied earlier stands in
-// for it when it fails, so that a warm cache works offline and a mishap does not start a long build.
+// for it when it fails, so that a warm cache works offline and a transient error does not start a long build.
 func (s *Store) search(ctx context.Context, t target, spec version.Spec) (version.Version, error) {
 	var failed failures
 	for _, name := range s.order {

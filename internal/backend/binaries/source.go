@@ -10,7 +10,7 @@ import (
 	"github.com/switchback-k8s/switchback/internal/base/version"
 )
 
-// source is somewhere to get programs from. Its methods return an *absentError for what it does not
+// source is somewhere to get programs from. Its methods return a *notFoundError for what it does not
 // have, and an *unreachableError when it is not worth asking again.
 type source interface {
 	// site names what must be reached to get a project. Projects on one site are given up together.
@@ -30,7 +30,7 @@ type target struct {
 	platform
 }
 
-// job is an order to fetch one program.
+// job is a request to fetch one program.
 type job struct {
 	target
 	version version.Version
@@ -48,21 +48,21 @@ func (r reporter) begin(what string) (finish func()) {
 	return func() { r(Progress{What: what, Finished: true}) }
 }
 
-// absentError means that a source answered, and does not have what was asked for.
-type absentError struct {
+// notFoundError means that a source answered, and does not have what was asked for.
+type notFoundError struct {
 	reason string
 	// others are versions that it does have.
 	others []version.Version
 }
 
-func (e *absentError) Error() string { return e.reason }
+func (e *notFoundError) Error() string { return e.reason }
 
-func notCarried(p project) error {
-	return &absentError{reason: fmt.Sprintf("does not carry %s", p)}
+func noBuildsOf(p project) error {
+	return &notFoundError{reason: fmt.Sprintf("does not carry %s", p)}
 }
 
-func isAbsent(err error) bool {
-	var absent *absentError
+func isNotFound(err error) bool {
+	var absent *notFoundError
 	return errors.As(err, &absent)
 }
 
@@ -81,14 +81,14 @@ type failures struct {
 func (f *failures) add(source string, err error) {
 	indented := strings.ReplaceAll(err.Error(), "\n", "\n    ")
 	f.reasons = append(f.reasons, fmt.Errorf("  %s: %s", source, indented))
-	if absent := (*absentError)(nil); errors.As(err, &absent) {
+	if absent, ok := errors.AsType[*notFoundError](err); ok {
 		f.others = append(f.others, absent.others...)
 	}
 }
 
 // explain gives one line for each source, and then the versions to try instead.
 func (f *failures) explain(what string, p project, spec version.Spec) error {
-	usable := slices.DeleteFunc(f.others, func(v version.Version) bool { return p.admit(v) != nil })
+	usable := slices.DeleteFunc(f.others, func(v version.Version) bool { return p.checkSupported(v) != nil })
 	advice := "SWITCHBACK_SOURCES chooses among " + strings.Join(defaultSources, ", ")
 	if near := nearest(usable, spec); len(near) > 0 {
 		advice = "the nearest versions to be had are " + strings.Join(near, ", ")

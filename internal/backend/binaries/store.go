@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 
 	"github.com/switchback-k8s/switchback/clusters"
 	"github.com/switchback-k8s/switchback/internal/base/version"
@@ -40,9 +39,9 @@ type Store struct {
 	pins   []reports.Pin
 	locked bool
 
-	dropped *memo[string, error]
-	answers *memo[string, version.Version]
-	digests *memo[fileState, string]
+	unreachable *memo[string, error]
+	answers     *memo[string, version.Version]
+	digests     *memo[fileState, string]
 }
 
 var _ clusters.Binaries = (*Store)(nil)
@@ -65,12 +64,12 @@ func New(options Options) (*Store, error) {
 			Conda:    &conda{cache: files},
 			GoMod:    &goModules{},
 		},
-		cache:    files,
-		platform: platform{"linux", runtime.GOARCH},
-		report:   report,
-		dropped:  &memo[string, error]{},
-		answers:  &memo[string, version.Version]{},
-		digests:  &memo[fileState, string]{},
+		cache:       files,
+		platform:    platform{"linux", runtime.GOARCH},
+		report:      report,
+		unreachable: &memo[string, error]{},
+		answers:     &memo[string, version.Version]{},
+		digests:     &memo[fileState, string]{},
 	}, nil
 }
 
@@ -113,7 +112,7 @@ func (s *Store) Get(ctx context.Context, name string, release clusters.Release) 
 }
 
 func (s *Store) exactVersion(ctx context.Context, t target, text string) (version.Version, error) {
-	if text == "" && !t.project.underTest() {
+	if text == "" && t.project != kubernetes && t.project != etcd { // Any version of a tool will do.
 		return s.resolve(ctx, t, version.Spec{Channel: stableChannel})
 	}
 	v, err := version.Parse(text)
@@ -123,7 +122,7 @@ func (s *Store) exactVersion(ctx context.Context, t target, text string) (versio
 	if v.Patch == version.AnyPatch {
 		return s.resolve(ctx, t, version.Spec{Version: v})
 	}
-	return v, t.project.admit(v)
+	return v, t.project.checkSupported(v)
 }
 
 func (s *Store) cached(t target, v version.Version) (Binary, bool) {
@@ -137,7 +136,7 @@ func (s *Store) cached(t target, v version.Version) (Binary, bool) {
 
 // fetch fills the cache from the first source that can, while no one else fetches the same release.
 func (s *Store) fetch(ctx context.Context, t target, v version.Version) (Binary, error) {
-	work, release, err := s.cache.claim(ctx, fmt.Sprintf("%s %s", t.project, v))
+	work, release, err := s.cache.lockWorkDir(ctx, fmt.Sprintf("%s %s", t.project, v))
 	if err != nil {
 		return Binary{}, err
 	}
@@ -166,7 +165,7 @@ func (s *Store) fetch(ctx context.Context, t target, v version.Version) (Binary,
 func (s *Store) preferred(t target, v version.Version) []string {
 	var used, unused []string
 	for _, name := range s.sourcesFor(t, v) {
-		if slices.Contains(s.cache.versions(t, name), v) {
+		if s.cache.has(t, name, v) {
 			used = append(used, name)
 		} else {
 			unused = append(unused, name)
@@ -193,15 +192,15 @@ func (s *Store) fetchFrom(ctx context.Context, name string, t target, v version.
 	return binary, nil
 }
 
-// ask puts a question to a source, unless its site has already proved unreachable.
-func (s *Store) ask(ctx context.Context, name string, p project, question func(source) error) error {
+// ask makes a request of a source, unless its site has already proved unreachable.
+func (s *Store) ask(ctx context.Context, name string, p project, request func(source) error) error {
 	from := s.sources[name]
-	if earlier, dropped := s.dropped.load(from.site(p)); dropped {
+	if earlier, down := s.unreachable.load(from.site(p)); down {
 		return earlier
 	}
-	err := question(from)
-	if unreachable := (*unreachableError)(nil); errors.As(err, &unreachable) && ctx.Err() == nil {
-		return s.dropped.keep(from.site(p), err)
+	err := request(from)
+	if _, down := errors.AsType[*unreachableError](err); down && ctx.Err() == nil {
+		return s.unreachable.loadOrStore(from.site(p), err)
 	}
 	return err
 }

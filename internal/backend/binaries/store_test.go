@@ -1,31 +1,12 @@
 package binaries
 
 import (
-	"os/exec"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/switchback-k8s/switchback/internal/base/version"
 )
-
-func TestRealProgramsRunFromTheCache(t *testing.T) {
-	options, err := FromEnv()
-	must(t, err)
-	store, err := New(options)
-	must(t, err)
-	for _, c := range []struct{ program, release, argument, says string }{
-		{"etcd", "3.5", "--version", "etcd Version: "},
-		{"etcdutl", "3.5", "version", "etcdutl version: "},
-		{"kube-apiserver", "1.33.4", "--version", "Kubernetes v"},
-	} {
-		binary := get(t, store, c.program, c.release)
-		said, err := exec.CommandContext(t.Context(), binary.Path, c.argument).CombinedOutput()
-		if err != nil || !strings.HasPrefix(binary.Version, c.release) || !strings.Contains(string(said), c.says+binary.Version+"\n") {
-			t.Errorf("%+v said %q, %v", binary, said, err)
-		}
-	}
-}
 
 func TestUnknownVersionNamesReasonsAndNeighbours(t *testing.T) {
 	m := newMirror(t)
@@ -52,7 +33,8 @@ func TestBadRequestsAskNoSource(t *testing.T) {
 	m := newMirror(t)
 	store := open(t, m.options(t))
 	for spec, want := range map[string]string{
-		"1.23.17": "too old: use 1.24 or later", "1.23": "too old", "0.34.1": "too old", "latest": "is not a version", "": "is not a version",
+		"1.23.17": "too old: use 1.24 or later", "1.23": "too old", "0.34.1": "too old",
+		"latest": "is not a version", "": "is not a version",
 	} {
 		_, err := store.Resolve(t.Context(), spec)
 		wantError(t, err, want)
@@ -73,7 +55,7 @@ func TestChoose(t *testing.T) {
 		spec, err := version.ParseSpec(text)
 		must(t, err)
 		got, err := choose(offered, spec)
-		if want == "" && !isAbsent(err) || want != "" && got.String() != want {
+		if want == "" && !isNotFound(err) || want != "" && got.String() != want {
 			t.Errorf("%s gives %s, %v; want %q", text, got, err, want)
 		}
 	}
@@ -85,7 +67,8 @@ func TestFromEnv(t *testing.T) {
 	t.Setenv("SWITCHBACK_MIRROR", "http://mirror.invalid/k8s/")
 	got, err := FromEnv()
 	must(t, err)
-	if !strings.HasPrefix(got.CacheDir, "/") || !slices.Equal(got.Sources, []string{GoMod, Conda}) || got.Mirror != "http://mirror.invalid/k8s" {
+	inOrder := slices.Equal(got.Sources, []string{GoMod, Conda})
+	if !strings.HasPrefix(got.CacheDir, "/") || !inOrder || got.Mirror != "http://mirror.invalid/k8s" {
 		t.Errorf("got %+v", got)
 	}
 
