@@ -82,11 +82,11 @@ func (c Clients) Members() []*Client { return c[1:] }
 // Forget drops what the clients know of the API, which a step may have changed.
 func (c Clients) Forget() {
 	for _, client := range c {
-		client.remember(nil)
+		client.setResources(nil)
 	}
 }
 
-func (c *Client) remember(resources []evidence.Resource) {
+func (c *Client) setResources(resources []evidence.Resource) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.resources = resources
@@ -131,12 +131,13 @@ func (c *Client) For(ctx context.Context, object *unstructured.Unstructured) (Ob
 
 // At returns the client of a resource in one version and one namespace, or in all if that is empty.
 func (c *Client) At(resource *evidence.Resource, version, namespace string) Objects {
-	return c.Dynamic.Resource(schema.GroupVersionResource{Group: resource.Group, Version: version, Resource: resource.Plural}).Namespace(namespace)
+	gvr := schema.GroupVersionResource{Group: resource.Group, Version: version, Resource: resource.Plural}
+	return c.Dynamic.Resource(gvr).Namespace(namespace)
 }
 
 // Reported names an object for a finding.
-func Reported(object *unstructured.Unstructured) reports.Object {
-	return reports.Object{APIVersion: object.GetAPIVersion(), Kind: object.GetKind(), Namespace: object.GetNamespace(), Name: object.GetName()}
+func Reported(u *unstructured.Unstructured) reports.Object {
+	return reports.Object{APIVersion: u.GetAPIVersion(), Kind: u.GetKind(), Namespace: u.GetNamespace(), Name: u.GetName()}
 }
 
 // IDOf is an object's identity.
@@ -144,7 +145,8 @@ func IDOf(object *unstructured.Unstructured) evidence.ID { return evidence.IDOf(
 
 // Apply is a server-side apply that takes over the fields it names, and refuses unknown ones.
 func Apply(ctx context.Context, client Objects, object *unstructured.Unstructured, dryRun ...string) (*unstructured.Unstructured, error) {
-	return client.Apply(ctx, object.GetName(), object, metav1.ApplyOptions{FieldManager: evidence.HarnessAgent, Force: true, DryRun: dryRun})
+	options := metav1.ApplyOptions{FieldManager: evidence.HarnessAgent, Force: true, DryRun: dryRun}
+	return client.Apply(ctx, object.GetName(), object, options)
 }
 
 // Revision reads a resource version as etcd's revision. It is 0 for a failed write, or where an aggregated API uses something else.

@@ -16,8 +16,8 @@ import (
 	"github.com/switchback-k8s/switchback/internal/evidence"
 )
 
-// offer is one API version, and the server's answer about it.
-type offer struct {
+// groupVersion is one API version, and the server's answer about it.
+type groupVersion struct {
 	group, version, path string
 	list                 metav1.APIResourceList
 	err                  error
@@ -28,23 +28,23 @@ type offer struct {
 func (c *Client) Discover(ctx context.Context) (*evidence.Server, error) {
 	var info version.Info
 	var groups metav1.APIGroupList
-	if err := c.document(ctx, "/version", &info); err != nil {
+	if err := c.getJSON(ctx, "/version", &info); err != nil {
 		return nil, err
 	}
-	if err := c.document(ctx, "/apis", &groups); err != nil {
+	if err := c.getJSON(ctx, "/apis", &groups); err != nil {
 		return nil, err
 	}
-	offers := []*offer{{version: "v1", path: "/api/v1"}}
+	versions := []*groupVersion{{version: "v1", path: "/api/v1"}}
 	for _, group := range groups.Groups {
 		for _, served := range group.Versions { // The preferred version is first.
-			offers = append(offers, &offer{group: group.Name, version: served.Version, path: "/apis/" + served.GroupVersion})
+			versions = append(versions, &groupVersion{group: group.Name, version: served.Version, path: "/apis/" + served.GroupVersion})
 		}
 	}
 	var requests errgroup.Group
 	requests.SetLimit(8)
-	for _, o := range offers {
+	for _, o := range versions {
 		requests.Go(func() error {
-			if o.err = c.document(ctx, o.path, &o.list); o.err != nil && !IsResponse(o.err) {
+			if o.err = c.getJSON(ctx, o.path, &o.list); o.err != nil && !IsResponse(o.err) {
 				return o.err
 			}
 			return nil
@@ -55,18 +55,18 @@ func (c *Client) Discover(ctx context.Context) (*evidence.Server, error) {
 	}
 
 	server := &evidence.Server{Version: strings.TrimPrefix(info.GitVersion, "v")}
-	for _, o := range offers {
+	for _, o := range versions {
 		// Beside a newer member, a server lists groups that only the other one serves, and answers 404 for them.
 		if o.err != nil && !apierrors.IsNotFound(o.err) {
 			server.Undiscovered = append(server.Undiscovered, o.group)
 		}
 		o.addTo(server)
 	}
-	c.remember(server.Resources)
+	c.setResources(server.Resources)
 	return server, nil
 }
 
-func (o *offer) addTo(server *evidence.Server) {
+func (o *groupVersion) addTo(server *evidence.Server) {
 	for _, listed := range o.list.APIResources {
 		if strings.Contains(listed.Name, "/") {
 			continue
@@ -81,7 +81,8 @@ func (o *offer) addTo(server *evidence.Server) {
 			hash = ""
 		}
 		server.Resources = append(server.Resources, evidence.Resource{
-			Group: o.group, Plural: listed.Name, Kind: listed.Kind, Namespaced: listed.Namespaced, Versions: []string{o.version}, StorageHash: hash,
+			Group: o.group, Plural: listed.Name, Kind: listed.Kind, Namespaced: listed.Namespaced,
+			Versions: []string{o.version}, StorageHash: hash,
 		})
 	}
 }
@@ -94,7 +95,7 @@ func Ready(ctx context.Context, client kubernetes.Interface) error {
 	return client.Discovery().RESTClient().Get().AbsPath("/readyz").MaxRetries(0).Do(ctx).Error()
 }
 
-func (c *Client) document(ctx context.Context, path string, into any) error {
+func (c *Client) getJSON(ctx context.Context, path string, into any) error {
 	body, err := c.Discovery().RESTClient().Get().AbsPath(path).SetHeader("Accept", "application/json").MaxRetries(0).DoRaw(ctx)
 	if err == nil {
 		err = json.Unmarshal(body, into)

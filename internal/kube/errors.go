@@ -34,16 +34,16 @@ func IsTransient(err error) bool {
 		_, transport := errors.AsType[*url.Error](err)
 		return transport || strings.Contains(err.Error(), "reading response body")
 	}
-	text := err.Error()
-	return apierrors.IsTooManyRequests(err) || apierrors.IsServiceUnavailable(err) || apierrors.IsTimeout(err) ||
-		apierrors.IsServerTimeout(err) || apierrors.IsConflict(err) ||
-		strings.Contains(text, "etcdserver: ") && !strings.Contains(text, "too large") || strings.Contains(text, "rpc error: code = Unavailable") ||
-		// Admission has not yet seen what a controller is about to make, or has just started.
-		apierrors.IsForbidden(err) && (strings.Contains(text, `serviceaccount "default" not found`) ||
-			strings.Contains(text, "not yet ready to handle request") || strings.Contains(text, "status unknown for quota"))
+	says := func(phrase string) bool { return ErrorContains(err, phrase) }
+	busy := apierrors.IsTooManyRequests(err) || apierrors.IsServiceUnavailable(err) || apierrors.IsTimeout(err) ||
+		apierrors.IsServerTimeout(err)
+	etcdDown := says("etcdserver: ") && !says("too large") || says("rpc error: code = Unavailable")
+	// Admission has not yet seen what a controller is about to make, or has just started.
+	early := says(`serviceaccount "default" not found`) || says("not yet ready to handle request") || says("status unknown for quota")
+	return busy || etcdDown || apierrors.IsConflict(err) || apierrors.IsForbidden(err) && early
 }
 
-// Retry repeats a request while it fails in passing, for at most half a minute.
+// Retry repeats a request while its error is transient, for at most half a minute.
 func Retry(ctx context.Context, request func(context.Context) error) error {
 	return Until(ctx, 30*time.Second, request, func(err error) bool { return !IsTransient(err) })
 }
@@ -85,13 +85,13 @@ func ErrorContains(err error, phrase string) bool {
 
 // Message returns a server's error, less the comparison of two objects that may follow a field's reason.
 func Message(err error) string {
-	words := err.Error()
+	message := err.Error()
 	if status, ok := errors.AsType[*apierrors.StatusError](err); ok && status.ErrStatus.Details != nil {
 		for _, cause := range status.ErrStatus.Details.Causes {
 			if reason, _, more := strings.Cut(cause.Message, "\n"); more && cause.Field != "" {
-				words = strings.Replace(words, cause.Message, reason, 1)
+				message = strings.Replace(message, cause.Message, reason, 1)
 			}
 		}
 	}
-	return words
+	return message
 }

@@ -20,37 +20,38 @@ func TestErrorClasses(t *testing.T) {
 	internal := func(text string) error { return apierrors.NewInternalError(errors.New(text)) }
 	forbidden := func(text string) error { return apierrors.NewForbidden(pods, "a", errors.New(text)) }
 	for _, test := range []struct {
-		err                          error
-		answered, passing, simulated bool
+		err                            error
+		response, transient, simulated bool
 	}{
 		{},
 		{err: context.Canceled},
-		{err: &url.Error{Op: "Get", Err: syscall.ECONNREFUSED}, passing: true},
-		{err: errors.New("unexpected error when reading response body. Please retry"), passing: true},
+		{err: &url.Error{Op: "Get", Err: syscall.ECONNREFUSED}, transient: true},
+		{err: errors.New("unexpected error when reading response body. Please retry"), transient: true},
 
-		{err: ErrUnserved, answered: true},
-		{err: apierrors.NewNotFound(pods, "a"), answered: true},
-		{err: apierrors.NewBadRequest("unknown field"), answered: true},
-		{err: forbidden("exceeded quota"), answered: true},
-		{err: internal(`no kind "DeviceClass" is registered for version "resource.k8s.io/v1alpha3"`), answered: true},
-		{err: internal("etcdserver: request is too large"), answered: true},
-		{err: internal("failed calling webhook: " + SimulatedTarget), answered: true, simulated: true},
+		{err: ErrUnserved, response: true},
+		{err: apierrors.NewNotFound(pods, "a"), response: true},
+		{err: apierrors.NewBadRequest("unknown field"), response: true},
+		{err: forbidden("exceeded quota"), response: true},
+		{err: internal(`no kind "DeviceClass" is registered for version "resource.k8s.io/v1alpha3"`), response: true},
+		{err: internal("etcdserver: request is too large"), response: true},
+		{err: internal("failed calling webhook: " + SimulatedTarget), response: true, simulated: true},
 
-		{err: apierrors.NewTooManyRequests("storage is (re)initializing", 1), answered: true, passing: true},
-		{err: apierrors.NewServiceUnavailable("shutting down"), answered: true, passing: true},
-		{err: apierrors.NewTimeoutError("slow", 1), answered: true, passing: true},
-		{err: apierrors.NewConflict(pods, "a", errors.New("modified")), answered: true, passing: true},
-		{err: internal("etcdserver: leader changed"), answered: true, passing: true},
-		{err: internal("rpc error: code = Unavailable desc = closing"), answered: true, passing: true},
-		{err: forbidden(`serviceaccount "default" not found`), answered: true, passing: true},
-		{err: forbidden("not yet ready to handle request"), answered: true, passing: true},
+		{err: apierrors.NewTooManyRequests("storage is (re)initializing", 1), response: true, transient: true},
+		{err: apierrors.NewServiceUnavailable("shutting down"), response: true, transient: true},
+		{err: apierrors.NewTimeoutError("slow", 1), response: true, transient: true},
+		{err: apierrors.NewConflict(pods, "a", errors.New("modified")), response: true, transient: true},
+		{err: internal("etcdserver: leader changed"), response: true, transient: true},
+		{err: internal("rpc error: code = Unavailable desc = closing"), response: true, transient: true},
+		{err: forbidden(`serviceaccount "default" not found`), response: true, transient: true},
+		{err: forbidden("not yet ready to handle request"), response: true, transient: true},
 	} {
 		err := test.err
 		if err != nil {
 			err = fmt.Errorf("get a: %w", err)
 		}
-		if got, want := [3]bool{IsResponse(err), IsTransient(err), IsSimulated(err)}, [3]bool{test.answered, test.passing, test.simulated}; got != want {
-			t.Errorf("%v: answered, passing and simulated are %v, want %v", err, got, want)
+		got := [3]bool{IsResponse(err), IsTransient(err), IsSimulated(err)}
+		if want := [3]bool{test.response, test.transient, test.simulated}; got != want {
+			t.Errorf("%v: response, transient and simulated are %v, want %v", err, got, want)
 		}
 	}
 }

@@ -2,14 +2,17 @@ package census
 
 import (
 	"bytes"
+	"fmt"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	cbor "k8s.io/apimachinery/pkg/runtime/serializer/cbor/direct"
 	"k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/client-go/kubernetes/scheme"
+	"k8s.io/utils/ptr"
 
 	"github.com/switchback-k8s/switchback/internal/evidence"
 )
@@ -70,8 +73,41 @@ func MetaOf(object metav1.Object) evidence.Meta {
 	for _, owner := range object.GetOwnerReferences() {
 		meta.Owners = append(meta.Owners, evidence.Owner{
 			APIVersion: owner.APIVersion, Kind: owner.Kind, Name: owner.Name, UID: string(owner.UID),
-			Controller: owner.Controller != nil && *owner.Controller,
+			Controller: ptr.Deref(owner.Controller, false),
 		})
 	}
 	return meta
+}
+
+// Field returns the zero value for a field that is missing or has another type.
+func Field[Value any](content any, path ...string) Value {
+	fields, _ := content.(map[string]any)
+	found, _, _ := unstructured.NestedFieldNoCopy(fields, path...)
+	value, _ := found.(Value)
+	return value
+}
+
+// Conditions joins the messages of the chosen conditions that are true.
+func Conditions(content map[string]any, chosen func(kind string) bool) string {
+	var messages []string
+	for _, condition := range Field[[]any](content, "status", "conditions") {
+		if Field[string](condition, "status") == "True" && chosen(Field[string](condition, "type")) {
+			messages = append(messages, Field[string](condition, "message"))
+		}
+	}
+	return strings.Join(messages, "; ")
+}
+
+// DefinitionOf reads a CRD in v1, or in the v1beta1 that it is stored in.
+func DefinitionOf(content map[string]any) *evidence.Definition {
+	d := &evidence.Definition{Group: Field[string](content, "spec", "group"), Kind: Field[string](content, "spec", "names", "kind")}
+	established := Conditions(content, func(kind string) bool { return kind == "Established" }) != ""
+	for _, version := range Field[[]any](content, "spec", "versions") {
+		d.Versions = append(d.Versions, Field[string](version, "name"))
+		d.Served = d.Served || established && Field[bool](version, "served")
+	}
+	for _, version := range Field[[]any](content, "status", "storedVersions") {
+		d.StoredVersions = append(d.StoredVersions, fmt.Sprint(version))
+	}
+	return d
 }

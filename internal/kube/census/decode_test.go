@@ -26,8 +26,9 @@ func encodings(t testing.TB, apiVersion string) map[string][]byte {
 	object := &appsv1.Deployment{
 		TypeMeta: metav1.TypeMeta{APIVersion: apiVersion, Kind: "Deployment"},
 		ObjectMeta: metav1.ObjectMeta{
-			Namespace: "shop", Name: "web", GenerateName: "w", UID: "1", Generation: 2, Finalizers: []string{"hold"}, DeletionTimestamp: &metav1.Time{Time: deletedAt},
-			OwnerReferences: []metav1.OwnerReference{{APIVersion: "v1", Kind: "Node", Name: "n1", UID: "0", Controller: new(true)}},
+			Namespace: "shop", Name: "web", GenerateName: "w", UID: "1", Generation: 2, Finalizers: []string{"hold"},
+			DeletionTimestamp: &metav1.Time{Time: deletedAt},
+			OwnerReferences:   []metav1.OwnerReference{{APIVersion: "v1", Kind: "Node", Name: "n1", UID: "0", Controller: new(true)}},
 		},
 		Spec: appsv1.DeploymentSpec{MinReadySeconds: 7},
 	}
@@ -36,7 +37,10 @@ func encodings(t testing.TB, apiVersion string) map[string][]byte {
 		t.Fatal(err)
 	}
 	values := map[string][]byte{"json": asJSON}
-	for name, encoder := range map[string]runtime.Encoder{"protobuf": protobuf.NewSerializer(scheme.Scheme, scheme.Scheme), "cbor": cbor.NewSerializer(scheme.Scheme, scheme.Scheme)} {
+	for name, encoder := range map[string]runtime.Encoder{
+		"protobuf": protobuf.NewSerializer(scheme.Scheme, scheme.Scheme),
+		"cbor":     cbor.NewSerializer(scheme.Scheme, scheme.Scheme),
+	} {
 		var value bytes.Buffer
 		if err := encoder.Encode(object, &value); err != nil {
 			t.Fatal(err)
@@ -49,7 +53,8 @@ func encodings(t testing.TB, apiVersion string) map[string][]byte {
 func TestDescribeNeedsNoSchema(t *testing.T) {
 	for encoding, value := range encodings(t, "toys.test/v9alpha1") {
 		want := evidence.Object{
-			ID: evidence.ID{Group: "toys.test", Kind: "Deployment", Namespace: "shop", Name: "web"}, Version: "v9alpha1", Encoding: encoding,
+			ID:      evidence.ID{Group: "toys.test", Kind: "Deployment", Namespace: "shop", Name: "web"},
+			Version: "v9alpha1", Encoding: encoding,
 			Meta: evidence.Meta{
 				UID: "1", GenerateName: "w", Generation: 2, Finalizers: []string{"hold"}, Deleting: deletedAt,
 				Owners: []evidence.Owner{{APIVersion: "v1", Kind: "Node", Name: "n1", UID: "0", Controller: true}},

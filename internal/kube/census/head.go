@@ -35,17 +35,17 @@ func (h *Head) Read(value []byte) {
 		h.Encoding, h.Encryption = evidence.Encrypted, sealed.Name()
 		return
 	}
-	var sound bool
+	var valid bool
 	switch {
 	case bytes.HasPrefix(value, protobufMagic):
-		h.Encoding, sound = "protobuf", h.readProtobuf(value[len(protobufMagic):])
+		h.Encoding, valid = "protobuf", h.readProtobuf(value[len(protobufMagic):])
 	case bytes.HasPrefix(value, cborMagic):
 		text, _ := json.Marshal(Content(value)) // Without a text there is no kind.
-		h.Encoding, sound = "cbor", h.readJSON(text)
+		h.Encoding, valid = "cbor", h.readJSON(text)
 	default:
-		h.Encoding, sound = "json", h.readJSON(value)
+		h.Encoding, valid = "json", h.readJSON(value)
 	}
-	if !sound || h.Kind == "" {
+	if !valid || h.Kind == "" {
 		h.reset()
 		h.Encoding = evidence.Unrecognised
 	}
@@ -60,7 +60,7 @@ func view(text []byte) string { return unsafe.String(unsafe.SliceData(text), len
 // readProtobuf takes its field numbers from runtime.Unknown, ObjectMeta and OwnerReference in k8s.io/apimachinery.
 func (h *Head) readProtobuf(envelope []byte) bool {
 	var types, object []byte
-	sound := EachProtoField(envelope, func(f ProtoField) {
+	valid := EachProtoField(envelope, func(f ProtoField) {
 		switch f.Tag {
 		case 1:
 			types = f.Bytes
@@ -77,7 +77,7 @@ func (h *Head) readProtobuf(envelope []byte) bool {
 	})
 	// Every stored type has its ObjectMeta as field 1, which is written first.
 	metadata, length := FirstProtoField(object)
-	return sound && length > 0 && metadata.Tag == 1 && EachProtoField(metadata.Bytes, h.readMetadata)
+	return valid && length > 0 && metadata.Tag == 1 && EachProtoField(metadata.Bytes, h.readMetadata)
 }
 
 func (h *Head) readMetadata(f ProtoField) {

@@ -15,35 +15,35 @@ import (
 	"github.com/switchback-k8s/switchback/internal/evidence"
 )
 
-// A key that changes this often between two Takes no longer keeps the cluster from being quiet.
-const chatty = 20
+// busyKeyWrites is how often a key may change between two Takes before Quiet and Between ignore it.
+const busyKeyWrites = 20
 
 // Journal follows every write to etcd. Unlike a watch through an apiserver, it lasts through upgrades.
 type Journal struct {
-	prefix Prefix
-	salt   evidence.Salt
-	learn  func(*unstructured.Unstructured)
-	stop   context.CancelFunc
-	done   chan struct{}
+	prefix   Prefix
+	salt     evidence.Salt
+	onObject func(*unstructured.Unstructured)
+	stop     context.CancelFunc
+	done     chan struct{}
 
 	mu        sync.Mutex
 	revision  int64
-	changes   []revised
+	changes   []journalEntry
 	perKey    map[string]int
 	lastWrite time.Time
-	broken    error
+	compacted error
 }
 
-type revised struct {
+type journalEntry struct {
 	evidence.Change
 	revision int64
 }
 
-// Follow starts a journal of the writes after a revision. It shows each object that it can decode to learn.
-func Follow(etcd clientv3.Watcher, prefix Prefix, revision int64, salt evidence.Salt, learn func(*unstructured.Unstructured)) *Journal {
+// Follow starts a journal of the writes after a revision. It calls onObject with each object that it can decode.
+func Follow(etcd clientv3.Watcher, prefix Prefix, revision int64, salt evidence.Salt, onObject func(*unstructured.Unstructured)) *Journal {
 	ctx, stop := context.WithCancel(context.Background())
 	j := &Journal{
-		prefix: prefix, salt: salt, learn: learn, stop: stop, done: make(chan struct{}),
+		prefix: prefix, salt: salt, onObject: onObject, stop: stop, done: make(chan struct{}),
 		revision: revision, perKey: map[string]int{}, lastWrite: time.Now(),
 	}
 	go func() {
@@ -74,7 +74,7 @@ func (j *Journal) record(batch clientv3.WatchResponse) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	if batch.CompactRevision > 0 {
-		j.broken = errors.New("etcd compacted its history before it was read")
+		j.compacted = errors.New("etcd compacted its history before it was read")
 		j.revision = batch.CompactRevision - 1
 	}
 	for _, event := range batch.Events {
@@ -84,10 +84,10 @@ func (j *Journal) record(batch clientv3.WatchResponse) {
 			continue
 		}
 		j.perKey[key]++
-		if j.perKey[key] <= chatty {
+		if j.perKey[key] <= busyKeyWrites {
 			j.lastWrite = time.Now()
 		}
-		j.changes = append(j.changes, revised{j.change(event), j.revision})
+		j.changes = append(j.changes, journalEntry{j.change(event), j.revision})
 	}
 }
 
@@ -108,7 +108,7 @@ func (j *Journal) change(event *clientv3.Event) evidence.Change {
 		return change
 	}
 	object := &unstructured.Unstructured{Object: content}
-	j.learn(object)
+	j.onObject(object)
 	change.Object.Facts = PlacementOf(change.Object.ID, object)
 	content["metadata"] = []map[string]string{object.GetLabels(), object.GetAnnotations()}
 	delete(content, "status")
@@ -117,20 +117,17 @@ func (j *Journal) change(event *clientv3.Event) evidence.Change {
 }
 
 // PlacementOf returns the facts that tie pods to nodes.
-func PlacementOf(id evidence.ID, object *unstructured.Unstructured) evidence.Facts {
-	var facts evidence.Facts
-	switch {
+func PlacementOf(id evidence.ID, object *unstructured.Unstructured) (facts evidence.Facts) {
+	switch content := object.Object; {
 	case id.Is("", "Pod"):
-		phase, _, _ := unstructured.NestedString(object.Object, "status", "phase")
-		facts.Node, _, _ = unstructured.NestedString(object.Object, "spec", "nodeName")
-		facts.Finished = phase == "Succeeded" || phase == "Failed"
-		conditions, _, _ := unstructured.NestedSlice(object.Object, "status", "conditions")
-		facts.Ready = object.GetDeletionTimestamp() == nil && slices.ContainsFunc(conditions, func(item any) bool {
-			condition, _ := item.(map[string]any)
-			return condition["type"] == "Ready" && condition["status"] == "True"
-		})
+		isReady := func(condition any) bool {
+			return Field[string](condition, "type") == "Ready" && Field[string](condition, "status") == "True"
+		}
+		phase := Field[string](content, "status", "phase")
+		facts.Node, facts.Finished = Field[string](content, "spec", "nodeName"), phase == "Succeeded" || phase == "Failed"
+		facts.Ready = object.GetDeletionTimestamp() == nil && slices.ContainsFunc(Field[[]any](content, "status", "conditions"), isReady)
 	case id.Is("", "Node"):
-		facts.Cordoned, _, _ = unstructured.NestedBool(object.Object, "spec", "unschedulable")
+		facts.Cordoned = Field[bool](content, "spec", "unschedulable")
 	}
 	return facts
 }
@@ -154,7 +151,7 @@ func (j *Journal) Quiet(ctx context.Context, span time.Duration) error {
 
 // Take waits until the journal has reached a revision, and hands over the changes up to it.
 func (j *Journal) Take(ctx context.Context, revision int64) ([]evidence.Change, error) {
-	if err := j.reach(ctx, revision); err != nil {
+	if err := j.awaitRevision(ctx, revision); err != nil {
 		return nil, err
 	}
 	j.mu.Lock()
@@ -164,12 +161,12 @@ func (j *Journal) Take(ctx context.Context, revision int64) ([]evidence.Change, 
 		taken, j.changes = append(taken, j.changes[0].Change), j.changes[1:]
 	}
 	clear(j.perKey)
-	err := j.broken
-	j.broken = nil
+	err := j.compacted
+	j.compacted = nil
 	return taken, err
 }
 
-func (j *Journal) reach(ctx context.Context, revision int64) error {
+func (j *Journal) awaitRevision(ctx context.Context, revision int64) error {
 	reached := func(context.Context) (bool, error) { return j.reached() >= revision, nil }
 	if err := wait.PollUntilContextCancel(ctx, 5*time.Millisecond, true, reached); err != nil {
 		return fmt.Errorf("follow etcd to revision %d: %w", revision, err)
@@ -177,16 +174,16 @@ func (j *Journal) reach(ctx context.Context, revision int64) error {
 	return nil
 }
 
-// Between waits until the journal has reached one revision, and returns the keys written after another. It leaves out chatty ones.
+// Between waits until the journal has reached one revision, and returns the keys written after another. It leaves out busy ones.
 func (j *Journal) Between(ctx context.Context, after, upTo int64) ([]string, error) {
-	if err := j.reach(ctx, upTo); err != nil {
+	if err := j.awaitRevision(ctx, upTo); err != nil {
 		return nil, err
 	}
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	var keys []string
 	for _, change := range j.changes {
-		if change.revision > after && j.perKey[change.Object.Key] <= chatty {
+		if change.revision > after && j.perKey[change.Object.Key] <= busyKeyWrites {
 			keys = append(keys, change.Object.Key)
 		}
 	}

@@ -8,7 +8,9 @@ import (
 
 func TestIdentify(t *testing.T) {
 	resource := func(group, plural, kind string, namespaced bool) evidence.Resource {
-		return evidence.Resource{Group: group, Plural: plural, Kind: kind, Namespaced: namespaced, Versions: []string{"v1"}, StorageHash: "some"}
+		return evidence.Resource{
+			Group: group, Plural: plural, Kind: kind, Namespaced: namespaced, Versions: []string{"v1"}, StorageHash: "some",
+		}
 	}
 	served := []evidence.Resource{
 		{Group: "metrics.k8s.io", Plural: "pods", Kind: "PodMetrics", Versions: []string{"v1beta1"}},

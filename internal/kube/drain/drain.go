@@ -79,7 +79,7 @@ func Evict(ctx context.Context, client kubernetes.Interface, node string, deadli
 
 // evictOnce asks for the eviction of each pod that is still on a node. It returns nil once there is none.
 func evictOnce(ctx context.Context, client kubernetes.Interface, node string) (*Blocked, error) {
-	pods, err := movable(ctx, client, node)
+	pods, err := podsToEvict(ctx, client, node)
 	if err != nil || len(pods) == 0 {
 		return nil, err
 	}
@@ -104,9 +104,10 @@ func evictOnce(ctx context.Context, client kubernetes.Interface, node string) (*
 	return explain(cluster, node, pods, refusals), nil
 }
 
-// movable lists the pods that a drain removes from a node.
-func movable(ctx context.Context, client kubernetes.Interface, node string) ([]corev1.Pod, error) {
-	helper := &kubectldrain.Helper{Ctx: ctx, Client: client, Force: true, IgnoreAllDaemonSets: true, DeleteEmptyDirData: true, Out: io.Discard, ErrOut: io.Discard}
+// podsToEvict lists the pods that a drain removes from a node.
+func podsToEvict(ctx context.Context, client kubernetes.Interface, node string) ([]corev1.Pod, error) {
+	helper := &kubectldrain.Helper{Ctx: ctx, Client: client, Out: io.Discard, ErrOut: io.Discard}
+	helper.Force, helper.IgnoreAllDaemonSets, helper.DeleteEmptyDirData = true, true, true
 	pods, errs := helper.GetPodsForDeletion(node)
 	if len(errs) > 0 {
 		return nil, fmt.Errorf("list the pods of node %s: %w", node, errs[0])
@@ -114,13 +115,13 @@ func movable(ctx context.Context, client kubernetes.Interface, node string) ([]c
 	return pods.Pods(), nil
 }
 
-// evict names the pod's UID, since a StatefulSet's next pod has the same name. It does not sit out a Retry-After.
+// evict names the pod's UID, since a StatefulSet's next pod has the same name. It does not wait for a Retry-After.
 func evict(ctx context.Context, client kubernetes.Interface, pod *corev1.Pod) error {
-	err := client.PolicyV1().RESTClient().Post().AbsPath("/api/v1").Namespace(pod.Namespace).Resource("pods").Name(pod.Name).SubResource("eviction").
-		Body(&policyv1.Eviction{
-			ObjectMeta:    metav1.ObjectMeta{Namespace: pod.Namespace, Name: pod.Name},
-			DeleteOptions: metav1.NewPreconditionDeleteOptions(string(pod.UID)),
-		}).MaxRetries(0).Do(ctx).Error()
+	err := client.PolicyV1().RESTClient().Post().AbsPath("/api/v1").Namespace(pod.Namespace).
+		Resource("pods").Name(pod.Name).SubResource("eviction").Body(&policyv1.Eviction{
+		ObjectMeta:    metav1.ObjectMeta{Namespace: pod.Namespace, Name: pod.Name},
+		DeleteOptions: metav1.NewPreconditionDeleteOptions(string(pod.UID)),
+	}).MaxRetries(0).Do(ctx).Error()
 	if apierrors.IsNotFound(err) {
 		return nil
 	}
@@ -129,33 +130,36 @@ func evict(ctx context.Context, client kubernetes.Interface, pod *corev1.Pod) er
 
 // explain says what keeps each pod on the node. Once some are certain to stay, it names only those.
 func explain(cluster *placement.Cluster, node string, pods []corev1.Pod, refusals []error) *Blocked {
-	all, sure := &Blocked{Drain: evidence.Drain{Node: node}}, &Blocked{Drain: evidence.Drain{Node: node}, certain: true}
-	underWay := false
+	all, permanent := &Blocked{Drain: evidence.Drain{Node: node}}, &Blocked{Drain: evidence.Drain{Node: node}, certain: true}
+	terminating := false
 	for i := range pods {
 		pod := &pods[i]
 		if refusals[i] == nil {
-			leaving := evidence.Obstacle{Cause: "pods that were evicted and have not gone", Need: "pods that stop within deadlines.drain, and no finalizer that stays"}
+			leaving := evidence.Obstacle{Cause: "pods that were evicted and have not gone"}
+			leaving.Need = "pods that stop within deadlines.drain, and no finalizer that stays"
 			if len(pod.Finalizers) > 0 {
 				leaving.Detail = "it has the finalizers " + strings.Join(pod.Finalizers, ", ")
 			}
 			all.add(pod, leaving, "it is still terminating")
-			underWay = underWay || len(pod.Finalizers) == 0
+			terminating = terminating || len(pod.Finalizers) == 0
 			continue
 		}
 		obstacle, certain := cluster.Held(pod)
-		obstacle = cmp.Or(obstacle, &evidence.Obstacle{Cause: "a refusal to evict", Need: "the consent of the webhook or policy whose words are quoted"})
+		if obstacle == nil {
+			obstacle = &evidence.Obstacle{Cause: "a refusal to evict", Need: "the consent of the webhook or policy whose words are quoted"}
+		}
 		if all.add(pod, *obstacle, refusals[i].Error()); certain {
-			sure.add(pod, *obstacle, refusals[i].Error())
+			permanent.add(pod, *obstacle, refusals[i].Error())
 		}
 	}
 	// Pods that are leaving get to leave first, so that what the drain leaves behind is the same every time.
-	if len(sure.Pods) == 0 || underWay {
+	if len(permanent.Pods) == 0 || terminating {
 		return all
 	}
-	return sure
+	return permanent
 }
 
-func (b *Blocked) add(pod *corev1.Pod, obstacle evidence.Obstacle, words string) {
+func (b *Blocked) add(pod *corev1.Pod, obstacle evidence.Obstacle, reason string) {
 	b.Pods = append(b.Pods, evidence.HeldPod{Namespace: pod.Namespace, Name: pod.Name, Obstacle: obstacle})
-	b.Words = strings.TrimSpace(fmt.Sprintf("%s\npod %s/%s: %s", b.Words, pod.Namespace, pod.Name, words))
+	b.Words = strings.TrimSpace(fmt.Sprintf("%s\npod %s/%s: %s", b.Words, pod.Namespace, pod.Name, reason))
 }

@@ -17,35 +17,27 @@ import (
 // Restart begins a rolling restart, as kubectl rollout restart does, of each Deployment and StatefulSet
 // that has a pod on one of the nodes. It does not wait for them.
 func Restart(ctx context.Context, client kubernetes.Interface, nodes []string) error {
-	stamp := fmt.Appendf(nil, `{"spec":{"template":{"metadata":{"annotations":{"kubectl.kubernetes.io/restartedAt":%q}}}}}`, time.Now().UTC().Format(time.RFC3339Nano))
+	const annotate = `{"spec":{"template":{"metadata":{"annotations":{"kubectl.kubernetes.io/restartedAt":%q}}}}}`
+	patch := fmt.Appendf(nil, annotate, time.Now().UTC().Format(time.RFC3339Nano))
 	return kube.Retry(ctx, func(ctx context.Context) error {
 		cluster, err := placement.Read(ctx, client)
 		if err != nil {
 			return err
 		}
-		present := controllersOn(cluster, nodes)
-		for _, d := range cluster.Deployments {
-			if !present[d.UID] || d.Spec.Paused {
-				continue
-			}
-			if _, err := client.AppsV1().Deployments(d.Namespace).Patch(ctx, d.Name, types.MergePatchType, stamp, metav1.PatchOptions{}); err != nil {
-				return fmt.Errorf("restart Deployment %s/%s: %w", d.Namespace, d.Name, err)
-			}
-		}
-		for _, set := range cluster.StatefulSets {
-			if !present[set.UID] {
-				continue
-			}
-			if _, err := client.AppsV1().StatefulSets(set.Namespace).Patch(ctx, set.Name, types.MergePatchType, stamp, metav1.PatchOptions{}); err != nil {
-				return fmt.Errorf("restart StatefulSet %s/%s: %w", set.Namespace, set.Name, err)
+		for _, w := range workloadsOn(cluster, nodes) {
+			request := client.AppsV1().RESTClient().Patch(types.MergePatchType).Resource(w.resource).Namespace(w.namespace).Name(w.name)
+			if err := request.Body(patch).Do(ctx).Error(); err != nil {
+				return fmt.Errorf("restart %s %s/%s: %w", w.kind, w.namespace, w.name, err)
 			}
 		}
 		return nil
 	})
 }
 
-// controllersOn returns the controllers of the pods on some nodes, and those of their ReplicaSets.
-func controllersOn(cluster *placement.Cluster, nodes []string) map[types.UID]bool {
+type workload struct{ kind, resource, namespace, name string }
+
+// workloadsOn returns the unpaused Deployments and the StatefulSets that have an active pod on one of the nodes.
+func workloadsOn(cluster *placement.Cluster, nodes []string) (workloads []workload) {
 	present := map[types.UID]bool{}
 	for _, pod := range cluster.Pods {
 		if owner := metav1.GetControllerOf(&pod); owner != nil && placement.Active(&pod) && slices.Contains(nodes, pod.Spec.NodeName) {
@@ -57,5 +49,15 @@ func controllersOn(cluster *placement.Cluster, nodes []string) map[types.UID]boo
 			present[owner.UID] = true
 		}
 	}
-	return present
+	for _, d := range cluster.Deployments {
+		if present[d.UID] && !d.Spec.Paused {
+			workloads = append(workloads, workload{"Deployment", "deployments", d.Namespace, d.Name})
+		}
+	}
+	for _, set := range cluster.StatefulSets {
+		if present[set.UID] {
+			workloads = append(workloads, workload{"StatefulSet", "statefulsets", set.Namespace, set.Name})
+		}
+	}
+	return workloads
 }

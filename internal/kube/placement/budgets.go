@@ -27,10 +27,11 @@ func (c *Cluster) Held(pod *corev1.Pod) (obstacle *evidence.Obstacle, certain bo
 	}
 	switch {
 	case len(budgets) > 1:
+		allStable := count(budgets, isStable) == len(budgets)
 		return &evidence.Obstacle{
 			Cause: "the overlapping disruption budgets " + strings.Join(names, " and "),
 			Need:  "one budget for each pod, since the eviction API refuses a pod that has several",
-		}, pod.Status.Phase == corev1.PodRunning && !slices.ContainsFunc(budgets, func(b *policyv1.PodDisruptionBudget) bool { return !final(b) })
+		}, pod.Status.Phase == corev1.PodRunning && allStable
 	case len(budgets) == 0 || budgets[0].Status.DisruptionsAllowed > 0:
 		return nil, false
 	}
@@ -52,13 +53,14 @@ func (c *Cluster) Held(pod *corev1.Pod) (obstacle *evidence.Obstacle, certain bo
 		obstacle.Detail += fmt.Sprintf("; there is nowhere to run for %s", strings.Join(stranded, ", "))
 		obstacle.Need = strings.Join(needs, " and ")
 	}
-	hope := expected - len(stranded) - c.queued(peers, stranded)
+	attainable := expected - len(stranded) - c.queued(peers, stranded)
+	observed := budget.Status.ObservedGeneration >= budget.Generation
 	// A pod that is not Ready can go under easier terms.
-	return obstacle, hope <= needed && ready(pod) && final(budget) && budget.Status.ObservedGeneration >= budget.Generation && !c.operated(peers)
+	return obstacle, attainable <= needed && ready(pod) && isStable(budget) && observed && !c.isExternallyScaled(peers)
 }
 
-// final reports whether nothing is about to remove or rewrite a budget, as an operator may do with its own.
-func final(budget *policyv1.PodDisruptionBudget) bool {
+// isStable reports whether nothing is about to remove or rewrite a budget, as an operator may do with its own.
+func isStable(budget *policyv1.PodDisruptionBudget) bool {
 	return len(budget.OwnerReferences) == 0 && budget.DeletionTimestamp == nil
 }
 
@@ -113,7 +115,8 @@ func podLabels(set *appsv1.StatefulSet) []map[string]string {
 	}
 	var all []map[string]string
 	for i := range *set.Spec.Replicas {
-		own := map[string]string{appsv1.StatefulSetPodNameLabel: fmt.Sprintf("%s-%d", set.Name, first+i), appsv1.PodIndexLabel: fmt.Sprint(first + i)}
+		index := fmt.Sprint(first + i)
+		own := map[string]string{appsv1.StatefulSetPodNameLabel: set.Name + "-" + index, appsv1.PodIndexLabel: index}
 		all = append(all, labels.Merge(set.Spec.Template.Labels, own))
 	}
 	return all
@@ -138,17 +141,18 @@ func (c *Cluster) queued(s scope, stranded []string) int {
 	return queued
 }
 
-// operated reports whether something other than the built-in controllers has a say in how many pods a scope has.
-func (c *Cluster) operated(s scope) bool {
-	steered := func(workload metav1.Object, kind string, template map[string]string) bool {
+// isExternallyScaled reports whether something other than the built-in controllers decides how many pods a scope has.
+func (c *Cluster) isExternallyScaled(s scope) bool {
+	managed := func(workload metav1.Object, kind string, template corev1.PodTemplateSpec) bool {
 		scaled := slices.ContainsFunc(c.Autoscalers, func(a autoscalingv1.HorizontalPodAutoscaler) bool {
 			return a.Namespace == s.namespace && a.Spec.ScaleTargetRef.Kind == kind && a.Spec.ScaleTargetRef.Name == workload.GetName()
 		})
-		return s.covers(workload.GetNamespace(), template) && (scaled || len(workload.GetOwnerReferences()) > 0 && !controlledBy(workload, "Deployment"))
+		owned := len(workload.GetOwnerReferences()) > 0 && !controlledBy(workload, "Deployment")
+		return s.covers(workload.GetNamespace(), template.Labels) && (scaled || owned)
 	}
-	return slices.ContainsFunc(c.Deployments, func(d appsv1.Deployment) bool { return steered(&d, "Deployment", d.Spec.Template.Labels) }) ||
-		slices.ContainsFunc(c.ReplicaSets, func(set appsv1.ReplicaSet) bool { return steered(&set, "ReplicaSet", set.Spec.Template.Labels) }) ||
-		slices.ContainsFunc(c.StatefulSets, func(set appsv1.StatefulSet) bool { return steered(&set, "StatefulSet", set.Spec.Template.Labels) }) ||
+	return slices.ContainsFunc(c.Deployments, func(d appsv1.Deployment) bool { return managed(&d, "Deployment", d.Spec.Template) }) ||
+		slices.ContainsFunc(c.ReplicaSets, func(set appsv1.ReplicaSet) bool { return managed(&set, "ReplicaSet", set.Spec.Template) }) ||
+		slices.ContainsFunc(c.StatefulSets, func(set appsv1.StatefulSet) bool { return managed(&set, "StatefulSet", set.Spec.Template) }) ||
 		slices.ContainsFunc(c.active(s), func(pod *corev1.Pod) bool {
 			return len(pod.OwnerReferences) > 0 && !controlledBy(pod, "ReplicaSet", "StatefulSet")
 		})

@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	resourcehelpers "k8s.io/component-helpers/resource"
 	schedulinghelpers "k8s.io/component-helpers/scheduling/corev1"
+	"k8s.io/utils/ptr"
 
 	"github.com/switchback-k8s/switchback/internal/evidence"
 )
@@ -20,8 +21,8 @@ import (
 // The filters in this file depend on other pods. Those that are on their way out, or could be preempted, do not count.
 
 func stays(other, pod *corev1.Pod) bool {
-	polite := pod.Spec.PreemptionPolicy != nil && *pod.Spec.PreemptionPolicy == corev1.PreemptNever
-	return Active(other) && (polite || schedulinghelpers.PodPriority(other) >= schedulinghelpers.PodPriority(pod))
+	neverPreempts := ptr.Deref(pod.Spec.PreemptionPolicy, "") == corev1.PreemptNever
+	return Active(other) && (neverPreempts || schedulinghelpers.PodPriority(other) >= schedulinghelpers.PodPriority(pod))
 }
 
 // spread returns the filter for one pod's constraints, having counted their pods once for all nodes.
@@ -99,22 +100,22 @@ func peersOf(pod *corev1.Pod, constraint corev1.TopologySpreadConstraint) scope 
 	return peers
 }
 
-// counted reports whether the scheduler takes a node into a constraint's reckoning. By default a cordoned one is.
+// counted reports whether the scheduler counts a node for a constraint. By default it counts a cordoned one.
 func counted(pod *corev1.Pod, constraint corev1.TopologySpreadConstraint, node *corev1.Node) bool {
 	for _, other := range pod.Spec.TopologySpreadConstraints {
 		if _, labelled := node.Labels[other.TopologyKey]; !labelled && other.WhenUnsatisfiable == corev1.DoNotSchedule {
 			return false
 		}
 	}
-	byAffinity := constraint.NodeAffinityPolicy == nil || *constraint.NodeAffinityPolicy == corev1.NodeInclusionPolicyHonor
-	byTaints := constraint.NodeTaintsPolicy != nil && *constraint.NodeTaintsPolicy == corev1.NodeInclusionPolicyHonor
+	byAffinity := ptr.Deref(constraint.NodeAffinityPolicy, corev1.NodeInclusionPolicyHonor) == corev1.NodeInclusionPolicyHonor
+	byTaints := ptr.Deref(constraint.NodeTaintsPolicy, corev1.NodeInclusionPolicyIgnore) == corev1.NodeInclusionPolicyHonor
 	// The taint of a cordon follows it by a moment.
 	taints := node.Spec.Taints
 	if node.Spec.Unschedulable {
 		taints = append(slices.Clone(taints), cordon)
 	}
-	repelled := slices.ContainsFunc(taints, func(taint corev1.Taint) bool { return repels(taint, pod) })
-	return (!byAffinity || selects(pod, node)) && (!byTaints || !repelled)
+	untolerated := slices.ContainsFunc(taints, func(taint corev1.Taint) bool { return isUntolerated(taint, pod) })
+	return (!byAffinity || selects(pod, node)) && (!byTaints || !untolerated)
 }
 
 func (d distribution) tooFewDomains() bool {
@@ -137,23 +138,25 @@ func (d distribution) lowest(coming int) int {
 }
 
 func (d distribution) need() string {
-	shut := slices.DeleteFunc(slices.Sorted(maps.Keys(d.placed)), func(domain string) bool { return d.open[domain] || d.placed[domain] > d.floor })
+	harmless := func(domain string) bool { return d.open[domain] || d.placed[domain] > d.floor }
+	closed := slices.DeleteFunc(slices.Sorted(maps.Keys(d.placed)), harmless)
 	switch {
 	case d.tooFewDomains():
 		return fmt.Sprintf("nodes with %d different values of %s", *d.MinDomains, d.TopologyKey)
-	case len(shut) == 0:
+	case len(closed) == 0:
 		return "a larger maxSkew in the pods' spread constraint"
 	case d.TopologyKey == corev1.LabelHostname:
 		return "more nodes, unless the constraint gets nodeTaintsPolicy: Honor, so that closed nodes do not count as empty"
 	}
-	return "a node " + wish(corev1.NodeSelectorRequirement{Key: d.TopologyKey, Operator: corev1.NodeSelectorOpIn, Values: shut})
+	return "a node " + describeRequirement(d.TopologyKey, corev1.NodeSelectorOpIn, closed...)
 }
 
 // describe gives "maxSkew is 1, and the pods lie as c=0, a=1, b=1", with the emptiest domains first.
 func (d distribution) describe() string {
 	const shown = 8
 	var counts []string
-	for _, domain := range slices.SortedFunc(maps.Keys(d.placed), func(a, b string) int { return cmp.Or(d.placed[a]-d.placed[b], cmp.Compare(a, b)) }) {
+	emptiestFirst := func(a, b string) int { return cmp.Or(d.placed[a]-d.placed[b], cmp.Compare(a, b)) }
+	for _, domain := range slices.SortedFunc(maps.Keys(d.placed), emptiestFirst) {
 		counts = append(counts, fmt.Sprintf("%s=%d", domain, d.placed[domain]))
 	}
 	if len(counts) > shown {
@@ -169,22 +172,22 @@ func (c *Cluster) antiAffinity(pod *corev1.Pod, node *corev1.Node) *evidence.Obs
 	}
 	for _, term := range pod.Spec.Affinity.PodAntiAffinity.RequiredDuringSchedulingIgnoredDuringExecution {
 		domain, labelled := node.Labels[term.TopologyKey]
-		atHome := len(term.Namespaces) == 0 && term.NamespaceSelector == nil || slices.Contains(term.Namespaces, pod.Namespace)
-		rival := func(other *corev1.Pod) bool {
+		sameNamespace := len(term.Namespaces) == 0 && term.NamespaceSelector == nil || slices.Contains(term.Namespaces, pod.Namespace)
+		conflicts := func(other *corev1.Pod) bool {
 			return stays(other, pod) && slices.ContainsFunc(c.Nodes, func(n corev1.Node) bool {
 				theirs, has := n.Labels[term.TopologyKey]
 				return n.Name == other.Spec.NodeName && has && theirs == domain
 			})
 		}
-		if labelled && atHome && slices.ContainsFunc(c.active(scopeOf(pod.Namespace, term.LabelSelector)), rival) {
+		if labelled && sameNamespace && slices.ContainsFunc(c.active(scopeOf(pod.Namespace, term.LabelSelector)), conflicts) {
 			return &evidence.Obstacle{Cause: "anti-affinity over " + term.TopologyKey, Need: "a node with another " + term.TopologyKey}
 		}
 	}
 	return nil
 }
 
-// room judges CPU, memory and the number of pods. Other resources appear when their plug-ins start.
-func (c *Cluster) room(pod *corev1.Pod, node *corev1.Node) *evidence.Obstacle {
+// resourcesFit judges CPU, memory and the number of pods. Other resources appear when their plug-ins start.
+func (c *Cluster) resourcesFit(pod *corev1.Pod, node *corev1.Node) *evidence.Obstacle {
 	requests := func(p *corev1.Pod, name corev1.ResourceName) resource.Quantity {
 		if name == corev1.ResourcePods {
 			return resource.MustParse("1")
@@ -200,7 +203,8 @@ func (c *Cluster) room(pod *corev1.Pod, node *corev1.Node) *evidence.Obstacle {
 			}
 		}
 		if known && !wanted.IsZero() && free.Cmp(wanted) < 0 {
-			return &evidence.Obstacle{Cause: "a lack of room", Detail: fmt.Sprintf("it requests %s: %s", name, &wanted), Need: fmt.Sprintf("a node with room for %s: %s", name, &wanted)}
+			request := fmt.Sprintf("%s: %s", name, &wanted)
+			return &evidence.Obstacle{Cause: "a lack of room", Detail: "it requests " + request, Need: "a node with room for " + request}
 		}
 	}
 	return nil

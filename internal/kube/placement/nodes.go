@@ -1,7 +1,6 @@
 package placement
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -32,20 +31,20 @@ func (c *Cluster) Stranded(pod *corev1.Pod) []evidence.Obstacle {
 		Condition(pod, corev1.PodScheduled).Reason != corev1.PodReasonUnschedulable {
 		return nil
 	}
-	obstacles, open := sift(pod, c.Nodes, c.closed)
+	obstacles, open := applyFilter(pod, c.Nodes, c.closed)
 	if len(open) == 0 {
-		vacancy := evidence.Obstacle{Cause: "the lack of a node that takes pods", Need: "a node that is not cordoned"}
+		noNode := evidence.Obstacle{Cause: "the lack of a node that takes pods", Need: "a node that is not cordoned"}
 		if pinned := c.volume(pod, &corev1.Node{}); pinned != nil {
-			vacancy.Detail, vacancy.Need = fmt.Sprintf("it has %s: %s", pinned.Cause, pinned.Detail), pinned.Need
+			noNode.Detail, noNode.Need = fmt.Sprintf("it has %s: %s", pinned.Cause, pinned.Detail), pinned.Need
 		}
-		return append([]evidence.Obstacle{vacancy}, obstacles...)
+		return append([]evidence.Obstacle{noNode}, obstacles...)
 	}
-	for _, next := range []filter{c.volume, c.selector, c.taint, c.spread(pod), c.antiAffinity, c.room} {
+	for _, next := range []filter{c.volume, c.selector, c.taint, c.spread(pod), c.antiAffinity, c.resourcesFit} {
 		for i := range obstacles {
 			obstacles[i].Need = ""
 		}
 		var found []evidence.Obstacle
-		found, open = sift(pod, open, next)
+		found, open = applyFilter(pod, open, next)
 		if obstacles = append(found, obstacles...); len(open) == 0 {
 			return obstacles
 		}
@@ -53,8 +52,8 @@ func (c *Cluster) Stranded(pod *corev1.Pod) []evidence.Obstacle {
 	return nil
 }
 
-// sift returns the obstacles that a filter finds, each with its nodes, and the nodes that pass it.
-func sift(pod *corev1.Pod, nodes []corev1.Node, by filter) (obstacles []evidence.Obstacle, open []corev1.Node) {
+// applyFilter returns the obstacles that a filter finds, each with its nodes, and the nodes that pass it.
+func applyFilter(pod *corev1.Pod, nodes []corev1.Node, by filter) (obstacles []evidence.Obstacle, open []corev1.Node) {
 	for _, node := range nodes {
 		found := by(pod, &node)
 		if found == nil {
@@ -99,7 +98,7 @@ func (c *Cluster) volume(pod *corev1.Pod, node *corev1.Node) *evidence.Obstacle 
 		labelled.Labels = node.Labels
 		if fits, err := schedulinghelpers.MatchNodeSelectorTerms(labelled, volume.Spec.NodeAffinity.Required); err == nil && !fits {
 			place := describe(volume.Spec.NodeAffinity.Required)
-			return &evidence.Obstacle{Cause: "a volume " + place, Detail: fmt.Sprintf("%s, of claim %s", volume.Name, name), Need: "a node " + place}
+			return &evidence.Obstacle{Cause: "a volume " + place, Detail: volume.Name + ", of claim " + name, Need: "a node " + place}
 		}
 	}
 	return nil
@@ -113,7 +112,7 @@ func (c *Cluster) boundTo(namespace, name string) *corev1.PersistentVolume {
 	if i < 0 || c.Claims[i].DeletionTimestamp != nil {
 		return nil
 	}
-	if v := slices.IndexFunc(c.Volumes, func(volume corev1.PersistentVolume) bool { return volume.Name == c.Claims[i].Spec.VolumeName }); v >= 0 {
+	if v := slices.IndexFunc(c.Volumes, func(pv corev1.PersistentVolume) bool { return pv.Name == c.Claims[i].Spec.VolumeName }); v >= 0 {
 		return &c.Volumes[v]
 	}
 	return nil
@@ -123,14 +122,14 @@ func (c *Cluster) selector(pod *corev1.Pod, node *corev1.Node) *evidence.Obstacl
 	if selects(pod, node) || c.starting(node) {
 		return nil
 	}
-	var wishes []string
+	var requirements []string
 	for _, key := range slices.Sorted(maps.Keys(pod.Spec.NodeSelector)) {
-		wishes = append(wishes, wish(corev1.NodeSelectorRequirement{Key: key, Operator: corev1.NodeSelectorOpIn, Values: []string{pod.Spec.NodeSelector[key]}}))
+		requirements = append(requirements, describeRequirement(key, corev1.NodeSelectorOpIn, pod.Spec.NodeSelector[key]))
 	}
 	if a := pod.Spec.Affinity; a != nil && a.NodeAffinity != nil && a.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution != nil {
-		wishes = append(wishes, describe(a.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution))
+		requirements = append(requirements, describe(a.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution))
 	}
-	place := strings.Join(wishes, " and ")
+	place := strings.Join(requirements, " and ")
 	return &evidence.Obstacle{Cause: "a selector for nodes " + place, Need: "a node " + place}
 }
 
@@ -141,14 +140,15 @@ func selects(pod *corev1.Pod, node *corev1.Node) bool {
 
 func (c *Cluster) taint(pod *corev1.Pod, node *corev1.Node) *evidence.Obstacle {
 	for _, taint := range node.Spec.Taints {
-		if repels(taint, pod) && !passing(taint, node) && !c.starting(node) {
-			return &evidence.Obstacle{Cause: "the taint " + taint.ToString(), Need: "a node without the taint " + taint.ToString() + ", unless the pods get a toleration"}
+		if isUntolerated(taint, pod) && !isTransient(taint, node) && !c.starting(node) {
+			cause := "the taint " + taint.ToString()
+			return &evidence.Obstacle{Cause: cause, Need: "a node without " + cause + ", unless the pods get a toleration"}
 		}
 	}
 	return nil
 }
 
-func repels(taint corev1.Taint, pod *corev1.Pod) bool {
+func isUntolerated(taint corev1.Taint, pod *corev1.Pod) bool {
 	return taint.Effect != corev1.TaintEffectPreferNoSchedule && !tolerates(pod, taint)
 }
 
@@ -156,9 +156,9 @@ func tolerates(pod *corev1.Pod, taint corev1.Taint) bool {
 	return schedulinghelpers.TolerationsTolerateTaint(klog.Background(), pod.Spec.Tolerations, &taint, true)
 }
 
-// passing reports whether a taint only mirrors a node's condition, or a cordon, and so comes and goes by itself.
+// isTransient reports whether a taint only mirrors a node's condition, or a cordon, and so comes and goes by itself.
 // That takes a kubelet, which a Node that was merely applied does not have.
-func passing(taint corev1.Taint, node *corev1.Node) bool {
+func isTransient(taint corev1.Taint, node *corev1.Node) bool {
 	_, member := node.Labels["node-role.kubernetes.io/control-plane"]
 	hasKubelet := member || node.Labels[clusters.NodeGroupLabel] != ""
 	return taint.Key == corev1.TaintNodeUnschedulable || hasKubelet && strings.HasPrefix(taint.Key, "node.kubernetes.io/")
@@ -175,21 +175,24 @@ func (c *Cluster) starting(node *corev1.Node) bool {
 func describe(selector *corev1.NodeSelector) string {
 	var terms []string
 	for _, term := range selector.NodeSelectorTerms {
-		var wishes []string
+		var requirements []string
 		for _, requirement := range slices.Concat(term.MatchExpressions, term.MatchFields) {
-			wishes = append(wishes, wish(requirement))
+			requirements = append(requirements, describeRequirement(requirement.Key, requirement.Operator, requirement.Values...))
 		}
-		terms = append(terms, strings.Join(wishes, " and "))
+		terms = append(terms, strings.Join(requirements, " and "))
 	}
 	return strings.Join(terms, " or ")
 }
 
-func wish(r corev1.NodeSelectorRequirement) string {
-	values := strings.Join(r.Values, " or ")
-	if r.Operator == corev1.NodeSelectorOpIn && r.Key == corev1.LabelTopologyZone {
-		return "in zone " + values
+var operatorSigns = map[corev1.NodeSelectorOperator]string{"In": "=", "NotIn": "!=", "Gt": ">", "Lt": "<"}
+
+func describeRequirement(key string, operator corev1.NodeSelectorOperator, values ...string) string {
+	preposition, anyOf := "with ", strings.Join(values, " or ")
+	if operator == corev1.NodeSelectorOpIn && key == corev1.LabelTopologyZone {
+		return "in zone " + anyOf
 	}
-	signs := map[corev1.NodeSelectorOperator]string{corev1.NodeSelectorOpIn: "=", corev1.NodeSelectorOpNotIn: "!=", corev1.NodeSelectorOpGt: ">", corev1.NodeSelectorOpLt: "<"}
-	prepositions := map[corev1.NodeSelectorOperator]string{corev1.NodeSelectorOpDoesNotExist: "without "}
-	return cmp.Or(prepositions[r.Operator], "with ") + r.Key + signs[r.Operator] + values
+	if operator == corev1.NodeSelectorOpDoesNotExist {
+		preposition = "without "
+	}
+	return preposition + key + operatorSigns[operator] + anyOf
 }

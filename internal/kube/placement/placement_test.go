@@ -33,8 +33,9 @@ func newWorld() *world {
 	}
 	w.StatefulSets = []appsv1.StatefulSet{{
 		ObjectMeta: metav1.ObjectMeta{Name: "db"},
-		Spec:       appsv1.StatefulSetSpec{Replicas: new(int32(3)), Template: corev1.PodTemplateSpec{ObjectMeta: metav1.ObjectMeta{Labels: app}}},
+		Spec:       appsv1.StatefulSetSpec{Replicas: new(int32(3))},
 	}}
+	w.StatefulSets[0].Spec.Template.Labels = app
 	w.addPod("db-0", "new-a")
 	w.addPod("db-1", "new-b")
 	w.addPod("db-2", "")
@@ -44,21 +45,24 @@ func newWorld() *world {
 // addNode takes the group and the zone from a name such as "new-a".
 func (w *world) addNode(name string) *corev1.Node {
 	group, zone, _ := strings.Cut(name, "-")
+	labels := map[string]string{clusters.NodeGroupLabel: group, corev1.LabelTopologyZone: zone, corev1.LabelHostname: name}
 	w.Nodes = append(w.Nodes, corev1.Node{
-		ObjectMeta: metav1.ObjectMeta{Name: name, Labels: map[string]string{clusters.NodeGroupLabel: group, corev1.LabelTopologyZone: zone, corev1.LabelHostname: name}},
+		ObjectMeta: metav1.ObjectMeta{Name: name, Labels: labels},
 		Status:     corev1.NodeStatus{Allocatable: corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("2")}},
 	})
 	return &w.Nodes[len(w.Nodes)-1]
 }
 
 func (w *world) addPod(name, node string) *corev1.Pod {
+	ready := corev1.PodCondition{Type: corev1.PodReady, Status: corev1.ConditionTrue}
 	pod := corev1.Pod{
 		ObjectMeta: metav1.ObjectMeta{Name: name, Labels: app, OwnerReferences: controller("apps/v1", "StatefulSet")},
 		Spec:       corev1.PodSpec{NodeName: node, SchedulerName: corev1.DefaultSchedulerName, Containers: []corev1.Container{{}}},
-		Status:     corev1.PodStatus{Phase: corev1.PodRunning, Conditions: []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionTrue}}},
+		Status:     corev1.PodStatus{Phase: corev1.PodRunning, Conditions: []corev1.PodCondition{ready}},
 	}
 	if node == "" {
-		pod.Status = corev1.PodStatus{Conditions: []corev1.PodCondition{{Type: corev1.PodScheduled, Status: corev1.ConditionFalse, Reason: corev1.PodReasonUnschedulable}}}
+		unscheduled := corev1.PodCondition{Type: corev1.PodScheduled, Status: corev1.ConditionFalse, Reason: corev1.PodReasonUnschedulable}
+		pod.Status = corev1.PodStatus{Conditions: []corev1.PodCondition{unscheduled}}
 	}
 	w.Pods = append(w.Pods, pod)
 	return w.pod(name)
@@ -79,12 +83,14 @@ func (w *world) dropPod(name string) {
 // pin gives a pod a volume in a zone.
 func (w *world) pin(pod, zone string) {
 	name := metav1.ObjectMeta{Name: "data-" + pod}
-	w.pod(pod).Spec.Volumes = []corev1.Volume{{VolumeSource: corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: name.Name}}}}
-	w.Claims = append(w.Claims, corev1.PersistentVolumeClaim{ObjectMeta: name, Spec: corev1.PersistentVolumeClaimSpec{VolumeName: name.Name}})
+	source := corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: name.Name}}
+	w.pod(pod).Spec.Volumes = []corev1.Volume{{VolumeSource: source}}
+	claim, volume := corev1.PersistentVolumeClaim{ObjectMeta: name}, corev1.PersistentVolume{ObjectMeta: name}
+	claim.Spec.VolumeName = name.Name
 	inZone := corev1.NodeSelectorRequirement{Key: corev1.LabelTopologyZone, Operator: corev1.NodeSelectorOpIn, Values: []string{zone}}
-	w.Volumes = append(w.Volumes, corev1.PersistentVolume{ObjectMeta: name, Spec: corev1.PersistentVolumeSpec{NodeAffinity: &corev1.VolumeNodeAffinity{
-		Required: &corev1.NodeSelector{NodeSelectorTerms: []corev1.NodeSelectorTerm{{MatchExpressions: []corev1.NodeSelectorRequirement{inZone}}}},
-	}}})
+	terms := []corev1.NodeSelectorTerm{{MatchExpressions: []corev1.NodeSelectorRequirement{inZone}}}
+	volume.Spec.NodeAffinity = &corev1.VolumeNodeAffinity{Required: &corev1.NodeSelector{NodeSelectorTerms: terms}}
+	w.Claims, w.Volumes = append(w.Claims, claim), append(w.Volumes, volume)
 }
 
 func (w *world) spread() *corev1.TopologySpreadConstraint {
@@ -104,8 +110,9 @@ func (w *world) onlyWith(taint string) *corev1.Node {
 }
 
 func (w *world) apart() {
+	term := corev1.PodAffinityTerm{TopologyKey: corev1.LabelHostname, LabelSelector: selector}
 	w.pod("db-2").Spec.Affinity = &corev1.Affinity{PodAntiAffinity: &corev1.PodAntiAffinity{
-		RequiredDuringSchedulingIgnoredDuringExecution: []corev1.PodAffinityTerm{{TopologyKey: corev1.LabelHostname, LabelSelector: selector}},
+		RequiredDuringSchedulingIgnoredDuringExecution: []corev1.PodAffinityTerm{term},
 	}}
 }
 
@@ -126,30 +133,45 @@ func TestStranded(t *testing.T) {
 		"every node cordoned":     {func(w *world) { w.Nodes = w.Nodes[:3]; w.pin("db-2", "c") }, "the lack of a node", "a node in zone c"},
 		"no node at all":          {func(w *world) { w.Nodes = nil }, "the lack of a node", "not cordoned"},
 		"taint in the right zone": {func(w *world) { w.onlyWith("dedicated") }, "the taint dedicated:NoSchedule", "without the taint"},
-		"selector":                {func(w *world) { w.pod("db-2").Spec.NodeSelector = map[string]string{"disk": "ssd"} }, "a selector", "a node with disk=ssd"},
-		"a cordoned zone counts":  {func(w *world) { w.spread() }, "a spread constraint over topology.kubernetes.io/zone", "a node in zone c"},
-		"too few domains":         {func(w *world) { w.Nodes = w.Nodes[3:]; w.spread().MinDomains = new(int32(3)) }, "a spread constraint", "3 different values"},
-		"no topology label":       {func(w *world) { w.spread().TopologyKey = "rack" }, "a spread constraint over rack", "the label rack"},
-		"anti-affinity":           {(*world).apart, "anti-affinity", "another kubernetes.io/hostname"},
-		"room":                    {func(w *world) { w.request("1500m") }, "a lack of room", "cpu: 1500m"},
+		"selector": {func(w *world) {
+			w.pod("db-2").Spec.NodeSelector = map[string]string{"disk": "ssd"}
+		}, "a selector", "a node with disk=ssd"},
+		"a cordoned zone counts": {func(w *world) {
+			w.spread()
+		}, "a spread constraint over topology.kubernetes.io/zone", "a node in zone c"},
+		"too few domains": {func(w *world) {
+			w.Nodes = w.Nodes[3:]
+			w.spread().MinDomains = new(int32(3))
+		}, "a spread constraint", "3 different values"},
+		"no topology label": {func(w *world) { w.spread().TopologyKey = "rack" }, "a spread constraint over rack", "the label rack"},
+		"anti-affinity":     {(*world).apart, "anti-affinity", "another kubernetes.io/hostname"},
+		"room":              {func(w *world) { w.request("1500m") }, "a lack of room", "cpu: 1500m"},
 		"a node with no kubelet": {func(w *world) {
 			delete(w.onlyWith(corev1.TaintNodeUnreachable).Labels, clusters.NodeGroupLabel)
 		}, "a volume in zone c", "a node in zone c"},
 
-		"in back-off":                {arrange: func(*world) {}},
-		"not yet tried":              {arrange: func(w *world) { w.pin("db-2", "c"); w.pod("db-2").Status.Conditions = nil }},
-		"another scheduler's":        {arrange: func(w *world) { w.pin("db-2", "c"); w.pod("db-2").Spec.SchedulerName = "other" }},
-		"claim being bound":          {arrange: func(w *world) { w.pin("db-2", "c"); w.Claims[0].Spec.VolumeName = "" }},
-		"just uncordoned":            {arrange: func(w *world) { w.onlyWith(corev1.TaintNodeUnschedulable) }},
-		"not ready for a moment":     {arrange: func(w *world) { w.onlyWith(corev1.TaintNodeNotReady) }},
-		"tolerated":                  {arrange: func(w *world) { w.onlyWith("x"); w.pod("db-2").Spec.Tolerations = []corev1.Toleration{{Key: "x"}} }},
-		"cordoned zone left out":     {arrange: func(w *world) { w.spread().NodeTaintsPolicy = new(corev1.NodeInclusionPolicyHonor) }},
-		"cordoned zone removed":      {arrange: func(w *world) { w.Nodes = w.Nodes[3:]; w.spread() }},
-		"spread only preferred":      {arrange: func(w *world) { w.spread().WhenUnsatisfiable = corev1.ScheduleAnyway }},
-		"a peer will even the count": {arrange: func(w *world) { w.Nodes = w.Nodes[3:]; w.pin("db-2", "a"); w.spread(); w.dropPod("db-1") }},
-		"rival terminating":          {arrange: func(w *world) { w.apart(); w.pod("db-0").DeletionTimestamp = new(metav1.Now()) }},
-		"can preempt":                {arrange: func(w *world) { w.request("1500m"); w.pod("db-2").Spec.Priority = new(int32(1)) }},
-		"just fits":                  {arrange: func(w *world) { w.request("1") }},
+		"in back-off":            {arrange: func(*world) {}},
+		"not yet tried":          {arrange: func(w *world) { w.pin("db-2", "c"); w.pod("db-2").Status.Conditions = nil }},
+		"another scheduler's":    {arrange: func(w *world) { w.pin("db-2", "c"); w.pod("db-2").Spec.SchedulerName = "other" }},
+		"claim being bound":      {arrange: func(w *world) { w.pin("db-2", "c"); w.Claims[0].Spec.VolumeName = "" }},
+		"just uncordoned":        {arrange: func(w *world) { w.onlyWith(corev1.TaintNodeUnschedulable) }},
+		"not ready for a moment": {arrange: func(w *world) { w.onlyWith(corev1.TaintNodeNotReady) }},
+		"tolerated": {arrange: func(w *world) {
+			w.onlyWith("x")
+			w.pod("db-2").Spec.Tolerations = []corev1.Toleration{{Key: "x"}}
+		}},
+		"cordoned zone left out": {arrange: func(w *world) { w.spread().NodeTaintsPolicy = new(corev1.NodeInclusionPolicyHonor) }},
+		"cordoned zone removed":  {arrange: func(w *world) { w.Nodes = w.Nodes[3:]; w.spread() }},
+		"spread only preferred":  {arrange: func(w *world) { w.spread().WhenUnsatisfiable = corev1.ScheduleAnyway }},
+		"a peer will even the count": {arrange: func(w *world) {
+			w.Nodes = w.Nodes[3:]
+			w.pin("db-2", "a")
+			w.spread()
+			w.dropPod("db-1")
+		}},
+		"rival terminating": {arrange: func(w *world) { w.apart(); w.pod("db-0").DeletionTimestamp = new(metav1.Now()) }},
+		"can preempt":       {arrange: func(w *world) { w.request("1500m"); w.pod("db-2").Spec.Priority = new(int32(1)) }},
+		"just fits":         {arrange: func(w *world) { w.request("1") }},
 		"an agent may lift the taint": {arrange: func(w *world) {
 			w.onlyWith("agent-not-ready")
 			agent := w.addPod("agent", "new-c")
@@ -166,8 +188,9 @@ func TestStranded(t *testing.T) {
 			ruledOut := 0
 			for i, obstacle := range got {
 				ruledOut += len(obstacle.Nodes)
-				if i == 0 && (!strings.Contains(obstacle.Cause, example.cause) || !strings.Contains(obstacle.Need, example.need)) || i > 0 && obstacle.Need != "" {
-					t.Errorf("obstacle %d is %+v; want only the first to have a need: %q, because of %q", i, obstacle, example.need, example.cause)
+				matches := strings.Contains(obstacle.Cause, example.cause) && strings.Contains(obstacle.Need, example.need)
+				if i == 0 && !matches || i > 0 && obstacle.Need != "" {
+					t.Errorf("obstacle %d is %+v; want only the first with a need: %q, for %q", i, obstacle, example.need, example.cause)
 				}
 			}
 			if got != nil && ruledOut != len(w.Nodes) {
@@ -201,8 +224,10 @@ func TestHeld(t *testing.T) {
 		// need is empty where no budget is to blame.
 		need string
 	}{
-		"too few replicas":         {func(w *world) { w.budget(3) }, true, "at least 4 replicas"},
-		"none may go":              {func(w *world) { w.budget(3).Spec.MinAvailable = new(intstr.FromString("100%")) }, true, "a budget that lets one pod go"},
+		"too few replicas": {func(w *world) { w.budget(3) }, true, "at least 4 replicas"},
+		"none may go": {func(w *world) {
+			w.budget(3).Spec.MinAvailable = new(intstr.FromString("100%"))
+		}, true, "a budget that lets one pod go"},
 		"a peer is stranded":       {func(w *world) { w.budget(2); w.pin("db-2", "c") }, true, "a node in zone c"},
 		"behind a stranded peer":   {queue, true, "a node in zone c"},
 		"two budgets":              {func(w *world) { w.budget(1); w.budget(1) }, true, "one budget for each pod"},
@@ -210,10 +235,21 @@ func TestHeld(t *testing.T) {
 		"a peer is yet to be made": {func(w *world) { w.budget(2); w.dropPod("db-2") }, false, "to be Ready"},
 		"the status lags":          {func(w *world) { w.budget(3).Generation = 2 }, false, "replicas"},
 		"the pod is not Ready":     {func(w *world) { w.budget(3); w.pod("db-0").Status.Conditions = nil }, false, "replicas"},
-		"an operator's budget":     {func(w *world) { w.budget(3).OwnerReferences = controller("db.test/v1", "Cluster") }, false, "replicas"},
-		"an operator's workload":   {func(w *world) { w.budget(3); w.StatefulSets[0].OwnerReferences = controller("db.test/v1", "Cluster") }, false, "replicas"},
-		"an operator's pod":        {func(w *world) { w.budget(4); w.pod("db-1").OwnerReferences = controller("db.test/v1", "Cluster") }, false, "replicas"},
-		"made in parallel":         {func(w *world) { queue(w); w.StatefulSets[0].Spec.PodManagementPolicy = appsv1.ParallelPodManagement }, false, "zone c"},
+		"an operator's budget": {func(w *world) {
+			w.budget(3).OwnerReferences = controller("db.test/v1", "Cluster")
+		}, false, "replicas"},
+		"an operator's workload": {func(w *world) {
+			w.budget(3)
+			w.StatefulSets[0].OwnerReferences = controller("db.test/v1", "Cluster")
+		}, false, "replicas"},
+		"an operator's pod": {func(w *world) {
+			w.budget(4)
+			w.pod("db-1").OwnerReferences = controller("db.test/v1", "Cluster")
+		}, false, "replicas"},
+		"made in parallel": {func(w *world) {
+			queue(w)
+			w.StatefulSets[0].Spec.PodManagementPolicy = appsv1.ParallelPodManagement
+		}, false, "zone c"},
 		"autoscaled": {func(w *world) {
 			w.budget(3)
 			w.Autoscalers = make([]autoscalingv1.HorizontalPodAutoscaler, 1)
@@ -221,7 +257,8 @@ func TestHeld(t *testing.T) {
 		}, false, "replicas"},
 		"a second workload has no pod yet": {func(w *world) {
 			w.budget(3)
-			w.Deployments = []appsv1.Deployment{{Spec: appsv1.DeploymentSpec{Replicas: new(int32(1)), Template: w.StatefulSets[0].Spec.Template}}}
+			spec := appsv1.DeploymentSpec{Replicas: new(int32(1)), Template: w.StatefulSets[0].Spec.Template}
+			w.Deployments = []appsv1.Deployment{{Spec: spec}}
 		}, false, "to be Ready"},
 		"the budget is back":    {arrange: func(w *world) { w.budget(1).Status.DisruptionsAllowed = 1 }},
 		"another namespace's":   {arrange: func(w *world) { w.budget(3).Namespace = "other" }},
@@ -231,7 +268,8 @@ func TestHeld(t *testing.T) {
 			w := newWorld()
 			example.arrange(w)
 			got, certain := w.Held(w.pod("db-0"))
-			if certain != example.certain || (got == nil) != (example.need == "") || got != nil && !strings.Contains(got.Need, example.need) {
+			wrongNeed := (got == nil) != (example.need == "") || got != nil && !strings.Contains(got.Need, example.need)
+			if certain != example.certain || wrongNeed {
 				t.Errorf("got %+v, certain: %t; want the need %q, certain: %t", got, certain, example.need, example.certain)
 			}
 		})

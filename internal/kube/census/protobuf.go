@@ -2,7 +2,7 @@ package census
 
 import "google.golang.org/protobuf/encoding/protowire"
 
-// ProtoField is one field of a message. It has Bytes or a Number, as its wire type says.
+// ProtoField is one field of a protobuf message. It has Bytes or a Number, as its wire type says.
 type ProtoField struct {
 	Tag    protowire.Number
 	Bytes  []byte
@@ -24,7 +24,7 @@ func EachProtoField(message []byte, visit func(ProtoField)) bool {
 
 // FirstProtoField returns the field that a message begins with and its length, which is negative if it is malformed.
 func FirstProtoField(message []byte) (field ProtoField, length int) {
-	// Most fields are short texts with a tag of one byte.
+	// Most fields are short strings with a tag of one byte.
 	if len(message) >= 2 && message[0] >= 8 && message[0]&0x87 == byte(protowire.BytesType) && message[1] < 0x80 {
 		if length = 2 + int(message[1]); length <= len(message) {
 			return ProtoField{Tag: protowire.Number(message[0] >> 3), Bytes: message[2:length]}, length

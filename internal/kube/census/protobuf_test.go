@@ -7,8 +7,10 @@ import (
 	"google.golang.org/protobuf/encoding/protowire"
 )
 
-func FuzzFirstAgreesWithProtowire(f *testing.F) {
-	for _, message := range []string{"", "\x0a", "\x0a\x00", "\x0a\x02ab!", "\x0a\x03ab", "\x02\x01a", "\x08\x96\x01", "\x8a\x01\x01a", "\x0d1234", "\x0c"} {
+func FuzzFirstProtoFieldAgreesWithProtowire(f *testing.F) {
+	for _, message := range []string{
+		"", "\x0a", "\x0a\x00", "\x0a\x02ab!", "\x0a\x03ab", "\x02\x01a", "\x08\x96\x01", "\x8a\x01\x01a", "\x0d1234", "\x0c",
+	} {
 		f.Add([]byte(message))
 	}
 	f.Fuzz(func(t *testing.T, message []byte) {
