@@ -9,12 +9,12 @@ import (
 	"testing"
 	"time"
 
-	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
 
 	"github.com/switchback-k8s/switchback/clusters"
 	"github.com/switchback-k8s/switchback/internal/backend/binaries"
+	"github.com/switchback-k8s/switchback/internal/kube"
 )
 
 // kubeadm takes a member from current to newer and back without complaint, which not every pair of minors allows.
@@ -26,8 +26,8 @@ var (
 
 const (
 	members = 3
-	// patience allows for a machine whose cores are all busy.
-	patience = 5 * time.Minute
+	// timeout allows for a machine whose cores are all busy.
+	timeout = 5 * time.Minute
 
 	auditPolicy = `
 apiVersion: audit.k8s.io/v1
@@ -84,7 +84,7 @@ func create(t *testing.T, backend clusters.Backend) *contract {
 		Settings:    clusters.Settings{EncryptionConfig: []byte(encryptionConfig)},
 		NodeGroups:  []clusters.NodeGroup{{Name: "workers", Count: 1, Zones: []string{"first-zone"}, Release: current}},
 		Binaries:    store,
-		AuditPolicy: []byte(auditPolicy), LogDir: t.ArtifactDir(), StartDeadline: patience, DrainDeadline: patience,
+		AuditPolicy: []byte(auditPolicy), LogDir: t.ArtifactDir(), StartDeadline: timeout, DrainDeadline: timeout,
 		Report: func(event clusters.Event) {
 			if text := event.Doing + event.Note; text != "" {
 				t.Log(time.Now().Format(time.TimeOnly), text)
@@ -148,12 +148,5 @@ func must[T any](value T, err error) func(*testing.T) T {
 // eventually is for what Kubernetes does in its own time. What a backend promises on return is checked once.
 func eventually(t *testing.T, condition func(context.Context) error) {
 	t.Helper()
-	var last error
-	err := wait.PollUntilContextTimeout(t.Context(), 500*time.Millisecond, patience, true, func(context.Context) (bool, error) {
-		last = condition(t.Context())
-		return last == nil, nil
-	})
-	if err != nil {
-		t.Fatalf("%v: %v", err, last)
-	}
+	check(t, kube.Await(t.Context(), timeout, func(context.Context) error { return condition(t.Context()) }))
 }

@@ -27,7 +27,8 @@ var controlPlane = []clusters.Component{clusters.APIServer, clusters.ControllerM
 func instances(member int, release clusters.Release, settings clusters.Settings, components ...clusters.Component) []clusters.Instance {
 	var list []clusters.Instance
 	for _, component := range components {
-		list = append(list, clusters.Instance{Place: clusters.Place{Component: component, Member: member}, Release: release, Settings: settings})
+		place := clusters.Place{Component: component, Member: member}
+		list = append(list, clusters.Instance{Place: place, Release: release, Settings: settings})
 	}
 	return list
 }
@@ -37,8 +38,8 @@ func (c *contract) wantRunning(t *testing.T, moved ...clusters.Instance) {
 	t.Helper()
 	want := map[clusters.Place]string{{Component: clusters.Kubelet, NodeGroup: "workers"}: current.Version}
 	for member := 1; member <= members; member++ {
-		for _, instance := range instances(member, current, clusters.Settings{}, controlPlane...) {
-			want[instance.Place] = current.Version
+		for _, component := range controlPlane {
+			want[clusters.Place{Component: component, Member: member}] = current.Version
 		}
 		want[clusters.Place{Component: clusters.Etcd, Member: member}] = "3.5."
 		if c.traits.Containers {
@@ -85,7 +86,7 @@ func (c *contract) wantStoredAndAudited(t *testing.T, member int) {
 	access.EtcdEndpoints = access.EtcdEndpoints[member-1 : member]
 	etcd := must(census.Connect(access))(t)
 	defer etcd.Close()
-	ctx, cancel := context.WithTimeout(t.Context(), patience)
+	ctx, cancel := context.WithTimeout(t.Context(), timeout)
 	defer cancel()
 	stored := must(etcd.Get(ctx, "/registry/secrets/default/"+secret.Name))(t).Kvs
 	if len(stored) != 1 || !bytes.HasPrefix(stored[0].Value, []byte("k8s:enc:secretbox:v1:contract:")) {
@@ -147,7 +148,7 @@ func (c *contract) restartsWithSettings(t *testing.T) {
 		metrics := must(discovery.RESTClient().Get().AbsPath("/metrics").DoRaw(t.Context()))(t)
 		_, err := discovery.ServerResourcesForGroupVersion("autoscaling/v1")
 		if gated := bytes.Contains(metrics, []byte(gateOff)); gated != want || apierrors.IsNotFound(err) != want {
-			t.Errorf("member %d: gate off is %t, and autoscaling/v1 gives error %v; want the settings in force: %t", member, gated, err, want)
+			t.Errorf("member %d: gate off is %t, autoscaling/v1 gives error %v; want the settings applied: %t", member, gated, err, want)
 		}
 	}
 	settings := c.spec.Settings
@@ -172,7 +173,8 @@ func (c *contract) choosesLeader(t *testing.T) {
 	}
 	const duration = 47
 	flags := map[string]string{"leader-elect-lease-duration": fmt.Sprint(duration, "s"), "leader-elect-renew-deadline": "40s"}
-	marked := clusters.Settings{ExtraArgs: map[clusters.Component]map[string]string{clusters.ControllerManager: flags, clusters.Scheduler: flags}}
+	extraArgs := map[clusters.Component]map[string]string{clusters.ControllerManager: flags, clusters.Scheduler: flags}
+	marked := clusters.Settings{ExtraArgs: extraArgs}
 	restart := func(settings clusters.Settings) {
 		check(t, c.Change(t.Context(), instances(3, current, settings, clusters.ControllerManager, clusters.Scheduler)))
 	}

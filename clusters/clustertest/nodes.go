@@ -24,12 +24,14 @@ func wantReady(t *testing.T, node *corev1.Node, release clusters.Release) {
 	ready := slices.ContainsFunc(node.Status.Conditions, func(c corev1.NodeCondition) bool {
 		return c.Type == corev1.NodeReady && c.Status == corev1.ConditionTrue
 	})
-	if version := node.Status.NodeInfo.KubeletVersion; !ready || node.Spec.Unschedulable || version != "v"+release.Version {
-		t.Errorf("%s: ready %t, cordoned %t, kubelet %s; want it open for pods on %s", node.Name, ready, node.Spec.Unschedulable, version, release.Version)
+	cordoned, version := node.Spec.Unschedulable, node.Status.NodeInfo.KubeletVersion
+	if !ready || cordoned || version != "v"+release.Version {
+		t.Errorf("%s: ready %t, cordoned %t, kubelet %s; want it schedulable on %s", node.Name, ready, cordoned, version, release.Version)
 	}
 }
 
 func (c *contract) changesNodeGroups(t *testing.T) {
+	api := c.api.CoreV1().Nodes()
 	taint := corev1.Taint{Key: "contract", Value: "yes", Effect: corev1.TaintEffectNoSchedule}
 	group := clusters.NodeGroup{
 		Name: "old", Count: 2, Zones: []string{"a", "b"}, Release: older,
@@ -37,7 +39,7 @@ func (c *contract) changesNodeGroups(t *testing.T) {
 	}
 	wantNodes := func(count int, release clusters.Release) {
 		t.Helper()
-		nodes := must(c.api.CoreV1().Nodes().List(t.Context(), metav1.ListOptions{LabelSelector: clusters.NodeGroupLabel + "=old"}))(t).Items
+		nodes := must(api.List(t.Context(), metav1.ListOptions{LabelSelector: clusters.NodeGroupLabel + "=old"}))(t).Items
 		if len(nodes) != count {
 			t.Fatalf("the group has %d nodes, want %d", len(nodes), count)
 		}
@@ -60,7 +62,8 @@ func (c *contract) changesNodeGroups(t *testing.T) {
 	check(t, c.Change(t.Context(), []clusters.Instance{kubelets}))
 	wantNodes(2, current)
 	c.wantRunning(t, kubelets)
-	if node := must(c.api.CoreV1().Nodes().Get(t.Context(), "old-2", metav1.GetOptions{}))(t); c.traits.Containers && node.Status.Capacity.Pods().Value() != 77 {
+	node := must(api.Get(t.Context(), "old-2", metav1.GetOptions{}))(t)
+	if c.traits.Containers && node.Status.Capacity.Pods().Value() != 77 {
 		t.Errorf("old-2 takes %s pods, want the 77 of its flag", node.Status.Capacity.Pods())
 	}
 
@@ -76,7 +79,8 @@ func (c *contract) runsPods(t *testing.T) {
 	}
 	core, create := c.api.CoreV1(), metav1.CreateOptions{}
 	name := metav1.ObjectMeta{Name: "server", Labels: map[string]string{"app": "server"}}
-	must(core.PersistentVolumeClaims("default").Create(t.Context(), &corev1.PersistentVolumeClaim{ObjectMeta: name, Spec: corev1.PersistentVolumeClaimSpec{
+	claims := core.PersistentVolumeClaims("default")
+	must(claims.Create(t.Context(), &corev1.PersistentVolumeClaim{ObjectMeta: name, Spec: corev1.PersistentVolumeClaimSpec{
 		AccessModes: []corev1.PersistentVolumeAccessMode{corev1.ReadWriteOnce},
 		Resources:   corev1.VolumeResourceRequirements{Requests: corev1.ResourceList{corev1.ResourceStorage: resource.MustParse("1Mi")}},
 	}}, create))(t)
@@ -89,7 +93,8 @@ func (c *contract) runsPods(t *testing.T) {
 	server.Spec.Volumes = []corev1.Volume{{Name: "data", VolumeSource: corev1.VolumeSource{
 		PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: name.Name},
 	}}}
-	visitor := shellPod(metav1.ObjectMeta{Name: "visitor"}, "until wget -qO- http://server.default.svc.cluster.local:8080 | grep hello; do sleep 1; done")
+	const visit = "until wget -qO- http://server.default.svc.cluster.local:8080 | grep hello; do sleep 1; done"
+	visitor := shellPod(metav1.ObjectMeta{Name: "visitor"}, visit)
 	visitor.Spec.NodeName = "control-plane-2"
 	for _, pod := range []*corev1.Pod{server, visitor} {
 		eventually(t, func(ctx context.Context) error { // The namespace's service account may be on its way.
@@ -103,8 +108,9 @@ func (c *contract) runsPods(t *testing.T) {
 		}
 		return nil
 	})
-	claim := must(core.PersistentVolumeClaims("default").Get(t.Context(), name.Name, metav1.GetOptions{}))(t)
-	if volume := must(core.PersistentVolumes().Get(t.Context(), claim.Spec.VolumeName, metav1.GetOptions{}))(t); !strings.Contains(volume.Spec.NodeAffinity.String(), "first-zone") {
+	claim := must(claims.Get(t.Context(), name.Name, metav1.GetOptions{}))(t)
+	volume := must(core.PersistentVolumes().Get(t.Context(), claim.Spec.VolumeName, metav1.GetOptions{}))(t)
+	if !strings.Contains(volume.Spec.NodeAffinity.String(), "first-zone") {
 		t.Errorf("the volume is not pinned to the zone of workers-1: %v", volume.Spec.NodeAffinity)
 	}
 	c.callsServices(t, service.Spec.ClusterIP)

@@ -55,7 +55,7 @@ func (c *cluster) connect(ctx context.Context, members []*node) error {
 	if err := component.WriteKubeconfig(c.access.Kubeconfig, c.access.API); err != nil {
 		return err
 	}
-	if err := c.shareAdmin(ctx, c.all()); err != nil {
+	if err := c.copyAdminCert(ctx, c.all()); err != nil {
 		return err
 	}
 	c.client, err = kubernetes.NewForConfig(c.access.API)
@@ -72,8 +72,8 @@ func adminConfig(ctx context.Context, n *node) (*rest.Config, error) {
 	return clientcmd.RESTConfigFromKubeConfig(kubeconfig)
 }
 
-// shareAdmin lets scripts on the nodes ask the components there.
-func (c *cluster) shareAdmin(ctx context.Context, nodes []*node) error {
+// copyAdminCert lets scripts on the nodes ask the components there.
+func (c *cluster) copyAdminCert(ctx context.Context, nodes []*node) error {
 	return each(nodes, func(n *node) error {
 		return n.WriteFile(ctx, adminPEM, slices.Concat(c.access.API.CertData, c.access.API.KeyData))
 	})

@@ -13,12 +13,12 @@ import (
 )
 
 // installAddOns gives the cluster a default StorageClass, and the pod network of kind's images, installed
-// as kind would. The assembled image's network is routePods.
+// as kind would. The assembled image's network is addPodRoutes.
 func (c *cluster) installAddOns(ctx context.Context, first *node) error {
 	if err := c.startProvisioner(ctx, first); err != nil || c.image.Assembled {
 		return err
 	}
-	return c.inside("installing kind's pod network", func() error {
+	return c.timed("installing kind's pod network", func() error {
 		manifest, err := first.ReadFile(ctx, nodeimage.CNIManifest)
 		if err != nil {
 			return err
@@ -26,7 +26,8 @@ func (c *cluster) installAddOns(ctx context.Context, first *node) error {
 		if manifest, err = fillManifest(manifest, c.config.Networking.PodSubnet); err != nil {
 			return fmt.Errorf("fill in %s: %w", nodeimage.CNIManifest, err)
 		}
-		if _, err := first.Run(ctx, `printf %s "$1" | kubectl --kubeconfig=/etc/kubernetes/admin.conf apply -f -`, string(manifest)); err != nil {
+		const apply = `printf %s "$1" | kubectl --kubeconfig=/etc/kubernetes/admin.conf apply -f -`
+		if _, err := first.Run(ctx, apply, string(manifest)); err != nil {
 			return fmt.Errorf("apply %s: %w", nodeimage.CNIManifest, err)
 		}
 		return nil
@@ -47,9 +48,9 @@ func fillManifest(manifest []byte, podSubnet string) ([]byte, error) {
 	return filled.Bytes(), err
 }
 
-// routePods is the assembled image's pod network. It needs no pod: each new node gets a CNI
+// addPodRoutes is the assembled image's pod network. It needs no pod: each new node gets a CNI
 // configuration for its range, and every node a route to every other's.
-func (c *cluster) routePods(ctx context.Context, joined []*node) error {
+func (c *cluster) addPodRoutes(ctx context.Context, joined []*node) error {
 	err := each(joined, func(n *node) error {
 		return c.await(ctx, "the pod range of "+n.name, func(ctx context.Context) error {
 			object, err := c.client.CoreV1().Nodes().Get(ctx, n.name, metav1.GetOptions{})
@@ -81,7 +82,8 @@ func (c *cluster) routePods(ctx context.Context, joined []*node) error {
 		return err
 	}
 	return each(joined, func(n *node) error {
-		if _, err := n.Run(ctx, `iptables -w -t nat -A POSTROUTING -s "$1" ! -d "$2" -j MASQUERADE`, n.podRange, c.config.Networking.PodSubnet); err != nil {
+		const masquerade = `iptables -w -t nat -A POSTROUTING -s "$1" ! -d "$2" -j MASQUERADE`
+		if _, err := n.Run(ctx, masquerade, n.podRange, c.config.Networking.PodSubnet); err != nil {
 			return fmt.Errorf("let the pods of %s reach other networks: %w", n.name, err)
 		}
 		return n.WriteFile(ctx, "/etc/cni/net.d/10-switchback.conflist", fmt.Appendf(nil, cniConfig, n.podRange))
@@ -95,26 +97,28 @@ const cniConfig = `{"cniVersion": "0.4.0", "name": "switchback", "plugins": [
 // awaitAddOns waits until kube-proxy, CoreDNS and kind's pod network have rolled out.
 // CoreDNS counts once it has one pod of its latest template, as all others may lack a node.
 func (c *cluster) awaitAddOns(ctx context.Context) error {
-	apps := c.client.AppsV1()
+	const notRolledOut = "%s has %d of %d pods updated and %d available"
+	apps, system := c.client.AppsV1(), metav1.NamespaceSystem
 	return c.await(ctx, "the add-ons", func(ctx context.Context) error {
-		daemons, err := apps.DaemonSets(metav1.NamespaceSystem).List(ctx, metav1.ListOptions{LabelSelector: "k8s-app in (kube-proxy, kindnet)"})
+		daemons, err := apps.DaemonSets(system).List(ctx, metav1.ListOptions{LabelSelector: "k8s-app in (kube-proxy, kindnet)"})
 		if err != nil {
 			return err
 		}
 		for _, set := range daemons.Items {
 			s := set.Status
 			if s.ObservedGeneration < set.Generation || min(s.UpdatedNumberScheduled, s.NumberAvailable) < s.DesiredNumberScheduled {
-				return fmt.Errorf("%s has %d of %d pods updated and %d available", set.Name, s.UpdatedNumberScheduled, s.DesiredNumberScheduled, s.NumberAvailable)
+				return fmt.Errorf(notRolledOut, set.Name, s.UpdatedNumberScheduled, s.DesiredNumberScheduled, s.NumberAvailable)
 			}
 		}
-		servers, err := apps.Deployments(metav1.NamespaceSystem).List(ctx, metav1.ListOptions{LabelSelector: "k8s-app=kube-dns"})
+		servers, err := apps.Deployments(system).List(ctx, metav1.ListOptions{LabelSelector: "k8s-app=kube-dns"})
 		if err != nil {
 			return err
 		}
 		for _, dns := range servers.Items {
 			s := dns.Status
-			if s.ObservedGeneration < dns.Generation || s.UpdatedReplicas < s.Replicas || s.AvailableReplicas < min(1, *dns.Spec.Replicas) {
-				return fmt.Errorf("%s has %d of %d pods updated and %d available", dns.Name, s.UpdatedReplicas, s.Replicas, s.AvailableReplicas)
+			updating := s.ObservedGeneration < dns.Generation || s.UpdatedReplicas < s.Replicas
+			if updating || s.AvailableReplicas < min(1, *dns.Spec.Replicas) {
+				return fmt.Errorf(notRolledOut, dns.Name, s.UpdatedReplicas, s.Replicas, s.AvailableReplicas)
 			}
 		}
 		return nil

@@ -26,35 +26,40 @@ const (
 	kubeletDelay = time.Minute
 )
 
-// lateError is a condition that did not come true in time.
-type lateError struct {
+// condition returns nil once it holds.
+type condition func(context.Context) error
+
+// timeoutError is a condition that did not hold in time.
+type timeoutError struct {
 	after time.Duration
 	last  error
 }
 
-func (e *lateError) Error() string { return fmt.Sprintf("was not ready after %s: %v", e.after, e.last) }
+func (e *timeoutError) Error() string {
+	return fmt.Sprintf("was not ready after %s: %v", e.after, e.last)
+}
 
 // poll calls check until it returns nil or a *StartError, or the time is up.
-func (c *cluster) poll(ctx context.Context, check func(context.Context) error) error {
-	late := &lateError{after: c.spec.StartDeadline + kubeletDelay}
-	err := wait.PollUntilContextTimeout(ctx, pollInterval, late.after, true, func(ctx context.Context) (bool, error) {
+func (c *cluster) poll(ctx context.Context, check condition) error {
+	timeout := &timeoutError{after: c.spec.StartDeadline + kubeletDelay}
+	err := wait.PollUntilContextTimeout(ctx, pollInterval, timeout.after, true, func(ctx context.Context) (bool, error) {
 		err := check(ctx)
 		if _, final := errors.AsType[*clusters.StartError](err); final || err == nil {
 			return true, err
 		}
-		if ctx.Err() == nil || late.last == nil {
-			late.last = err
+		if ctx.Err() == nil || timeout.last == nil {
+			timeout.last = err
 		}
 		return false, nil
 	})
 	if wait.Interrupted(err) && ctx.Err() == nil {
-		return late
+		return timeout
 	}
 	return err
 }
 
 // await waits for something that is not a component.
-func (c *cluster) await(ctx context.Context, what string, check func(context.Context) error) error {
+func (c *cluster) await(ctx context.Context, what string, check condition) error {
 	if err := c.poll(ctx, check); err != nil {
 		return fmt.Errorf("wait for %s: %w", what, err)
 	}
@@ -62,8 +67,8 @@ func (c *cluster) await(ctx context.Context, what string, check func(context.Con
 }
 
 // awaitComponent waits until a component passes a check. With earlier, from logFiles, it must
-// be a pod that was not there then. Only then, and for kubelets, is a crash loop told early.
-func (c *cluster) awaitComponent(ctx context.Context, n *node, component clusters.Component, earlier []string, check func(context.Context) error) error {
+// be a pod that was not there then. Only then, and for kubelets, is a crash loop detected early.
+func (c *cluster) awaitComponent(ctx context.Context, n *node, component clusters.Component, earlier []string, check condition) error {
 	err := c.poll(ctx, func(ctx context.Context) error {
 		if earlier != nil || component == clusters.Kubelet {
 			exits, err := n.exits(ctx, component, earlier)
@@ -79,25 +84,13 @@ func (c *cluster) awaitComponent(ctx context.Context, n *node, component cluster
 		}
 		return check(ctx)
 	})
-	if late, ok := errors.AsType[*lateError](err); ok {
+	if timeout, ok := errors.AsType[*timeoutError](err); ok {
 		if _, err := n.Run(ctx, "true"); err != nil {
 			return fmt.Errorf("reach node %s: %w", n.name, err)
 		}
-		return n.startError(ctx, component, late.Error())
+		return n.startError(ctx, component, timeout.Error())
 	}
 	return err
-}
-
-// replace has the kubelet start a static pod anew, and waits until that pod is ready.
-func (c *cluster) replace(ctx context.Context, n *node, component clusters.Component, change func() error) error {
-	earlier, err := n.logFiles(ctx)
-	if err != nil {
-		return err
-	}
-	if err := change(); err != nil {
-		return err
-	}
-	return c.awaitComponent(ctx, n, component, earlier, nil)
 }
 
 func (c *cluster) awaitMember(ctx context.Context, n *node) error {
@@ -112,18 +105,18 @@ func (c *cluster) awaitMember(ctx context.Context, n *node) error {
 // awaitControlPlane waits for all that a change may have upset: a controller-manager or
 // scheduler exits when it loses its lease, as it does if its apiserver is away for long.
 func (c *cluster) awaitControlPlane(ctx context.Context) error {
-	return c.inside("waiting for the control plane", func() error {
+	return c.timed("waiting for the control plane", func() error {
 		if err := each(c.members(), func(n *node) error { return c.awaitMember(ctx, n) }); err != nil {
 			return err
 		}
-		c.whole = true
+		c.allUp = true
 		if err := c.awaitAccess(ctx); err != nil {
 			return err
 		}
-		if err := c.handOver(ctx); err != nil {
+		if err := c.transferLeases(ctx); err != nil {
 			return err
 		}
-		return c.noteExits(ctx, true)
+		return c.recordCrashes(ctx, true)
 	})
 }
 

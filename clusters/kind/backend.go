@@ -60,8 +60,8 @@ func (b *backend) Prepare(ctx context.Context, spec clusters.Spec) error {
 	return err
 }
 
-// supplies is all that a cluster is made of.
-type supplies struct {
+// assets is all that a cluster is made of.
+type assets struct {
 	engine engine.Engine
 	config *v1alpha4.Cluster
 	// store is the host's folder that nodes mount.
@@ -72,7 +72,7 @@ type supplies struct {
 	userImages []string
 }
 
-func (b *backend) prepare(ctx context.Context, spec clusters.Spec) (*supplies, error) {
+func (b *backend) prepare(ctx context.Context, spec clusters.Spec) (*assets, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	config, err := kindconfig.Load(b.options.Config)
@@ -83,7 +83,7 @@ func (b *backend) prepare(ctx context.Context, spec clusters.Spec) (*supplies, e
 	if err != nil {
 		return nil, err
 	}
-	s := &supplies{
+	s := &assets{
 		engine: store.Engine, config: config, store: store.Dir,
 		bundles: map[clusters.Release]nodeimage.Bundle{}, userImages: b.options.Images,
 	}
@@ -121,7 +121,7 @@ func (b *backend) store(ctx context.Context, spec clusters.Spec) (*nodeimage.Sto
 	return &nodeimage.Store{Dir: dir, Engine: found, Binaries: spec.Binaries, Registry: &b.registry, Report: reporter(spec)}, nil
 }
 
-func (s *supplies) checkUserImages(ctx context.Context) error {
+func (s *assets) checkUserImages(ctx context.Context) error {
 	var errs []error
 	for _, image := range s.userImages {
 		if isArchive(image) {
@@ -135,7 +135,7 @@ func (s *supplies) checkUserImages(ctx context.Context) error {
 	return errors.Join(errs...)
 }
 
-func (s *supplies) bundle(release clusters.Release) (nodeimage.Bundle, error) {
+func (s *assets) bundle(release clusters.Release) (nodeimage.Bundle, error) {
 	bundle, found := s.bundles[release]
 	if !found {
 		return bundle, fmt.Errorf("release %s was not prepared: name it in Spec.Later", release.Version)

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/switchback-k8s/switchback/clusters"
+	"github.com/switchback-k8s/switchback/internal/backend/component"
 	"github.com/switchback-k8s/switchback/internal/backend/kind/kubeadm"
 	"github.com/switchback-k8s/switchback/internal/base/version"
 )
@@ -17,7 +18,7 @@ func (c *cluster) Change(ctx context.Context, instances []clusters.Instance) err
 	if err != nil {
 		return err
 	}
-	c.whole = false
+	c.allUp = false
 	// failed holds the controller-managers and schedulers that did not start. The rest of the control plane does without them.
 	var failed error
 	for _, m := range moves {
@@ -58,32 +59,32 @@ func (c *cluster) moves(instances []clusters.Instance) ([]move, error) {
 			return nil, err
 		}
 		for _, n := range nodes {
-			whole := n.wholeUpgrade(instances)
+			batch := n.kubeadmUpgrade(instances)
 			switch {
-			case whole == nil || !slices.Contains(controlPlane, instance.Component):
+			case batch == nil || !slices.Contains(controlPlane, instance.Component):
 				moves = append(moves, move{n, []clusters.Instance{instance}})
 			case !upgraded[n]:
 				upgraded[n] = true
-				moves = append(moves, move{n, whole})
+				moves = append(moves, move{n, batch})
 			}
 		}
 	}
 	return moves, nil
 }
 
-// wholeUpgrade returns the member's three control-plane instances if they are kubeadm's business:
+// kubeadmUpgrade returns the member's three control-plane instances if kubeadm should move them:
 // all go to one release, which kubeadm did not install here, and which not all of them run already.
-func (n *node) wholeUpgrade(instances []clusters.Instance) []clusters.Instance {
-	var whole []clusters.Instance
+func (n *node) kubeadmUpgrade(instances []clusters.Instance) []clusters.Instance {
+	var batch []clusters.Instance
 	moving := false
 	for _, component := range controlPlane {
 		i := slices.IndexFunc(instances, func(instance clusters.Instance) bool { return instance.Place == n.place(component) })
 		if i < 0 {
 			return nil
 		}
-		whole = append(whole, instances[i])
+		batch = append(batch, instances[i])
 		to := instances[i].Release
-		if to != whole[0].Release || to == n.controlPlaneBy {
+		if to != batch[0].Release || to == n.controlPlaneBy {
 			return nil
 		}
 		moving = moving || to != n.running[component].Release
@@ -91,17 +92,17 @@ func (n *node) wholeUpgrade(instances []clusters.Instance) []clusters.Instance {
 	if !moving {
 		return nil
 	}
-	return whole
+	return batch
 }
 
 // upgradeMember runs the target's kubeadm: "upgrade apply" on the first member to go to a release,
 // and "upgrade node" on the others. kubeadm moves etcd too, and the add-ons with the last member.
 func (c *cluster) upgradeMember(ctx context.Context, n *node, instances []clusters.Instance) error {
 	to := instances[0].Release
-	if err := n.link(ctx, c.supplies, to, "kubeadm", "crictl"); err != nil {
+	if err := n.link(ctx, c.assets, to, "kubeadm", "crictl"); err != nil {
 		return err
 	}
-	if err := n.importImages(ctx, c.supplies, to); err != nil {
+	if err := n.importImages(ctx, c.assets, to); err != nil {
 		return err
 	}
 	command := kubeadm.UpgradeNode()
@@ -125,7 +126,7 @@ func (c *cluster) upgradeMember(ctx context.Context, n *node, instances []cluste
 		return err
 	}
 	c.configuredBy, n.controlPlaneBy, n.kubeletConfigBy = to, to, to
-	return c.inside(fmt.Sprintf("waiting for %s and the add-ons", n), func() error {
+	return c.timed(fmt.Sprintf("waiting for %s and the add-ons", n), func() error {
 		if err := c.awaitMember(ctx, n); err != nil {
 			return err
 		}
@@ -137,7 +138,7 @@ func (c *cluster) upgradeMember(ctx context.Context, n *node, instances []cluste
 func (c *cluster) moveStaticPod(ctx context.Context, n *node, instance clusters.Instance) error {
 	var image string
 	if instance.Component != clusters.Etcd && instance.Release != n.running[instance.Component].Release {
-		err := n.importImages(ctx, c.supplies, instance.Release)
+		err := n.importImages(ctx, c.assets, instance.Release)
 		if err != nil {
 			return err
 		}
@@ -156,8 +157,15 @@ func (c *cluster) moveStaticPod(ctx context.Context, n *node, instance clusters.
 	if manifest, err = pod.Rewrite(manifest, image); err != nil {
 		return err
 	}
-	return c.inside(fmt.Sprintf("starting %s", instance.Place), func() error {
-		return c.replace(ctx, n, instance.Component, func() error { return n.WriteFile(ctx, pod.ManifestPath(), manifest) })
+	return c.timed(fmt.Sprintf("starting %s", instance.Place), func() error {
+		earlier, err := n.logFiles(ctx)
+		if err != nil {
+			return err
+		}
+		if err := n.WriteFile(ctx, pod.ManifestPath(), manifest); err != nil {
+			return err
+		}
+		return c.awaitComponent(ctx, n, instance.Component, earlier, nil)
 	})
 }
 
@@ -170,7 +178,7 @@ const (
 func (c *cluster) setStaticPod(ctx context.Context, n *node, instance clusters.Instance) (kubeadm.StaticPod, error) {
 	n.starts++
 	n.running[instance.Component] = instance
-	own, files := map[string]string{}, map[string][]byte{}
+	own, files := component.Flags{}, map[string][]byte{}
 	if instance.Component == clusters.APIServer && len(c.spec.AuditPolicy) > 0 {
 		files[auditPolicy] = c.spec.AuditPolicy
 		// Audit counts bytes, so the log must never rotate.
@@ -181,7 +189,7 @@ func (c *cluster) setStaticPod(ctx context.Context, n *node, instance clusters.I
 		path := fmt.Sprintf("%s/encryption-%d.yaml", kubeadm.SettingsDir, n.starts)
 		files[path], own["encryption-provider-config"] = config, path
 	}
-	pod := kubeadm.StaticPod{Program: program(instance.Component), Args: flags(instance, own), Start: n.starts}
+	pod := kubeadm.StaticPod{Program: program(instance.Component), Args: own.With(instance).List(), Start: n.starts}
 	patch, err := pod.Patch()
 	if err != nil {
 		return pod, err

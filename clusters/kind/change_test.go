@@ -24,6 +24,7 @@ func TestMoves(t *testing.T) {
 	upgrade := slices.Concat(on(next, both, controlPlane...), on(next, both, clusters.Kubelet), workers)
 	backwards := slices.Clone(upgrade)
 	slices.Reverse(backwards)
+	moved := on(next, one, controlPlane...)
 	const singly = "apiserver control-plane-1, controller-manager control-plane-1, scheduler control-plane-1"
 
 	for _, test := range []struct {
@@ -37,12 +38,12 @@ func TestMoves(t *testing.T) {
 			"kubelet control-plane-2, kubelet control-plane-1, kubeadm control-plane-2, kubeadm control-plane-1"},
 		{name: "a restart", change: on(old, one, controlPlane...), want: singly},
 		{name: "one component", change: on(next, one, clusters.Scheduler), want: "scheduler control-plane-1"},
-		{name: "different releases", change: slices.Concat(on(next, one, controlPlane[0]), on(old, one, controlPlane[1:]...)), want: singly},
-		{name: "finishing what one component began", before: on(next, one, clusters.APIServer), change: on(next, one, controlPlane...), want: "kubeadm control-plane-1"},
-		{name: "undoing what kubeadm never did", before: on(next, one, controlPlane...), change: on(old, one, controlPlane...), want: singly},
-		{name: "a restart after single moves", before: on(next, one, controlPlane...), change: on(next, one, controlPlane...), want: singly},
+		{name: "different releases", change: slices.Concat(moved[:1], on(old, one, controlPlane[1:]...)), want: singly},
+		{name: "finishing what one component began", before: moved[:1], change: moved, want: "kubeadm control-plane-1"},
+		{name: "undoing what kubeadm never did", before: moved, change: on(old, one, controlPlane...), want: singly},
+		{name: "a restart after single moves", before: moved, change: moved, want: singly},
 	} {
-		c := &cluster{supplies: &supplies{}, spec: clusters.Spec{Release: old, ControlPlanes: 2}, configuredBy: old}
+		c := &cluster{assets: &assets{}, spec: clusters.Spec{Release: old, ControlPlanes: 2}, configuredBy: old}
 		for _, plan := range append(c.planMembers(), planGroup(clusters.NodeGroup{Name: "workers", Count: 2, Release: old})...) {
 			c.nodes = append(c.nodes, c.newNode(plan, ""))
 		}
@@ -73,7 +74,10 @@ func TestKubeletDefaultsKeepTheImagesFlags(t *testing.T) {
 
 func TestOnlyAManifestThatAsksIsFilledIn(t *testing.T) {
 	const asks = "# would you kindly template this file\n"
-	for manifest, want := range map[string]string{asks + "a: {{ .PodSubnet }}": asks + "a: 10.244.0.0/16", "a: {{ .Other }}": "a: {{ .Other }}"} {
+	for manifest, want := range map[string]string{
+		asks + "a: {{ .PodSubnet }}": asks + "a: 10.244.0.0/16",
+		"a: {{ .Other }}":            "a: {{ .Other }}",
+	} {
 		if got, err := fillManifest([]byte(manifest), "10.244.0.0/16"); err != nil || string(got) != want {
 			t.Errorf("got %q, %v; want %q", got, err, want)
 		}

@@ -9,7 +9,6 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
-	"strings"
 	"sync"
 	"time"
 
@@ -21,7 +20,7 @@ import (
 )
 
 type cluster struct {
-	*supplies
+	*assets
 	spec   clusters.Spec
 	report func(clusters.Event)
 	noted  sync.Map
@@ -40,11 +39,11 @@ type cluster struct {
 	// configuredBy is the release in kubeadm's ClusterConfiguration.
 	configuredBy clusters.Release
 	leader       int
-	// whole is whether the last change left every component up.
-	whole bool
-	// judgedRuns holds the logs of the containers whose exits have been looked into, and crashes those not yet reported.
-	judgedRuns map[string]bool
-	crashes    []*clusters.StartError
+	// allUp is whether the last change left every component up.
+	allUp bool
+	// checkedLogs holds the logs of the containers whose exits have been checked, and crashes those not yet reported.
+	checkedLogs map[string]bool
+	crashes     []*clusters.StartError
 
 	// mu guards the list of nodes, which traffic and the volume provisioner read at any time.
 	mu    sync.Mutex
@@ -84,18 +83,14 @@ func (c *cluster) at(place clusters.Place) ([]*node, error) {
 }
 
 func (c *cluster) named(name string) (*node, error) {
-	var names []string
-	for _, n := range c.all() {
-		if n.name == name {
-			return n, nil
-		}
-		names = append(names, n.name)
+	if found := c.where(func(n *node) bool { return n.name == name }); len(found) > 0 {
+		return found[0], nil
 	}
-	return nil, fmt.Errorf("the cluster has no node %q, only %s", name, strings.Join(names, ", "))
+	return nil, fmt.Errorf("the cluster has no node %q, only %s", name, names(c.all()))
 }
 
-// inside reports work that kind, kubeadm or the cluster does, and the time it takes. Calls must not nest.
-func (c *cluster) inside(doing string, work func() error) error {
+// timed reports work that kind, kubeadm or the cluster does, and the time it takes. Calls must not nest.
+func (c *cluster) timed(doing string, work func() error) error {
 	c.report(clusters.Event{Doing: doing})
 	start := time.Now()
 	defer func() { c.report(clusters.Event{Inside: time.Since(start)}) }()
@@ -145,8 +140,9 @@ func (c *cluster) CallService(ctx context.Context, address string) error {
 	if deadline, ok := ctx.Deadline(); ok {
 		limit = max(time.Until(deadline), time.Millisecond)
 	}
-	out, err := members[0].Run(ctx, `curl --silent --show-error --noproxy '*' --max-time "$1" --output /dev/null --write-out '%{http_code}' "$2"`,
-		fmt.Sprintf("%.3f", limit.Seconds()), (&url.URL{Scheme: "http", Host: address, Path: "/"}).String())
+	const script = `curl --silent --show-error --noproxy '*' --max-time "$1" --output /dev/null --write-out '%{http_code}' "$2"`
+	target := url.URL{Scheme: "http", Host: address, Path: "/"}
+	out, err := members[0].Run(ctx, script, fmt.Sprintf("%.3f", limit.Seconds()), target.String())
 	if err != nil {
 		return fmt.Errorf("call %s: %w", address, err)
 	}

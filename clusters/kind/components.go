@@ -4,14 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/switchback-k8s/switchback/clusters"
-	"github.com/switchback-k8s/switchback/internal/backend/component"
 )
 
 var (
@@ -28,7 +26,7 @@ const (
 	adminPEM = "/etc/switchback/admin.pem"
 )
 
-// endpoints says where each component, on its own node, tells its health and its version.
+// endpoints says where each component, on its own node, serves its health and its version.
 var endpoints = map[clusters.Component]struct{ health, version string }{
 	clusters.Etcd:              {"https://127.0.0.1:2379/health", "https://127.0.0.1:2379/version"},
 	clusters.APIServer:         {"https://127.0.0.1:6443/readyz", "https://127.0.0.1:6443/version"},
@@ -47,12 +45,6 @@ func program(component clusters.Component) string {
 	return string(component)
 }
 
-// flags lays an instance's settings over the backend's own flags.
-func flags(instance clusters.Instance, own component.Flags) []string {
-	maps.Copy(own, component.FlagsFor(instance.Component, instance.Settings))
-	return own.List()
-}
-
 func (n *node) components() []clusters.Component {
 	if n.member > 0 {
 		return memberComponents
@@ -62,7 +54,7 @@ func (n *node) components() []clusters.Component {
 
 // get asks a component from inside its node, and returns the lines of the answer that match a pattern.
 // The server is not verified: it is on the node's loopback, and several sign their own certificates.
-// The answer is searched as text whatever it holds, since a controller-manager's metrics spell zones with a zero byte.
+// The answer is searched as text whatever it holds, since a controller-manager's metrics label zones with a zero byte.
 func (n *node) get(ctx context.Context, component clusters.Component, url, pattern string) (string, error) {
 	cert, key := adminPEM, adminPEM
 	if component == clusters.Etcd {
@@ -70,7 +62,8 @@ func (n *node) get(ctx context.Context, component clusters.Component, url, patte
 	}
 	const script = `
 		answer=$(mktemp); trap 'rm "$answer"' EXIT
-		status=$(curl --silent --show-error --insecure --noproxy '*' --max-time 10 --cert "$1" --key "$2" --output "$answer" --write-out '%{http_code}' "$3")
+		status=$(curl --silent --show-error --insecure --noproxy '*' --max-time 10 \
+			--cert "$1" --key "$2" --output "$answer" --write-out '%{http_code}' "$3")
 		if [ "$status" != 200 ]; then echo "$3 answered $status:"; grep -v '^\[+\]' "$answer"; exit 1; fi
 		grep --text -E "$4" "$answer" || true`
 	out, err := n.Run(ctx, script, cert, key, url, pattern)
@@ -102,7 +95,7 @@ func (n *node) version(ctx context.Context, component clusters.Component) (strin
 // host one may miss the renewal of its lease; it then exits by design, and its kubelet starts it again.
 func (c *cluster) askVersion(ctx context.Context, n *node, component clusters.Component) (version string, err error) {
 	version, err = n.version(ctx, component)
-	if err == nil || !c.whole || !slices.Contains(elected, component) {
+	if err == nil || !c.allUp || !slices.Contains(elected, component) {
 		return version, err
 	}
 	err = c.poll(ctx, func(ctx context.Context) (err error) {
@@ -124,15 +117,15 @@ func (c *cluster) Running(ctx context.Context) ([]clusters.Process, error) {
 			processes, nodes = append(processes, process), append(nodes, n)
 		}
 	}
-	var asking sync.WaitGroup
+	var requests sync.WaitGroup
 	for i := range processes {
-		asking.Go(func() {
+		requests.Go(func() {
 			var err error
 			if processes[i].Version, err = c.askVersion(ctx, nodes[i], processes[i].Component); err != nil {
 				processes[i].Problem = err.Error()
 			}
 		})
 	}
-	asking.Wait()
+	requests.Wait()
 	return processes, ctx.Err()
 }

@@ -20,7 +20,7 @@ import (
 )
 
 func (b *backend) Create(ctx context.Context, spec clusters.Spec) (clusters.Cluster, error) {
-	supplies, err := b.prepare(ctx, spec)
+	assets, err := b.prepare(ctx, spec)
 	if err != nil {
 		return nil, err
 	}
@@ -33,8 +33,8 @@ func (b *backend) Create(ctx context.Context, spec clusters.Spec) (clusters.Clus
 	spec.StartDeadline = cmp.Or(spec.StartDeadline, 2*time.Minute)
 	spec.DrainDeadline = cmp.Or(spec.DrainDeadline, 2*time.Minute)
 	c := &cluster{
-		supplies: supplies, spec: spec, report: reporter(spec), dir: dir,
-		name: filepath.Base(dir.Path), configuredBy: spec.Release, leader: 1,
+		assets: assets, spec: spec, report: reporter(spec), dir: dir,
+		name: filepath.Base(dir.Path), configuredBy: spec.Release, leader: 1, checkedLogs: map[string]bool{},
 	}
 	if err = c.start(ctx); err == nil {
 		return c, nil
@@ -44,11 +44,11 @@ func (b *backend) Create(ctx context.Context, spec clusters.Spec) (clusters.Clus
 	if (refused || failed) && c.client != nil {
 		return c, err
 	}
-	lasting := context.WithoutCancel(ctx)
+	uncancelled := context.WithoutCancel(ctx)
 	if ctx.Err() == nil {
-		err = errors.Join(err, c.ExportLogs(lasting))
+		err = errors.Join(err, c.ExportLogs(uncancelled))
 	}
-	return nil, errors.Join(err, c.Close(lasting))
+	return nil, errors.Join(err, c.Close(uncancelled))
 }
 
 func (c *cluster) start(ctx context.Context) error {
@@ -85,7 +85,7 @@ func (c *cluster) start(ctx context.Context) error {
 	if err := c.installAddOns(ctx, members[0]); err != nil {
 		return err
 	}
-	if err := c.admit(ctx, nodes); err != nil {
+	if err := c.finishJoin(ctx, nodes); err != nil {
 		return err
 	}
 	return c.awaitControlPlane(ctx)

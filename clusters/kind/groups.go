@@ -4,13 +4,12 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"maps"
 
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/switchback-k8s/switchback/clusters"
+	"github.com/switchback-k8s/switchback/internal/backend/component"
 	"github.com/switchback-k8s/switchback/internal/backend/kind/kindconfig"
 	"github.com/switchback-k8s/switchback/internal/backend/kind/kubeadm"
 )
@@ -26,13 +25,13 @@ func (c *cluster) AddNodeGroup(ctx context.Context, group clusters.NodeGroup) er
 	if err != nil {
 		return err
 	}
-	if err := c.shareAdmin(ctx, nodes); err != nil {
+	if err := c.copyAdminCert(ctx, nodes); err != nil {
 		return err
 	}
 	if err := c.joinWorkers(ctx, nodes); err != nil {
 		return err
 	}
-	return c.admit(ctx, nodes)
+	return c.finishJoin(ctx, nodes)
 }
 
 func (c *cluster) RemoveNodeGroup(ctx context.Context, name string) error {
@@ -41,7 +40,7 @@ func (c *cluster) RemoveNodeGroup(ctx context.Context, name string) error {
 		return fmt.Errorf("the cluster has no node group %q", name)
 	}
 	c.forget(nodes)
-	return c.inside("removing "+names(nodes), func() error {
+	return c.timed("removing "+names(nodes), func() error {
 		var containers []string
 		for _, n := range nodes {
 			containers = append(containers, n.container)
@@ -65,13 +64,9 @@ func (c *cluster) inGroup(name string) []*node {
 func planGroup(group clusters.NodeGroup) []nodePlan {
 	plans := make([]nodePlan, group.Count)
 	for i := range plans {
-		labels := map[string]string{clusters.NodeGroupLabel: group.Name}
-		if len(group.Zones) > 0 {
-			labels[corev1.LabelTopologyZone] = group.Zones[i%len(group.Zones)]
-		}
-		maps.Copy(labels, group.Labels)
+		name, labels := component.NodeOf(group, i)
 		plans[i] = nodePlan{
-			Node:  kindconfig.Node{Name: fmt.Sprintf("%s-%d", group.Name, i+1), Taints: group.Taints},
+			Node:  kindconfig.Node{Name: name, Taints: group.Taints},
 			group: group.Name, labels: labels, release: group.Release, settings: group.Settings,
 		}
 	}
@@ -83,19 +78,19 @@ func (c *cluster) joinWorkers(ctx context.Context, workers []*node) error {
 		return nil
 	}
 	join := kubeadm.Join()
-	return c.inside(join.Name+" on "+names(workers), func() error {
+	return c.timed(join.Name+" on "+names(workers), func() error {
 		return each(workers, func(n *node) error { return c.runKubeadm(ctx, n, join, clusters.Kubelet) })
 	})
 }
 
-// admit labels and connects nodes that have joined, and waits until they can run pods.
-func (c *cluster) admit(ctx context.Context, nodes []*node) error {
-	return c.inside("waiting for "+names(nodes), func() error {
+// finishJoin labels and connects nodes that have joined, and waits until they can run pods.
+func (c *cluster) finishJoin(ctx context.Context, nodes []*node) error {
+	return c.timed("waiting for "+names(nodes), func() error {
 		if err := each(nodes, func(n *node) error { return c.label(ctx, n) }); err != nil {
 			return err
 		}
 		if c.image.Assembled {
-			if err := c.routePods(ctx, nodes); err != nil {
+			if err := c.addPodRoutes(ctx, nodes); err != nil {
 				return err
 			}
 		}

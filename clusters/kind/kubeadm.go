@@ -17,7 +17,7 @@ import (
 
 // kubeadm runs and reports one command.
 func (c *cluster) kubeadm(ctx context.Context, n *node, command kubeadm.Command, watched ...clusters.Component) error {
-	return c.inside(fmt.Sprintf("%s on %s", command.Name, n), func() error { return c.runKubeadm(ctx, n, command, watched...) })
+	return c.timed(fmt.Sprintf("%s on %s", command.Name, n), func() error { return c.runKubeadm(ctx, n, command, watched...) })
 }
 
 // runKubeadm turns kubeadm's failure into a *Refusal. But if a watched component that it starts keeps

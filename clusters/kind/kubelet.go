@@ -12,6 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/switchback-k8s/switchback/clusters"
+	"github.com/switchback-k8s/switchback/internal/backend/component"
 	"github.com/switchback-k8s/switchback/internal/backend/kind/kubeadm"
 	"github.com/switchback-k8s/switchback/internal/base/version"
 	"github.com/switchback-k8s/switchback/internal/kube/drain"
@@ -30,7 +31,7 @@ func (c *cluster) moveKubelet(ctx context.Context, n *node, instance clusters.In
 	if err != nil {
 		return err
 	}
-	if err := c.inside("draining "+n.name, func() error { return drain.Evict(ctx, c.client, n.name, c.spec.DrainDeadline) }); err != nil {
+	if err := c.timed("draining "+n.name, func() error { return drain.Evict(ctx, c.client, n.name, c.spec.DrainDeadline) }); err != nil {
 		return err
 	}
 	if err := c.restartKubelet(ctx, n, instance); err != nil || !cordoned {
@@ -45,7 +46,7 @@ func (c *cluster) configureKubelet(ctx context.Context, n *node, release cluster
 	if n.kubeletConfigBy == release {
 		return nil
 	}
-	if err := n.link(ctx, c.supplies, release, "kubeadm", "crictl"); err != nil {
+	if err := n.link(ctx, c.assets, release, "kubeadm", "crictl"); err != nil {
 		return err
 	}
 	command := kubeadm.UpgradeNode()
@@ -63,7 +64,7 @@ func (c *cluster) restartKubelet(ctx context.Context, n *node, instance clusters
 	if err := c.setKubelet(ctx, n, instance); err != nil {
 		return err
 	}
-	return c.inside(fmt.Sprintf("starting kubelet %s on %s", instance.Release.Version, n.name), func() error {
+	return c.timed(fmt.Sprintf("starting kubelet %s on %s", instance.Release.Version, n.name), func() error {
 		if _, err := n.Run(ctx, "systemctl stop kubelet; systemctl start kubelet"); err != nil {
 			return fmt.Errorf("restart the kubelet of %s: %w", n.name, err)
 		}
@@ -92,7 +93,8 @@ func (c *cluster) awaitStaticPods(ctx context.Context, n *node) error {
 			if err != nil {
 				return err
 			}
-			current := slices.ContainsFunc(known.Items, func(pod corev1.Pod) bool { return pod.Annotations[hash] == mirror.Annotations[hash] })
+			sameHash := func(pod corev1.Pod) bool { return pod.Annotations[hash] == mirror.Annotations[hash] }
+			current := slices.ContainsFunc(known.Items, sameHash)
 			if statuses := mirror.Status.ContainerStatuses; !current || len(statuses) == 0 || !statuses[0].Ready {
 				return fmt.Errorf("%s is not yet ready under the new kubelet", mirror.Name)
 			}
@@ -112,16 +114,16 @@ func (c *cluster) setKubelet(ctx context.Context, n *node, instance clusters.Ins
 	if err != nil {
 		return err
 	}
-	own := map[string]string{}
+	own := component.Flags{}
 	if n.cgroupV1 && v.AtLeast(1, 35) {
 		own["fail-cgroupv1"] = "false"
 		c.note("kubelet %s runs with --fail-cgroupv1=false, because the host has cgroup v1", v)
 	}
-	if err := n.link(ctx, c.supplies, instance.Release, "kubelet", "kubectl"); err != nil {
+	if err := n.link(ctx, c.assets, instance.Release, "kubelet", "kubectl"); err != nil {
 		return err
 	}
 	n.running[clusters.Kubelet] = instance
-	return n.WriteFile(ctx, "/etc/default/kubelet", kubeletDefaults(n.kubeletFlags, flags(instance, own)))
+	return n.WriteFile(ctx, "/etc/default/kubelet", kubeletDefaults(n.kubeletFlags, own.With(instance).List()))
 }
 
 // kubeletDefaults quotes twice, since systemd unquotes when it reads the file and again when it splits the variable.

@@ -19,34 +19,34 @@ func (c *cluster) Lead(ctx context.Context, member int) error {
 		return err
 	}
 	c.leader = member
-	return c.inside(fmt.Sprintf("handing the leases to member %d", member), func() error {
-		if err := c.handOver(ctx); err != nil {
+	return c.timed(fmt.Sprintf("handing the leases to member %d", member), func() error {
+		if err := c.transferLeases(ctx); err != nil {
 			return err
 		}
-		return c.noteExits(ctx, true)
+		return c.recordCrashes(ctx, true)
 	})
 }
 
-// handOver returns once the leader's controller-manager and scheduler hold their leases.
-func (c *cluster) handOver(ctx context.Context) error {
+// transferLeases returns once the leader's controller-manager and scheduler hold their leases.
+func (c *cluster) transferLeases(ctx context.Context) error {
 	members := c.members()
 	leader := members[c.leader-1]
-	rivals := slices.Delete(members, c.leader-1, c.leader)
+	others := slices.Delete(members, c.leader-1, c.leader)
 	return each(elected, func(component clusters.Component) error {
 		if leader.leads(ctx, component) == nil {
 			return nil
 		}
-		return c.elect(ctx, component, leader, rivals)
+		return c.elect(ctx, component, leader, others)
 	})
 }
 
-// elect stops the rivals, since an election has no other way to favour a candidate, and starts them again afterwards.
-func (c *cluster) elect(ctx context.Context, component clusters.Component, leader *node, rivals []*node) error {
+// elect stops the other candidates, since an election has no other way to favour one, and starts them again.
+func (c *cluster) elect(ctx context.Context, component clusters.Component, leader *node, others []*node) error {
 	name := program(component)
 	manifest := kubeadm.StaticPod{Program: name}.ManifestPath()
-	aside := "/etc/switchback/" + name + ".yaml"
-	err := each(rivals, func(n *node) error {
-		if _, err := n.Run(ctx, `mv "$1" "$2"`, manifest, aside); err != nil {
+	parked := "/etc/switchback/" + name + ".yaml"
+	err := each(others, func(n *node) error {
+		if _, err := n.Run(ctx, `mv "$1" "$2"`, manifest, parked); err != nil {
 			return fmt.Errorf("stop %s: %w", n.place(component), err)
 		}
 		return c.await(ctx, fmt.Sprintf("%s to stop", n.place(component)), func(ctx context.Context) error {
@@ -55,21 +55,21 @@ func (c *cluster) elect(ctx context.Context, component clusters.Component, leade
 		})
 	})
 	if err == nil {
-		err = c.vacate(ctx, name)
+		err = c.releaseLease(ctx, name)
 	}
 	if err == nil {
 		err = c.awaitComponent(ctx, leader, component, nil, func(ctx context.Context) error { return leader.leads(ctx, component) })
 	}
-	return errors.Join(err, each(rivals, func(n *node) error {
-		if _, err := n.Run(context.WithoutCancel(ctx), `mv "$2" "$1"`, manifest, aside); err != nil {
+	return errors.Join(err, each(others, func(n *node) error {
+		if _, err := n.Run(context.WithoutCancel(ctx), `mv "$2" "$1"`, manifest, parked); err != nil {
 			return fmt.Errorf("start %s: %w", n.place(component), err)
 		}
 		return c.awaitComponent(ctx, n, component, nil, nil)
 	}))
 }
 
-// vacate spares the leader the wait until the lease of a stopped process expires.
-func (c *cluster) vacate(ctx context.Context, name string) error {
+// releaseLease spares the leader the wait until the lease of a stopped process expires.
+func (c *cluster) releaseLease(ctx context.Context, name string) error {
 	leases := c.client.CoordinationV1().Leases(metav1.NamespaceSystem)
 	return c.await(ctx, "the lease "+name, func(ctx context.Context) error {
 		lease, err := leases.Get(ctx, name, metav1.GetOptions{})

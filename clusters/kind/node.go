@@ -84,7 +84,7 @@ func (n *node) boot(ctx context.Context, c *cluster) error {
 }
 
 // link makes programs in /usr/bin those of a release.
-func (n *node) link(ctx context.Context, s *supplies, release clusters.Release, programs ...string) error {
+func (n *node) link(ctx context.Context, s *assets, release clusters.Release, programs ...string) error {
 	bundle, err := s.bundle(release)
 	if err != nil {
 		return err
@@ -103,7 +103,7 @@ func (n *node) link(ctx context.Context, s *supplies, release clusters.Release, 
 
 // importImages gives the node the images of a release. Of those that it already has by name,
 // only Kubernetes' own are replaced, since a user's build may share a version with another.
-func (n *node) importImages(ctx context.Context, s *supplies, release clusters.Release) error {
+func (n *node) importImages(ctx context.Context, s *assets, release clusters.Release) error {
 	bundle, err := s.bundle(release)
 	if err != nil {
 		return err

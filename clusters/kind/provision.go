@@ -38,7 +38,7 @@ func (c *cluster) provision(ctx context.Context, plans []nodePlan) ([]*node, err
 		}
 		nodes[i] = c.newNode(plan, batch.Container(i))
 	}
-	err := c.inside("kind is starting "+names(nodes), func() error {
+	err := c.timed("kind is starting "+names(nodes), func() error {
 		if err := c.runKind(batch); err != nil {
 			return cmp.Or(ctx.Err(), err)
 		}
@@ -50,11 +50,11 @@ func (c *cluster) provision(ctx context.Context, plans []nodePlan) ([]*node, err
 	if err != nil {
 		return nil, err
 	}
-	if err := each(nodes, func(n *node) error { return c.equip(ctx, n) }); err != nil {
+	if err := each(nodes, func(n *node) error { return c.configureNode(ctx, n) }); err != nil {
 		return nil, err
 	}
-	return nodes, c.inside("importing images into "+names(nodes), func() error {
-		return each(nodes, func(n *node) error { return c.stock(ctx, n) })
+	return nodes, c.timed("importing images into "+names(nodes), func() error {
+		return each(nodes, func(n *node) error { return c.preloadImages(ctx, n) })
 	})
 }
 
@@ -115,13 +115,13 @@ func (c *cluster) runKind(batch kindconfig.Batch) error {
 	return fmt.Errorf(`kind could not start its nodes on %s (see "switchback doctor"): %w`, c.engine, err)
 }
 
-// equip gives a node its programs and settings. Its kubeadm is the one that last configured the
+// configureNode gives a node its programs and settings. Its kubeadm is the one that last configured the
 // cluster, as kubeadm's skew policy asks, whatever the release of its kubelet.
-func (c *cluster) equip(ctx context.Context, n *node) error {
+func (c *cluster) configureNode(ctx context.Context, n *node) error {
 	if _, err := n.Run(ctx, `printf %s "$1" >>/etc/hosts`, c.hosts(n)); err != nil {
 		return fmt.Errorf("write /etc/hosts on %s: %w", n.name, err)
 	}
-	if err := n.link(ctx, c.supplies, c.configuredBy, "kubeadm", "crictl"); err != nil {
+	if err := n.link(ctx, c.assets, c.configuredBy, "kubeadm", "crictl"); err != nil {
 		return err
 	}
 	if err := c.setKubelet(ctx, n, n.running[clusters.Kubelet]); err != nil {
@@ -152,11 +152,11 @@ func (c *cluster) hosts(n *node) string {
 	return "\n" + strings.Join(lines, "\n") + "\n"
 }
 
-// stock imports the images of the whole path, so that no step waits for them.
+// preloadImages imports the images of the whole path, so that no step waits for them.
 // Those in use come last, in case two builds share a name.
-func (c *cluster) stock(ctx context.Context, n *node) error {
+func (c *cluster) preloadImages(ctx context.Context, n *node) error {
 	for _, release := range slices.Concat(c.spec.Later, []clusters.Release{c.configuredBy}) {
-		if err := n.importImages(ctx, c.supplies, release); err != nil {
+		if err := n.importImages(ctx, c.assets, release); err != nil {
 			return err
 		}
 	}

@@ -2,7 +2,6 @@ package kind
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"sync"
 	"time"
@@ -26,65 +25,50 @@ func (c *cluster) startProvisioner(ctx context.Context, first *node) error {
 	if _, err := c.client.StorageV1().StorageClasses().Create(ctx, provisioner.Class(), metav1.CreateOptions{}); err != nil {
 		return fmt.Errorf("create the default StorageClass: %w", err)
 	}
-	lasting := context.WithoutCancel(ctx)
-	ctx, cancel := context.WithCancel(lasting)
+	uncancelled := context.WithoutCancel(ctx)
+	ctx, cancel := context.WithCancel(uncancelled)
 	var running sync.WaitGroup
 	running.Go(func() {
-		wait.UntilWithContext(ctx, func(ctx context.Context) {
-			_ = errors.Join(c.provisionVolumes(ctx, first), c.reclaimVolumes(ctx, first)) // The next round tries again.
-		}, time.Second)
+		wait.UntilWithContext(ctx, func(ctx context.Context) { c.syncVolumes(ctx, first) }, time.Second)
 	})
-	c.stops = append(c.stops, func() { cancel(); running.Wait(); surrenderVolumes(lasting, first) })
+	c.stops = append(c.stops, func() { cancel(); running.Wait(); chmodVolumes(uncancelled, first) })
 	return nil
 }
 
-// surrenderVolumes lets a user other than root delete what pods have written. If it fails, so will that deletion.
-func surrenderVolumes(ctx context.Context, n *node) {
+// chmodVolumes lets a user other than root delete what pods have written. If it fails, so will that deletion.
+func chmodVolumes(ctx context.Context, n *node) {
 	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
 	defer cancel()
 	_, _ = n.Run(ctx, `chmod -R a+rwX,o-t "$1"`, provisioner.Folder)
 }
 
-func (c *cluster) provisionVolumes(ctx context.Context, first *node) error {
-	claims, err := c.client.CoreV1().PersistentVolumeClaims("").List(ctx, metav1.ListOptions{})
-	if err != nil {
-		return err
-	}
-	var errs []error
-	for _, claim := range claims.Items {
-		if provisioner.Awaited(&claim) {
-			errs = append(errs, c.provisionVolume(ctx, first, &claim))
+// syncVolumes provisions and reclaims volumes. It ignores errors, since the next round tries again.
+func (c *cluster) syncVolumes(ctx context.Context, first *node) {
+	if claims, err := c.client.CoreV1().PersistentVolumeClaims("").List(ctx, metav1.ListOptions{}); err == nil {
+		for _, claim := range claims.Items {
+			if provisioner.Awaited(&claim) {
+				c.provisionVolume(ctx, first, &claim)
+			}
 		}
 	}
-	return errors.Join(errs...)
+	api := c.client.CoreV1().PersistentVolumes()
+	if volumes, err := api.List(ctx, metav1.ListOptions{}); err == nil {
+		for _, released := range volumes.Items {
+			if provisioner.Reclaimable(&released) {
+				_, _ = first.Run(ctx, `rm -rf "$1/$2"`, provisioner.Folder, released.Name)
+				_ = api.Delete(ctx, released.Name, metav1.DeleteOptions{})
+			}
+		}
+	}
 }
 
-func (c *cluster) provisionVolume(ctx context.Context, first *node, claim *corev1.PersistentVolumeClaim) error {
+func (c *cluster) provisionVolume(ctx context.Context, first *node, claim *corev1.PersistentVolumeClaim) {
 	var zone string
 	if n, err := c.named(claim.Annotations[volume.SelectedNode]); err == nil {
 		zone = n.labels[corev1.LabelTopologyZone]
 	}
 	made := provisioner.Volume(claim, zone)
-	if _, err := first.Run(ctx, `mkdir -p "$1"; chmod 777 "$1"`, made.Spec.HostPath.Path); err != nil {
-		return err
+	if _, err := first.Run(ctx, `mkdir -p "$1"; chmod 777 "$1"`, made.Spec.HostPath.Path); err == nil {
+		_, _ = c.client.CoreV1().PersistentVolumes().Create(ctx, made, metav1.CreateOptions{})
 	}
-	_, err := c.client.CoreV1().PersistentVolumes().Create(ctx, made, metav1.CreateOptions{})
-	return err
-}
-
-func (c *cluster) reclaimVolumes(ctx context.Context, first *node) error {
-	api := c.client.CoreV1().PersistentVolumes()
-	volumes, err := api.List(ctx, metav1.ListOptions{})
-	if err != nil {
-		return err
-	}
-	var errs []error
-	for _, released := range volumes.Items {
-		if !provisioner.Reclaimable(&released) {
-			continue
-		}
-		_, err := first.Run(ctx, `rm -rf "$1/$2"`, provisioner.Folder, released.Name)
-		errs = append(errs, err, api.Delete(ctx, released.Name, metav1.DeleteOptions{}))
-	}
-	return errors.Join(errs...)
 }

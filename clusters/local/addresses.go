@@ -10,7 +10,7 @@ import (
 	"github.com/switchback-k8s/switchback/clusters"
 )
 
-// addresses is a cluster's own corner of 127.0.0.0/8. A component's port is free while it restarts,
+// addresses is a cluster's own address in 127.0.0.0/8. A component's port is free while it restarts,
 // so on 127.0.0.1 another run, or any outgoing connection, could take it.
 type addresses struct {
 	host      string

@@ -16,7 +16,7 @@ import (
 )
 
 func (c *cluster) Change(ctx context.Context, instances []clusters.Instance) error {
-	defer c.inside(time.Now())
+	defer c.reportWait(time.Now())
 	// failed holds the controller-managers and schedulers that did not start. The rest of the control plane does without them.
 	var failed error
 	for len(instances) > 0 {
@@ -31,8 +31,8 @@ func (c *cluster) Change(ctx context.Context, instances []clusters.Instance) err
 			err = c.startElected(ctx, instances[:count])
 			if _, own := errors.AsType[*clusters.StartError](err); own {
 				failed, err = errors.Join(failed, err), nil
-			} else if err == nil && len(of(instances[:count], clusters.ControllerManager)) > 0 && len(of(instances[count:], clusters.APIServer)) > 0 {
-				c.awaitCollector(ctx)
+			} else if err == nil && has(instances[:count], clusters.ControllerManager) && has(instances[count:], clusters.APIServer) {
+				c.awaitGarbageCollector(ctx)
 			}
 		case next.Component != clusters.Kubelet:
 			err = c.start(ctx, next)
@@ -51,7 +51,7 @@ func (c *cluster) Change(ctx context.Context, instances []clusters.Instance) err
 
 // startControlPlane starts a control plane of which nothing runs.
 func (c *cluster) startControlPlane(ctx context.Context, instances []clusters.Instance) error {
-	defer c.inside(time.Now())
+	defer c.reportWait(time.Now())
 	apiservers := of(instances, clusters.APIServer)
 	// One goes first, since apiservers race to create the built-in objects.
 	if err := c.start(ctx, apiservers[0]); err != nil {
@@ -66,15 +66,18 @@ func (c *cluster) startControlPlane(ctx context.Context, instances []clusters.In
 		}
 	}
 	// The leader goes first too, and so finds the lease free.
-	leaderFirst := slices.SortedStableFunc(slices.Values(instances), func(a, b clusters.Instance) int { return c.rank(a) - c.rank(b) })
+	rank := func(instance clusters.Instance) int {
+		if instance.Member == c.leader {
+			return 0
+		}
+		return instance.Member
+	}
+	leaderFirst := slices.SortedStableFunc(slices.Values(instances), func(a, b clusters.Instance) int { return rank(a) - rank(b) })
 	return c.startElected(ctx, leaderFirst)
 }
 
-func (c *cluster) rank(instance clusters.Instance) int {
-	if instance.Member == c.leader {
-		return 0
-	}
-	return instance.Member
+func has(instances []clusters.Instance, component clusters.Component) bool {
+	return len(of(instances, component)) > 0
 }
 
 // startElected starts the controller-managers among the instances in turn, and beside them the schedulers.
@@ -86,7 +89,7 @@ func (c *cluster) startElected(ctx context.Context, instances []clusters.Instanc
 			for _, instance := range of(instances, component) {
 				start := c.start
 				if instance.Member == c.leader {
-					start = c.handOver
+					start = c.transferLease
 				}
 				if errs[i] = start(ctx, instance); errs[i] != nil {
 					return
@@ -102,8 +105,8 @@ func of(instances []clusters.Instance, component clusters.Component) []clusters.
 	return slices.DeleteFunc(slices.Clone(instances), func(i clusters.Instance) bool { return i.Component != component })
 }
 
-func (c *cluster) inside(since time.Time) {
-	c.spec.Report(clusters.Event{Inside: time.Since(since)})
+func (c *cluster) reportWait(start time.Time) {
+	c.spec.Report(clusters.Event{Inside: time.Since(start)})
 }
 
 func (c *cluster) AddNodeGroup(ctx context.Context, group clusters.NodeGroup) error {

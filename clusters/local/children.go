@@ -65,7 +65,7 @@ func (c *cluster) start(ctx context.Context, instance clusters.Instance) error {
 	c.children[instance.Place] = ch
 	c.mu.Unlock()
 
-	if err := c.await(ctx, ch, "was not ready", func(ctx context.Context) error { return c.ready(ctx, instance.Place) }); err != nil {
+	if err := c.await(ctx, ch, "was not ready", func(ctx context.Context) error { return c.ready(ctx, ch.Place) }); err != nil {
 		return err
 	}
 	go c.supervise(ch)
@@ -82,7 +82,7 @@ func (c *cluster) startAll(ctx context.Context, instances []clusters.Instance) e
 }
 
 // await waits for a condition, the child's exit and the start deadline together.
-func (c *cluster) await(ctx context.Context, ch *child, complaint string, condition func(context.Context) error) error {
+func (c *cluster) await(ctx context.Context, ch *child, problem string, condition func(context.Context) error) error {
 	deadline := time.After(c.spec.StartDeadline)
 	for {
 		attempt, cancel := context.WithTimeout(ctx, probeTimeout)
@@ -97,7 +97,7 @@ func (c *cluster) await(ctx context.Context, ch *child, complaint string, condit
 		case <-ch.Exited():
 			return ch.failure(ch.Status())
 		case <-deadline:
-			return ch.failure(fmt.Sprintf("%s after %s: %v", complaint, c.spec.StartDeadline, err))
+			return ch.failure(fmt.Sprintf("%s after %s: %v", problem, c.spec.StartDeadline, err))
 		case <-time.After(pollInterval):
 		}
 	}
@@ -124,10 +124,11 @@ func (c *cluster) child(place clusters.Place) *child {
 func (c *cluster) allChildren() []*child {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return slices.SortedFunc(maps.Values(c.children), func(a, b *child) int { return c.addresses.port(a.Place) - c.addresses.port(b.Place) })
+	byPort := func(a, b *child) int { return c.addresses.port(a.Place) - c.addresses.port(b.Place) }
+	return slices.SortedFunc(maps.Values(c.children), byPort)
 }
 
-// stop lets a component end in order. An apiserver closes its port once it has answered every request,
+// stop shuts a component down gracefully. An apiserver closes its port once it has answered every request,
 // and would then spend two more seconds on watches that it cuts off in the end.
 func (c *cluster) stop(ctx context.Context, place clusters.Place) {
 	ch := c.child(place)

@@ -36,10 +36,11 @@ type cluster struct {
 	admin              kubernetes.Interface
 	etcd               *clientv3.Client
 	balancer           *balancer.Balancer
-	egress             *egress.Gate
+	egress             *egress.Proxy
 	nodes              *simulator.Simulator
 
-	hosted            hostedServices
+	// hosted maps the namespace/name of a Service to the address of the process that serves it.
+	hosted            sync.Map
 	simulatedWebhooks chan string
 
 	// omissions and bindsVolumes describe a copy.
@@ -59,7 +60,7 @@ type cluster struct {
 	children map[clusters.Place]*child
 }
 
-// newCluster lays a cluster out, and starts no process.
+// newCluster sets a cluster up, and starts no process.
 func newCluster(ctx context.Context, spec clusters.Spec) (*cluster, error) {
 	spec.ControlPlanes = max(spec.ControlPlanes, 1)
 	spec.StartDeadline = cmp.Or(spec.StartDeadline, 2*time.Minute)
@@ -77,13 +78,13 @@ func newCluster(ctx context.Context, spec clusters.Spec) (*cluster, error) {
 		children: map[clusters.Place]*child{},
 		deaths:   make(chan *clusters.StartError, spec.ControlPlanes*portsPerMember),
 	}
-	if err := c.layOut(ctx); err != nil {
+	if err := c.setUp(ctx); err != nil {
 		return nil, errors.Join(err, c.Close(ctx))
 	}
 	return c, nil
 }
 
-func (c *cluster) layOut(ctx context.Context) (err error) {
+func (c *cluster) setUp(ctx context.Context) (err error) {
 	if err := os.MkdirAll(c.spec.LogDir, 0o755); err != nil {
 		return fmt.Errorf("make the log folder: %w", err)
 	}
@@ -96,7 +97,7 @@ func (c *cluster) layOut(ctx context.Context) (err error) {
 	if err := os.WriteFile(c.keys.cert(webhookCA), c.spec.WebhookCA, 0o600); err != nil {
 		return fmt.Errorf("save the webhooks' authority: %w", err)
 	}
-	if c.egress, err = egress.Open(c.route); err != nil {
+	if c.egress, err = egress.Open(c.resolveService); err != nil {
 		return err
 	}
 	c.prober = &http.Client{Transport: &http.Transport{TLSClientConfig: c.keys.adminTLS}}
@@ -141,7 +142,8 @@ func (c *cluster) balance(ctx context.Context) error {
 	c.balancer = balancer.Serve(listener, servers)
 	c.access.API = c.keys.config(adminPair, "https://"+c.addresses.balancer())
 	if !process.CanSetHostname() {
-		c.spec.Report(clusters.Event{Note: "the apiservers share one identity lease, since this host allows no user namespaces in which to give them host names"})
+		const note = "the apiservers share one identity lease, since this host allows no user namespaces in which to give them host names"
+		c.spec.Report(clusters.Event{Note: note})
 	}
 	return nil
 }
@@ -154,7 +156,7 @@ func (c *cluster) boot(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	if err := c.startControlPlane(ctx, c.everyFirst(controlPlane...)); err != nil {
+	if err := c.startControlPlane(ctx, c.initial(controlPlane...)); err != nil {
 		return err
 	}
 	if err := simulator.Install(ctx, c.admin, c.spec.Seed != nil); err != nil {
@@ -213,20 +215,16 @@ func (c *cluster) members() []int {
 	return members
 }
 
-// first is an instance as the cluster starts.
-func (c *cluster) first(component clusters.Component, member int) clusters.Instance {
-	instance := clusters.Instance{Place: at(component, member), Release: c.spec.Release, Settings: c.spec.Settings}
-	if component == clusters.Etcd {
-		instance.Release = c.spec.Etcd
-	}
-	return instance
-}
-
-func (c *cluster) everyFirst(components ...clusters.Component) []clusters.Instance {
+// initial returns every member's instances of some components, as the cluster starts.
+func (c *cluster) initial(components ...clusters.Component) []clusters.Instance {
 	var instances []clusters.Instance
 	for _, member := range c.members() {
 		for _, component := range components {
-			instances = append(instances, c.first(component, member))
+			release := c.spec.Release
+			if component == clusters.Etcd {
+				release = c.spec.Etcd
+			}
+			instances = append(instances, clusters.Instance{Place: at(component, member), Release: release, Settings: c.spec.Settings})
 		}
 	}
 	return instances

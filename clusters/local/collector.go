@@ -14,16 +14,15 @@ import (
 	"github.com/switchback-k8s/switchback/internal/kube"
 )
 
-// awaitCollector gives a new controller-manager's garbage collector a moment to begin, which it shows by collecting an orphan.
+// awaitGarbageCollector gives a new controller-manager a moment to collect an orphan, which shows that its collector runs.
 // One that loses its apiserver before it has listed everything does nothing for 30 seconds. Whether it works at all is not judged here.
-func (c *cluster) awaitCollector(ctx context.Context) {
-	const patience = 5 * time.Second
+func (c *cluster) awaitGarbageCollector(ctx context.Context) {
+	const timeout = 5 * time.Second
 	configMaps := c.admin.CoreV1().ConfigMaps(evidence.ProbeNamespace)
 	name := evidence.ProbeNamespace + "-" + string(uuid.NewUUID())
-	orphan := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{
-		Name: name, OwnerReferences: []metav1.OwnerReference{{APIVersion: "v1", Kind: "ConfigMap", Name: name + "-owner", UID: uuid.NewUUID()}},
-	}}
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	missingOwner := metav1.OwnerReference{APIVersion: "v1", Kind: "ConfigMap", Name: name + "-owner", UID: uuid.NewUUID()}
+	orphan := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: name, OwnerReferences: []metav1.OwnerReference{missingOwner}}}
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	_, err := configMaps.Create(ctx, orphan, metav1.CreateOptions{})
 	if apierrors.IsNotFound(err) { // Nobody observes this cluster, so it has no namespace that webhooks are told to leave alone.
@@ -33,7 +32,7 @@ func (c *cluster) awaitCollector(ctx context.Context) {
 	if err != nil {
 		return
 	}
-	_ = kube.Await(ctx, patience, func(ctx context.Context) error {
+	_ = kube.Await(ctx, timeout, func(ctx context.Context) error {
 		if _, err := configMaps.Get(ctx, name, metav1.GetOptions{}); !apierrors.IsNotFound(err) {
 			return errors.New("it is still there")
 		}

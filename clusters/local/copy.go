@@ -24,14 +24,14 @@ func (c *cluster) Omissions() []clusters.Omission { return c.omissions }
 
 // load fills a new etcd, in transactions that stay within its limits.
 func (c *cluster) load(ctx context.Context, data map[string][]byte) error {
-	const mostKeys, mostBytes = 128, 1 << 20
+	const maxKeys, maxBytes = 128, 1 << 20
 	ctx, cancel := c.withBulkDeadline(ctx)
 	defer cancel()
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(4)
 	for keys := slices.Sorted(maps.Keys(data)); len(keys) > 0; {
 		var puts []clientv3.Op
-		for size := 0; len(keys) > 0 && len(puts) < mostKeys && (size == 0 || size+len(data[keys[0]]) < mostBytes); keys = keys[1:] {
+		for size := 0; len(keys) > 0 && len(puts) < maxKeys && (size == 0 || size+len(data[keys[0]]) < maxBytes); keys = keys[1:] {
 			puts, size = append(puts, clientv3.OpPut(keys[0], string(data[keys[0]]))), size+len(keys[0])+len(data[keys[0]])
 		}
 		group.Go(func() error {
@@ -46,9 +46,9 @@ func (c *cluster) load(ctx context.Context, data map[string][]byte) error {
 }
 
 // detach takes out of a copy what would wait for the original for ever. It comes after the apiserver, which can
-// read encrypted data too, and before the controllers. It is not what keeps them from connecting: see seal.
+// read encrypted data too, and before the controllers. It is not what keeps them from connecting: see isolate.
 func (c *cluster) detach(ctx context.Context) error {
-	for _, part := range []func(context.Context) error{c.detachAPIServices, c.detachConversions, c.nameAdmission, c.checkVolumes} {
+	for _, part := range []func(context.Context) error{c.detachAPIServices, c.detachConversions, c.omitAdmission, c.checkVolumes} {
 		if err := kube.Until(ctx, c.spec.StartDeadline, part, func(err error) bool { return !kube.IsTransient(err) }); err != nil {
 			return fmt.Errorf("prepare the copy: %w", err)
 		}
@@ -62,18 +62,20 @@ func (c *cluster) omit(omission clusters.Omission) {
 	}
 }
 
-// outside is as much of an object as says whether something outside the data serves it.
-type outside struct {
+const apiServicesPath = "/apis/apiregistration.k8s.io/v1/apiservices"
+
+// externalRef holds the fields of an APIService or a CRD that point to something outside the data.
+type externalRef struct {
 	Metadata struct{ Name string }
 	Spec     struct {
 		Group      string
-		Service    *struct{}
+		Service    *types.NamespacedName
 		Conversion struct{ Strategy string }
 	}
 }
 
-func (c *cluster) listOutside(ctx context.Context, path string) ([]outside, error) {
-	var list struct{ Items []outside }
+func (c *cluster) listExternal(ctx context.Context, path string) ([]externalRef, error) {
+	var list struct{ Items []externalRef }
 	body, err := c.admin.Discovery().RESTClient().Get().AbsPath(path).DoRaw(ctx)
 	if err == nil {
 		err = json.Unmarshal(body, &list)
@@ -83,11 +85,11 @@ func (c *cluster) listOutside(ctx context.Context, path string) ([]outside, erro
 
 // detachAPIServices deletes those of extension servers, since no namespace can be deleted while one is unavailable.
 func (c *cluster) detachAPIServices(ctx context.Context) error {
-	const path = "/apis/apiregistration.k8s.io/v1/apiservices"
-	services, err := c.listOutside(ctx, path)
+	const path, why = apiServicesPath, "its server and its objects are outside the snapshot, so it was left out"
+	services, err := c.listExternal(ctx, path)
 	for _, service := range services {
 		if name := service.Metadata.Name; err == nil && service.Spec.Service != nil {
-			c.omit(clusters.Omission{What: "APIService " + name, Why: "its server and its objects are outside the snapshot, so it was left out", Group: service.Spec.Group})
+			c.omit(clusters.Omission{What: "APIService " + name, Why: why, Group: service.Spec.Group})
 			if err = c.merge(ctx, path, name, `{"metadata":{"finalizers":null}}`); err == nil {
 				err = c.admin.Discovery().RESTClient().Delete().AbsPath(path, name).Do(ctx).Error()
 			}
@@ -99,10 +101,11 @@ func (c *cluster) detachAPIServices(ctx context.Context) error {
 // detachConversions keeps the objects of a CRD with a conversion webhook readable, and with them their dependents and namespaces.
 func (c *cluster) detachConversions(ctx context.Context) error {
 	const path = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
-	definitions, err := c.listOutside(ctx, path)
+	const why = "it is not called, and objects change only their apiVersion"
+	definitions, err := c.listExternal(ctx, path)
 	for _, definition := range definitions {
 		if name := definition.Metadata.Name; err == nil && definition.Spec.Conversion.Strategy == "Webhook" {
-			c.omit(clusters.Omission{What: "the conversion webhook of " + name, Why: "it is not called, and objects change only their apiVersion"})
+			c.omit(clusters.Omission{What: "the conversion webhook of " + name, Why: why})
 			err = c.merge(ctx, path, name, `{"spec":{"conversion":{"strategy":"None","webhook":null}}}`)
 		}
 	}
@@ -113,19 +116,21 @@ func (c *cluster) merge(ctx context.Context, path, name, patch string) error {
 	return c.admin.Discovery().RESTClient().Patch(types.MergePatchType).AbsPath(path, name).Body([]byte(patch)).Do(ctx).Error()
 }
 
-// nameAdmission lists what seal has switched off.
-func (c *cluster) nameAdmission(ctx context.Context) error {
-	for _, kind := range []string{"MutatingWebhookConfiguration", "ValidatingWebhookConfiguration", "MutatingAdmissionPolicyBinding", "ValidatingAdmissionPolicyBinding"} {
-		var found []outside
+// omitAdmission lists what isolate has switched off.
+func (c *cluster) omitAdmission(ctx context.Context) error {
+	const why = "it stays stored, but a copy admits every write without asking it"
+	for _, kind := range []string{
+		"MutatingWebhookConfiguration", "ValidatingWebhookConfiguration",
+		"MutatingAdmissionPolicyBinding", "ValidatingAdmissionPolicyBinding",
+	} {
 		for _, version := range []string{"v1", "v1beta1", "v1alpha1"} {
-			served, err := c.listOutside(ctx, "/apis/admissionregistration.k8s.io/"+version+"/"+strings.ToLower(kind)+"s")
+			served, err := c.listExternal(ctx, "/apis/admissionregistration.k8s.io/"+version+"/"+strings.ToLower(kind)+"s")
 			if err != nil && !apierrors.IsNotFound(err) {
 				return err
 			}
-			found = append(found, served...)
-		}
-		for _, one := range found {
-			c.omit(clusters.Omission{What: kind + " " + one.Metadata.Name, Why: "it stays stored, but a copy admits every write without asking it"})
+			for _, object := range served {
+				c.omit(clusters.Omission{What: kind + " " + object.Metadata.Name, Why: why})
+			}
 		}
 	}
 	return nil
@@ -145,7 +150,8 @@ func (c *cluster) checkVolumes(ctx context.Context) error {
 		return strings.HasPrefix(class.Provisioner, "kubernetes.io/") && class.Provisioner != "kubernetes.io/no-provisioner"
 	}) || slices.ContainsFunc(volumes.Items, hasBuiltInDriver)
 	if c.bindsVolumes = !builtIn; builtIn {
-		c.omit(clusters.Omission{What: "the binding of new claims", Why: "the data names a built-in volume driver, which could reach the real storage"})
+		const why = "the data names a built-in volume driver, which could reach the real storage"
+		c.omit(clusters.Omission{What: "the binding of new claims", Why: why})
 	}
 	return nil
 }
@@ -154,7 +160,8 @@ func hasBuiltInDriver(volume corev1.PersistentVolume) bool {
 	// The controller-manager would delete the folder on this host, unless that is left to the volume's own provisioner.
 	if volume.Spec.HostPath != nil {
 		provisioner := volume.Annotations["pv.kubernetes.io/provisioned-by"]
-		return volume.Spec.PersistentVolumeReclaimPolicy == corev1.PersistentVolumeReclaimDelete && (provisioner == "" || strings.HasPrefix(provisioner, "kubernetes.io/"))
+		builtIn := provisioner == "" || strings.HasPrefix(provisioner, "kubernetes.io/")
+		return builtIn && volume.Spec.PersistentVolumeReclaimPolicy == corev1.PersistentVolumeReclaimDelete
 	}
 	return volume.Spec.CSI == nil && volume.Spec.Local == nil && volume.Spec.NFS == nil
 }

@@ -1,3 +1,5 @@
+//go:build !unit
+
 package local_test
 
 import (
@@ -49,11 +51,13 @@ type server struct {
 }
 
 func (s server) post(path, manifest string, args ...any) error {
-	return s.Discovery().RESTClient().Post().AbsPath(path).SetHeader("Content-Type", "application/yaml").Body(fmt.Appendf(nil, manifest, args...)).Do(s.Context()).Error()
+	request := s.Discovery().RESTClient().Post().AbsPath(path).SetHeader("Content-Type", "application/yaml")
+	return request.Body(fmt.Appendf(nil, manifest, args...)).Do(s.Context()).Error()
 }
 
 func (s server) get(path string) string {
-	body, _ := s.Discovery().RESTClient().Get().AbsPath(path).SetHeader("Accept", "application/json").Timeout(time.Second).MaxRetries(0).DoRaw(s.Context())
+	request := s.Discovery().RESTClient().Get().AbsPath(path).SetHeader("Accept", "application/json")
+	body, _ := request.Timeout(time.Second).MaxRetries(0).DoRaw(s.Context())
 	return string(body)
 }
 
@@ -81,10 +85,13 @@ func TestACopyReachesNothingThatItsDataNames(t *testing.T) {
 	reached := func() [3]int32 {
 		return [3]int32{admission.calls.Swap(0), conversion.calls.Swap(0), extension.calls.Swap(0)}
 	}
-	const apiService, cars, configMaps = "/apis/apiregistration.k8s.io/v1/apiservices/v1.far.test", "/apis/toys.test/v2/cars", "/api/v1/namespaces/default/configmaps"
+	const apiService = "/apis/apiregistration.k8s.io/v1/apiservices/v1.far.test"
+	const cars, configMaps = "/apis/toys.test/v2/cars", "/api/v1/namespaces/default/configmaps"
 
-	// The original has no controllers, so that it keeps what a copy's must leave alone. Its own gate keeps it quiet too.
-	original := started(local.New().Replay(t.Context(), clusters.Spec{Release: spec.Release, Binaries: spec.Binaries, Seed: &clusters.Seed{}}, nil))
+	// The original has no controllers, so that it keeps what a copy's must leave alone. Its own egress proxy keeps it quiet too.
+	isolated := spec
+	isolated.Seed = &clusters.Seed{}
+	original := started(local.New().Replay(t.Context(), isolated, nil))
 	for _, object := range [][2]string{
 		{"/api/v1/nodes", `{metadata: {name: absent}, spec: {taints: [{key: node.kubernetes.io/unreachable, effect: NoExecute}]}}`},
 		{"/api/v1/namespaces/default/serviceaccounts", `{metadata: {name: default}}`},
@@ -92,36 +99,46 @@ func TestACopyReachesNothingThatItsDataNames(t *testing.T) {
   tolerations: [{key: node.kubernetes.io/unreachable, operator: Exists, effect: NoExecute, tolerationSeconds: 0}]}}`},
 		{"/apis/storage.k8s.io/v1/storageclasses", `{metadata: {name: built-in}, provisioner: kubernetes.io/portworx-volume}`},
 		{"/api/v1/namespaces/default/services", `{metadata: {name: far}, spec: {type: ExternalName, externalName: localhost}}`},
-		{"/apis/apiregistration.k8s.io/v1/apiservices", fmt.Sprintf(`{metadata: {name: v1.far.test}, spec: {group: far.test, version: v1, groupPriorityMinimum: 1,
+		{"/apis/apiregistration.k8s.io/v1/apiservices", fmt.Sprintf(`{metadata: {name: v1.far.test},
+  spec: {group: far.test, version: v1, groupPriorityMinimum: 1,
   versionPriority: 1, insecureSkipTLSVerify: true, service: {namespace: default, name: far, port: %d}}}`, extension.port())},
-		{"/apis/apiextensions.k8s.io/v1/customresourcedefinitions", fmt.Sprintf(`{metadata: {name: cars.toys.test}, spec: {group: toys.test, scope: Cluster, names: {plural: cars, kind: Car},
-  versions: [{name: v1, served: true, storage: true, schema: &any {openAPIV3Schema: {type: object}}}, {name: v2, served: true, storage: false, schema: *any}],
-  conversion: {strategy: Webhook, webhook: {conversionReviewVersions: [v1], clientConfig: {url: "https://127.0.0.1:%d"}}}}}`, conversion.port())},
+		{"/apis/apiextensions.k8s.io/v1/customresourcedefinitions", fmt.Sprintf(`{metadata: {name: cars.toys.test},
+  spec: {group: toys.test, scope: Cluster, names: {plural: cars, kind: Car},
+  versions: [{name: v1, served: true, storage: true, schema: &any {openAPIV3Schema: {type: object}}},
+  {name: v2, served: true, storage: false, schema: *any}],
+  conversion: {strategy: Webhook, webhook: {conversionReviewVersions: [v1],
+  clientConfig: {url: "https://127.0.0.1:%d"}}}}}`, conversion.port())},
 		{"/apis/toys.test/v1/cars", `{apiVersion: toys.test/v1, kind: Car, metadata: {name: red}}`},
-		{"/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations", fmt.Sprintf(`{metadata: {name: guard}, webhooks: [{name: guard.far.test, sideEffects: None,
-  admissionReviewVersions: [v1], clientConfig: {url: "https://127.0.0.1:%d"}, rules: [{operations: [CREATE], apiGroups: [""], apiVersions: [v1], resources: [configmaps]}]}]}`, admission.port())},
+		{"/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations", fmt.Sprintf(`{metadata: {name: guard},
+  webhooks: [{name: guard.far.test, sideEffects: None,
+  admissionReviewVersions: [v1], clientConfig: {url: "https://127.0.0.1:%d"},
+  rules: [{operations: [CREATE], apiGroups: [""], apiVersions: [v1], resources: [configmaps]}]}]}`, admission.port())},
 	} {
-		etcdtest.Check(t, kube.Await(t.Context(), time.Minute, func(context.Context) error { return original.post(object[0], "%s", object[1]) }))
+		post := func(context.Context) error { return original.post(object[0], "%s", object[1]) }
+		etcdtest.Check(t, kube.Await(t.Context(), time.Minute, post))
 	}
-	original.await("the gate to refuse the extension server", func() bool { return strings.Contains(original.get(apiService), kube.SimulatedTarget) })
-	original.await("the gate to refuse the conversion", func() bool { return strings.Contains(original.get(cars+"/red"), kube.SimulatedTarget) })
+	for _, path := range []string{apiService, cars + "/red"} {
+		original.await("the proxy to refuse "+path, func() bool { return strings.Contains(original.get(path), kube.SimulatedTarget) })
+	}
 	etcd, err := census.Connect(original.Access())
 	etcdtest.Check(t, err)
 	defer etcd.Close()
 	data, err := census.Read(t.Context(), etcd, "")
 	etcdtest.Check(t, errors.Join(err, original.Close(t.Context())))
 
-	sealed := spec
-	sealed.Seed = &clusters.Seed{Data: data.Values}
-	copied := started(local.New().Create(t.Context(), sealed))
+	isolated.Seed = &clusters.Seed{Data: data.Values}
+	copied := started(local.New().Create(t.Context(), isolated))
 	etcdtest.Check(t, copied.post(configMaps, `{metadata: {name: admitted}}`))
 	copied.await("the converted object", func() bool { return strings.Contains(copied.get(cars), `"name":"red"`) })
 	copied.await("the controllers", func() bool { return strings.Contains(copied.get(configMaps), "kube-root-ca.crt") })
-	if pod, err := copied.CoreV1().Pods("default").Get(t.Context(), "stays", metav1.GetOptions{}); err != nil || pod.DeletionTimestamp != nil {
+	pod, err := copied.CoreV1().Pods("default").Get(t.Context(), "stays", metav1.GetOptions{})
+	if err != nil || pod.DeletionTimestamp != nil {
 		t.Errorf("the pod of an absent kubelet was evicted (%v)", err)
 	}
 	omitted := fmt.Sprint(copied.Cluster.(clusters.Copy).Omissions())
-	for _, want := range []string{"APIService v1.far.test", "webhook of cars.toys.test", "ValidatingWebhookConfiguration guard", "built-in volume driver"} {
+	for _, want := range []string{
+		"APIService v1.far.test", "webhook of cars.toys.test", "ValidatingWebhookConfiguration guard", "built-in volume driver",
+	} {
 		if !strings.Contains(omitted, want) {
 			t.Errorf("%q is not among the omissions %s", want, omitted)
 		}
@@ -132,9 +149,9 @@ func TestACopyReachesNothingThatItsDataNames(t *testing.T) {
 	}
 
 	spec.Settings.ExtraArgs = map[clusters.Component]map[string]string{clusters.APIServer: {"egress-selector-config-file": ""}}
-	sealed.Settings = spec.Settings
-	if _, err := local.New().Create(t.Context(), sealed); !kube.ErrorContains(err, "might reach the real cluster") {
-		t.Errorf("a copy without its gate gives %v", err)
+	isolated.Settings = spec.Settings
+	if _, err := local.New().Create(t.Context(), isolated); !kube.ErrorContains(err, "might reach the real cluster") {
+		t.Errorf("a copy without its egress proxy gives %v", err)
 	}
 	exposed := started(local.New().Replay(t.Context(), spec, data.Values))
 	exposed.await("a connection to each, with the isolation off", func() bool {

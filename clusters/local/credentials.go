@@ -51,13 +51,12 @@ func newCredentials(dir *files.WorkDir, host string) (*credentials, error) {
 		proxyCA:     {proxyClient: {User: proxyClient}},
 		tokenSigner: nil,
 	}
-	authorities := map[string]*pki.Authority{}
 	for authorityName, identities := range issued {
 		authority, err := pki.NewAuthority("switchback-" + authorityName)
 		if err != nil {
 			return nil, err
 		}
-		authorities[authorityName], c.pairs[authorityName] = authority, authority.Pair
+		c.pairs[authorityName] = authority.Pair
 		for name, identity := range identities {
 			if c.pairs[name], err = authority.Issue(identity); err != nil {
 				return nil, err
@@ -70,19 +69,22 @@ func newCredentials(dir *files.WorkDir, host string) (*credentials, error) {
 		}
 	}
 	var adminErr, etcdErr error
-	c.adminTLS, adminErr = authorities[clusterCA].ClientTLS(c.pairs[adminPair])
-	c.etcdTLS, etcdErr = authorities[etcdCA].ClientTLS(c.pairs[etcdClient])
+	c.adminTLS, adminErr = rest.TLSConfigFor(c.config(adminPair, ""))
+	c.etcdTLS, etcdErr = rest.TLSConfigFor(&rest.Config{TLSClientConfig: c.clientTLS(etcdCA, etcdClient)})
 	return c, errors.Join(adminErr, etcdErr)
 }
 
 func (c *credentials) cert(name string) string { return c.dir.Join(name + ".crt") }
 func (c *credentials) key(name string) string  { return c.dir.Join(name + ".key") }
 
+func (c *credentials) clientTLS(authority, name string) rest.TLSClientConfig {
+	return rest.TLSClientConfig{CAData: c.pairs[authority].Cert, CertData: c.pairs[name].Cert, KeyData: c.pairs[name].Key}
+}
+
 func (c *credentials) config(name, server string) *rest.Config {
-	pair := c.pairs[name]
 	return &rest.Config{
 		Host:            server,
-		TLSClientConfig: rest.TLSClientConfig{CAData: c.pairs[clusterCA].Cert, CertData: pair.Cert, KeyData: pair.Key},
+		TLSClientConfig: c.clientTLS(clusterCA, name),
 		UserAgent:       "switchback-" + name,
 		QPS:             -1,
 		WarningHandler:  rest.NoWarnings{},

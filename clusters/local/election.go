@@ -31,14 +31,14 @@ func (c *cluster) Lead(ctx context.Context, member int) error {
 	c.leader = member
 	group, ctx := errgroup.WithContext(ctx)
 	for _, component := range electedComponents {
-		group.Go(func() error { return c.handOver(ctx, c.child(at(component, former)).Instance) })
+		group.Go(func() error { return c.transferLease(ctx, c.child(at(component, former)).Instance) })
 	}
 	return group.Wait()
 }
 
-// handOver starts an instance in the place that holds the lease, and sees that the leading member gets the lease.
+// transferLease starts an instance in the place that holds the lease, and sees that the leading member gets the lease.
 // The election is real, but all other candidates are frozen until it is over.
-func (c *cluster) handOver(ctx context.Context, instance clusters.Instance) error {
+func (c *cluster) transferLease(ctx context.Context, instance clusters.Instance) error {
 	for _, ch := range c.allChildren() {
 		if ch.Component == instance.Component && ch.Member != c.leader && ch.Member != instance.Member {
 			ch.Signal(syscall.SIGSTOP)
@@ -49,24 +49,23 @@ func (c *cluster) handOver(ctx context.Context, instance clusters.Instance) erro
 	if err := c.releaseLease(ctx, instance.Component); err != nil {
 		return err
 	}
-	steps := []func() error{
-		func() error { return c.awaitLeader(ctx, instance.Component) },
-		func() error { return c.start(ctx, instance) },
+	if instance.Member != c.leader {
+		if err := c.awaitLeader(ctx, instance.Component); err != nil {
+			return err
+		}
+		return c.start(ctx, instance)
 	}
-	if instance.Member == c.leader {
-		slices.Reverse(steps)
-	}
-	if err := steps[0](); err != nil {
+	if err := c.start(ctx, instance); err != nil {
 		return err
 	}
-	return steps[1]()
+	return c.awaitLeader(ctx, instance.Component)
 }
 
 // releaseLease does for a stopped leader what a controller-manager does not do for itself.
 func (c *cluster) releaseLease(ctx context.Context, component clusters.Component) error {
 	return c.await(ctx, c.child(at(clusters.APIServer, c.leader)), "did not let a lease be released", func(ctx context.Context) error {
-		release := []byte(`{"spec":{"holderIdentity":""}}`)
-		_, err := c.admin.CoordinationV1().Leases(metav1.NamespaceSystem).Patch(ctx, program(component), types.MergePatchType, release, metav1.PatchOptions{})
+		leases, release := c.admin.CoordinationV1().Leases(metav1.NamespaceSystem), []byte(`{"spec":{"holderIdentity":""}}`)
+		_, err := leases.Patch(ctx, program(component), types.MergePatchType, release, metav1.PatchOptions{})
 		if apierrors.IsNotFound(err) {
 			return nil
 		}

@@ -1,6 +1,7 @@
 package local
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -16,14 +17,15 @@ import (
 )
 
 func (c *cluster) MoveEtcd(ctx context.Context, release clusters.Release, members []int, prepare bool) error {
-	defer c.inside(time.Now())
+	defer c.reportWait(time.Now())
 	if len(members) == 0 {
 		members = c.members()
 	}
-	target, err := series(release)
+	target, err := version.Parse(release.Version)
 	if err != nil {
 		return err
 	}
+	target = target.Series()
 	running, err := c.etcdVersions(ctx, members[0])
 	if err != nil {
 		return err
@@ -41,7 +43,11 @@ func (c *cluster) MoveEtcd(ctx context.Context, release clusters.Release, member
 			return err
 		}
 	}
-	return c.awaitEtcdAgreement(ctx, target)
+	if slices.ContainsFunc(c.members(), func(member int) bool { return c.etcdSeries(member) != target }) {
+		return nil
+	}
+	// Every member runs one minor. Until the cluster has adopted it, etcd refuses the next move.
+	return c.awaitEtcdVersion(ctx, target)
 }
 
 func (c *cluster) enableDowngrade(ctx context.Context, target version.Version) error {
@@ -58,13 +64,15 @@ func (c *cluster) CancelEtcdDowngrade(ctx context.Context) error {
 	return c.downgrade(ctx, clientv3.DowngradeCancel, "")
 }
 
+func (c *cluster) connectEtcd(member int) (*clientv3.Client, error) {
+	return census.Connect(clusters.Access{EtcdEndpoints: c.access.EtcdEndpoints[member-1 : member], EtcdTLS: c.access.EtcdTLS})
+}
+
 // downgrade asks a member of the latest release. One that is already back at 3.5 would carry the request out,
 // but then time out instead of answering (see applierV3backend.Apply in its server/etcdserver/apply.go).
 func (c *cluster) downgrade(ctx context.Context, action clientv3.DowngradeAction, target string) error {
 	latest := slices.MaxFunc(c.members(), func(a, b int) int { return c.etcdSeries(a).Compare(c.etcdSeries(b)) })
-	direct := c.access
-	direct.EtcdEndpoints = direct.EtcdEndpoints[latest-1 : latest]
-	etcd, err := census.Connect(direct)
+	etcd, err := c.connectEtcd(latest)
 	if err != nil {
 		return err
 	}
@@ -76,15 +84,6 @@ func (c *cluster) downgrade(ctx context.Context, action clientv3.DowngradeAction
 		return err
 	}
 	return &clusters.Refusal{By: "etcd", Words: err.Error()}
-}
-
-// awaitEtcdAgreement waits, once every member runs one minor, until the cluster has adopted it.
-// Before that, etcd refuses the next move.
-func (c *cluster) awaitEtcdAgreement(ctx context.Context, target version.Version) error {
-	if slices.ContainsFunc(c.members(), func(member int) bool { return c.etcdSeries(member) != target }) {
-		return nil
-	}
-	return c.awaitEtcdVersion(ctx, target)
 }
 
 // awaitEtcdVersion waits until every member has the target as its cluster version and its storage version.
@@ -107,32 +106,21 @@ func (c *cluster) awaitEtcdVersion(ctx context.Context, target version.Version) 
 type etcdVersions struct{ cluster, storage version.Version }
 
 func (c *cluster) etcdVersions(ctx context.Context, member int) (etcdVersions, error) {
+	var reply struct{ EtcdCluster, Storage string }
 	answer, err := c.get(ctx, at(clusters.Etcd, member), "/version")
-	if err != nil {
-		return etcdVersions{}, fmt.Errorf("ask etcd %d for its versions: %w", member, err)
-	}
-	var told struct {
-		Cluster string `json:"etcdcluster"`
-		Storage string `json:"storage"`
-	}
-	if err := json.Unmarshal([]byte(answer), &told); err != nil {
+	if err = cmp.Or(err, json.Unmarshal([]byte(answer), &reply)); err != nil {
 		return etcdVersions{}, fmt.Errorf("ask etcd %d for its versions: %w", member, err)
 	}
 	// 3.5 has no storage version, and a later member that has gone back to 3.5's calls it unknown.
-	if told.Storage == "" || told.Storage == "unknown" {
-		told.Storage = "3.5"
+	if reply.Storage == "" || reply.Storage == "unknown" {
+		reply.Storage = "3.5"
 	}
-	cluster, clusterErr := version.Parse(told.Cluster)
-	storage, storageErr := version.Parse(told.Storage)
+	cluster, clusterErr := version.Parse(reply.EtcdCluster)
+	storage, storageErr := version.Parse(reply.Storage)
 	return etcdVersions{cluster.Series(), storage.Series()}, errors.Join(clusterErr, storageErr)
 }
 
 // etcdSeries is the minor that a member was last started at.
 func (c *cluster) etcdSeries(member int) version.Version {
 	return version.MustParse(c.child(at(clusters.Etcd, member)).Release.Version).Series()
-}
-
-func series(release clusters.Release) (version.Version, error) {
-	v, err := version.Parse(release.Version)
-	return v.Series(), err
 }

@@ -26,7 +26,8 @@ func (*Backend) Traits() clusters.Traits {
 // Prepare fetches the binaries of every release on the path.
 func (*Backend) Prepare(ctx context.Context, spec clusters.Spec) error {
 	if runtime.GOOS != "linux" {
-		return fmt.Errorf("the local backend needs Linux, since Kubernetes has no servers for %s: use --backend kind, or the command line, which runs it in a container", runtime.GOOS)
+		const remedy = "use --backend kind, or the command line, which runs it in a container"
+		return fmt.Errorf("the local backend needs Linux, since Kubernetes has no servers for %s: %s", runtime.GOOS, remedy)
 	}
 	for _, release := range append([]clusters.Release{spec.Release}, spec.Later...) {
 		for _, component := range controlPlane {
@@ -52,14 +53,14 @@ func (*Backend) Create(ctx context.Context, spec clusters.Spec) (clusters.Cluste
 	return create(ctx, spec, func(c *cluster) error { return c.boot(ctx) })
 }
 
-// Replay starts one apiserver on the given data. With a Seed it is kept apart as a copy is, but the Seed's own data is not used.
+// Replay starts one apiserver on the given data. With a Seed it is isolated as a copy is, but the Seed's own data is not used.
 func (*Backend) Replay(ctx context.Context, spec clusters.Spec, data map[string][]byte) (clusters.Cluster, error) {
 	spec.ControlPlanes = 1
 	return create(ctx, spec, func(c *cluster) error {
 		if err := c.load(ctx, data); err != nil {
 			return err
 		}
-		return c.start(ctx, c.first(clusters.APIServer, 1))
+		return c.start(ctx, c.initial(clusters.APIServer)[0])
 	})
 }
 
@@ -74,7 +75,7 @@ func create(ctx context.Context, spec clusters.Spec, boot func(*cluster) error) 
 	if err != nil {
 		return nil, err
 	}
-	if err = c.startAll(ctx, c.everyFirst(clusters.Etcd)); err == nil {
+	if err = c.startAll(ctx, c.initial(clusters.Etcd)); err == nil {
 		err = boot(c)
 	}
 	// What had started and then died is why the next one did not start.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"net/http"
 	"os"
 	"regexp"
@@ -17,7 +18,7 @@ import (
 
 const probeTimeout = 10 * time.Second
 
-// probe says where a component tells its health and its version.
+// probe says where a component serves its health and its version.
 type probe struct {
 	health, versionPath string
 	version             *regexp.Regexp
@@ -111,9 +112,6 @@ func readFrom(path string, offset int64) (string, error) {
 	if info, err := file.Stat(); err != nil || info.Size() < offset {
 		return "", cmp.Or(err, errors.New("it was rotated or cut short"))
 	}
-	if _, err := file.Seek(offset, io.SeekStart); err != nil {
-		return "", err
-	}
-	rest, err := io.ReadAll(file)
+	rest, err := io.ReadAll(io.NewSectionReader(file, offset, math.MaxInt64-offset))
 	return string(rest), err
 }

@@ -2,12 +2,10 @@ package local
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net"
 	"slices"
-	"sync"
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -19,25 +17,14 @@ import (
 	"github.com/switchback-k8s/switchback/internal/backend/local/egress"
 )
 
-// hostedServices holds the addresses of the processes that serve Services.
-type hostedServices struct {
-	mu        sync.Mutex
-	addresses map[types.NamespacedName]string
-}
-
 func (c *cluster) HostService(namespace, name, address string) {
-	c.hosted.mu.Lock()
-	defer c.hosted.mu.Unlock()
-	if c.hosted.addresses == nil {
-		c.hosted.addresses = map[types.NamespacedName]string{}
-	}
-	c.hosted.addresses[types.NamespacedName{Namespace: namespace, Name: name}] = address
+	c.hosted.Store(namespace+"/"+name, address)
 }
 
 func (c *cluster) SimulatedWebhooks() <-chan string { return c.simulatedWebhooks }
 
-// route tells the gate where an apiserver's connection should go. The apiserver has already turned a Service into its address.
-func (c *cluster) route(ctx context.Context, target string) (string, error) {
+// resolveService tells the egress proxy where a connection should go. The apiserver has already turned a Service into its address.
+func (c *cluster) resolveService(ctx context.Context, target string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
 	defer cancel()
 	host, _, _ := net.SplitHostPort(target) // A malformed target is no Service's.
@@ -51,26 +38,24 @@ func (c *cluster) route(ctx context.Context, target string) (string, error) {
 	}
 	service := &services.Items[i]
 	name := types.NamespacedName{Namespace: service.Namespace, Name: service.Name}
-	c.hosted.mu.Lock()
-	address := c.hosted.addresses[name]
-	c.hosted.mu.Unlock()
-	switch {
+	hosted, _ := c.hosted.Load(name.String())
+	switch address, _ := hosted.(string); {
 	case address != "":
 		return address, nil
 	case c.spec.Seed != nil:
-	case c.deserted(ctx, service):
+	case c.hasNoPods(ctx, service):
 		return "", fmt.Errorf("connection refused: Service %s has no pods", name)
-	case !c.aggregates(ctx, name):
+	case !c.isAggregated(ctx, name):
 		select {
 		case c.simulatedWebhooks <- name.String():
-		default: // One is waiting to be heard of already.
+		default: // The channel holds one already.
 		}
 	}
 	return "", egress.ErrSimulated
 }
 
-// deserted reports whether it is certain that a Service has no pods, and is not about to have any. It would be dead on any cluster.
-func (c *cluster) deserted(ctx context.Context, service *corev1.Service) bool {
+// hasNoPods reports whether a Service certainly has no pods, and is not about to have any. It would be down on any cluster.
+func (c *cluster) hasNoPods(ctx context.Context, service *corev1.Service) bool {
 	selector := labels.SelectorFromSet(service.Spec.Selector)
 	pods, podsErr := c.admin.CoreV1().Pods(service.Namespace).List(ctx, metav1.ListOptions{LabelSelector: selector.String()})
 	deployments, deploymentsErr := c.admin.AppsV1().Deployments(service.Namespace).List(ctx, metav1.ListOptions{})
@@ -80,12 +65,9 @@ func (c *cluster) deserted(ctx context.Context, service *corev1.Service) bool {
 		})
 }
 
-// aggregates reports whether a Service is an extension apiserver's, which is called all the time and is no webhook.
-func (c *cluster) aggregates(ctx context.Context, service types.NamespacedName) bool {
-	type apiService struct {
-		Spec struct{ Service types.NamespacedName }
-	}
-	var list struct{ Items []apiService }
-	body, err := c.admin.Discovery().RESTClient().Get().AbsPath("/apis/apiregistration.k8s.io/v1/apiservices").DoRaw(ctx)
-	return err != nil || json.Unmarshal(body, &list) != nil || slices.ContainsFunc(list.Items, func(a apiService) bool { return a.Spec.Service == service })
+// isAggregated reports whether a Service is an extension apiserver's, which is called all the time and is no webhook.
+func (c *cluster) isAggregated(ctx context.Context, service types.NamespacedName) bool {
+	apiServices, err := c.listExternal(ctx, apiServicesPath)
+	usesIt := func(a externalRef) bool { return a.Spec.Service != nil && *a.Spec.Service == service }
+	return err != nil || slices.ContainsFunc(apiServices, usesIt)
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net/url"
 	"os"
 	"os/exec"
@@ -12,6 +11,7 @@ import (
 	"strconv"
 
 	"github.com/switchback-k8s/switchback/clusters"
+	"github.com/switchback-k8s/switchback/internal/base/files"
 	"github.com/switchback-k8s/switchback/internal/base/process"
 	"github.com/switchback-k8s/switchback/internal/kube/census"
 )
@@ -27,7 +27,7 @@ func (c *cluster) withBulkDeadline(ctx context.Context) (context.Context, contex
 }
 
 func (c *cluster) SnapshotEtcd(ctx context.Context, name string) error {
-	etcd, err := census.Connect(clusters.Access{EtcdEndpoints: c.access.EtcdEndpoints[:1], EtcdTLS: c.access.EtcdTLS})
+	etcd, err := c.connectEtcd(1)
 	if err != nil {
 		return err
 	}
@@ -44,12 +44,7 @@ func (c *cluster) SnapshotEtcd(ctx context.Context, name string) error {
 		return fmt.Errorf("take snapshot %s: %w", name, err)
 	}
 	defer stream.Close()
-	file, err := os.Create(c.snapshotFile(name))
-	if err != nil {
-		return fmt.Errorf("save snapshot %s: %w", name, err)
-	}
-	_, err = io.Copy(file, stream)
-	if err := errors.Join(err, file.Close()); err != nil {
+	if err := files.WriteFrom(c.snapshotFile(name), stream); err != nil {
 		return fmt.Errorf("save snapshot %s: %w", name, err)
 	}
 	return nil

@@ -37,9 +37,9 @@ type Balancer struct {
 
 type server struct {
 	Server
-	// spell lasts as long as the server stays ready. It is nil while the server is not.
-	spell    context.Context
-	endSpell context.CancelFunc
+	// whileReady lasts as long as the server stays ready. It is nil while the server is not.
+	whileReady  context.Context
+	markUnready context.CancelFunc
 }
 
 // Serve balances the listener's connections until Close.
@@ -55,7 +55,7 @@ func Serve(listener net.Listener, servers []Server) *Balancer {
 		})
 	}
 	b.workers.Go(func() {
-		// An error, such as a lack of file descriptors, may pass.
+		// An error, such as a lack of file descriptors, may be transient.
 		wait.UntilWithContext(ctx, func(ctx context.Context) {
 			for {
 				client, err := listener.Accept()
@@ -85,30 +85,30 @@ func (b *Balancer) check(ctx context.Context, s *server) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	switch {
-	case ready && s.spell == nil:
-		s.spell, s.endSpell = context.WithCancel(ctx)
-	case !ready && s.spell != nil:
-		s.endSpell()
-		s.spell = nil
+	case ready && s.whileReady == nil:
+		s.whileReady, s.markUnready = context.WithCancel(ctx)
+	case !ready && s.whileReady != nil:
+		s.markUnready()
+		s.whileReady = nil
 	}
 }
 
-// route is a server to try, and how long a connection to it may last.
-type route struct {
+// candidate is a server to try, and how long a connection to it may last.
+type candidate struct {
 	address string
-	lasts   context.Context
+	ctx     context.Context
 }
 
-func (b *Balancer) routes(ctx context.Context) []route {
+func (b *Balancer) candidates(ctx context.Context) []candidate {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.next++
-	var ready, all []route
+	var ready, all []candidate
 	for i := range b.servers {
 		s := b.servers[(b.next+i)%len(b.servers)]
-		all = append(all, route{s.Address, ctx})
-		if s.spell != nil {
-			ready = append(ready, route{s.Address, s.spell})
+		all = append(all, candidate{s.Address, ctx})
+		if s.whileReady != nil {
+			ready = append(ready, candidate{s.Address, s.whileReady})
 		}
 	}
 	if len(ready) > 0 {
@@ -120,14 +120,14 @@ func (b *Balancer) routes(ctx context.Context) []route {
 func (b *Balancer) forward(ctx context.Context, client net.Conn) {
 	defer client.Close()
 	dialer := net.Dialer{Timeout: checkTimeout}
-	for _, r := range b.routes(ctx) {
-		upstream, err := dialer.DialContext(r.lasts, "tcp", r.address)
+	for _, next := range b.candidates(ctx) {
+		upstream, err := dialer.DialContext(next.ctx, "tcp", next.address)
 		if err != nil {
 			continue
 		}
 		// Either side's end, however it comes, ends both.
 		cut := func() { _, _ = client.Close(), upstream.Close() }
-		release := context.AfterFunc(r.lasts, cut)
+		release := context.AfterFunc(next.ctx, cut)
 		b.workers.Go(func() { _, _ = io.Copy(upstream, client); cut() })
 		_, _ = io.Copy(client, upstream)
 		cut()

@@ -5,6 +5,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	storagev1 "k8s.io/api/storage/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 )
 
 const (
@@ -14,6 +15,7 @@ const (
 	SelectedNode = "volume.kubernetes.io/selected-node"
 
 	wantsProvisioner = "volume.kubernetes.io/storage-provisioner"
+	isDefaultClass   = "storageclass.kubernetes.io/is-default-class"
 	provisionedBy    = "pv.kubernetes.io/provisioned-by"
 )
 
@@ -33,7 +35,7 @@ func (p Provisioner) Awaited(claim *corev1.PersistentVolumeClaim) bool {
 // Class returns the default StorageClass. Its volumes are made once the scheduler has chosen a node.
 func (p Provisioner) Class() *storagev1.StorageClass {
 	return &storagev1.StorageClass{
-		ObjectMeta:  metav1.ObjectMeta{Name: "standard", Annotations: map[string]string{"storageclass.kubernetes.io/is-default-class": "true"}},
+		ObjectMeta:  metav1.ObjectMeta{Name: "standard", Annotations: map[string]string{isDefaultClass: "true"}},
 		Provisioner: p.Name, VolumeBindingMode: new(storagev1.VolumeBindingWaitForFirstConsumer),
 	}
 }
@@ -48,12 +50,12 @@ func (p Provisioner) Volume(claim *corev1.PersistentVolumeClaim, zone string) *c
 			AccessModes:                   claim.Spec.AccessModes,
 			VolumeMode:                    claim.Spec.VolumeMode,
 			PersistentVolumeReclaimPolicy: corev1.PersistentVolumeReclaimDelete,
-			PersistentVolumeSource:        corev1.PersistentVolumeSource{HostPath: &corev1.HostPathVolumeSource{Path: p.Folder + "/" + name}},
-			ClaimRef:                      &corev1.ObjectReference{APIVersion: "v1", Kind: "PersistentVolumeClaim", Namespace: claim.Namespace, Name: claim.Name, UID: claim.UID},
+			StorageClassName:              ptr.Deref(claim.Spec.StorageClassName, ""),
 		},
 	}
-	if claim.Spec.StorageClassName != nil {
-		volume.Spec.StorageClassName = *claim.Spec.StorageClassName
+	volume.Spec.HostPath = &corev1.HostPathVolumeSource{Path: p.Folder + "/" + name}
+	volume.Spec.ClaimRef = &corev1.ObjectReference{
+		APIVersion: "v1", Kind: "PersistentVolumeClaim", Namespace: claim.Namespace, Name: claim.Name, UID: claim.UID,
 	}
 	if zone != "" {
 		pinned := corev1.NodeSelectorRequirement{Key: corev1.LabelTopologyZone, Operator: corev1.NodeSelectorOpIn, Values: []string{zone}}

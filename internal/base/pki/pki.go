@@ -5,13 +5,14 @@ import (
 	"crypto/ecdsa"
 	"crypto/elliptic"
 	"crypto/rand"
-	"crypto/tls"
 	"crypto/x509"
 	"crypto/x509/pkix"
 	"encoding/pem"
 	"fmt"
 	"net"
 	"time"
+
+	"k8s.io/client-go/util/keyutil"
 )
 
 const lifetime = 365 * 24 * time.Hour
@@ -68,17 +69,6 @@ func (a *Authority) Issue(identity Identity) (Pair, error) {
 	return issued.Pair, nil
 }
 
-// ClientTLS trusts the authority and presents a pair.
-func (a *Authority) ClientTLS(pair Pair) (*tls.Config, error) {
-	certificate, err := tls.X509KeyPair(pair.Cert, pair.Key)
-	if err != nil {
-		return nil, fmt.Errorf("load client certificate: %w", err)
-	}
-	roots := x509.NewCertPool()
-	roots.AddCert(a.cert)
-	return &tls.Config{RootCAs: roots, Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS12}, nil
-}
-
 // sign makes a key and its certificate, which is self-signed if there is no issuer.
 func sign(template *x509.Certificate, issuer *Authority) (*Authority, error) {
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
@@ -98,12 +88,10 @@ func sign(template *x509.Certificate, issuer *Authority) (*Authority, error) {
 	if err != nil {
 		return nil, fmt.Errorf("sign for %s: %w", template.Subject, err)
 	}
-	keyDER, err := x509.MarshalECPrivateKey(key)
+	keyPEM, err := keyutil.MarshalPrivateKeyToPEM(key)
 	if err != nil {
 		return nil, fmt.Errorf("encode the key of %s: %w", template.Subject, err)
 	}
-	return &Authority{cert: cert, key: key, Pair: Pair{
-		Cert: pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: der}),
-		Key:  pem.EncodeToMemory(&pem.Block{Type: "EC PRIVATE KEY", Bytes: keyDER}),
-	}}, nil
+	certPEM := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: der})
+	return &Authority{Pair: Pair{certPEM, keyPEM}, cert: cert, key: key}, nil
 }

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -26,8 +27,8 @@ const (
 	Podman Engine = "podman"
 )
 
-// answerDeadline bounds the first question to an engine, whose daemon may hang.
-const answerDeadline = 30 * time.Second
+// pingTimeout bounds the first request to an engine, whose daemon may hang.
+const pingTimeout = 30 * time.Second
 
 // Candidates lists the engines to try: the named one, or else the one that
 // KIND_EXPERIMENTAL_PROVIDER names, as in kind, or else all.
@@ -68,7 +69,7 @@ func (e Engine) Ping(ctx context.Context) error {
 	if _, err := exec.LookPath(string(e)); err != nil {
 		return fmt.Errorf("%s is not on the PATH", e)
 	}
-	ctx, cancel := context.WithTimeout(ctx, answerDeadline)
+	ctx, cancel := context.WithTimeout(ctx, pingTimeout)
 	defer cancel()
 	_, err := e.Run(ctx, "ps", "--quiet")
 	return err
@@ -164,4 +165,37 @@ func (e Engine) RemoveVolumes(ctx context.Context, chosen func(container string)
 		_, err = e.Run(ctx, append([]string{"volume", "rm", "--force"}, volumes...)...)
 	}
 	return err
+}
+
+// Info describes the machine on which an engine runs containers. On macOS that is a virtual one.
+type Info struct {
+	Version string
+	// Cgroups is "1" or "2".
+	Cgroups  string
+	Rootless bool
+	// DataDir holds images and volumes.
+	DataDir string
+	Memory  int64
+}
+
+// infoFormats make both engines print an Info.
+var infoFormats = map[Engine]string{
+	Docker: `{"Version": {{json .ServerVersion}}, "Cgroups": {{json .CgroupVersion}},` +
+		` "DataDir": {{json .DockerRootDir}}, "Memory": {{.MemTotal}},` +
+		` "Rootless": {{$is := false}}{{range .SecurityOptions}}{{if eq . "name=rootless"}}{{$is = true}}{{end}}{{end}}{{$is}}}`,
+	Podman: `{"Version": {{json .Version.Version}}, "Cgroups": {{json (slice .Host.CgroupsVersion 1)}},` +
+		` "DataDir": {{json .Store.GraphRoot}}, "Memory": {{.Host.MemTotal}}, "Rootless": {{.Host.Security.Rootless}}}`,
+}
+
+// Info asks the engine about itself.
+func (e Engine) Info(ctx context.Context) (Info, error) {
+	var info Info
+	out, err := e.Run(ctx, "info", "--format", infoFormats[e])
+	if err != nil {
+		return info, err
+	}
+	if err := json.Unmarshal(out, &info); err != nil {
+		return info, fmt.Errorf("read what %s says of itself: %w", e, err)
+	}
+	return info, nil
 }

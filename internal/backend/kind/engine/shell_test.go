@@ -89,7 +89,8 @@ func TestALostContainerIsNotAScriptsFailure(t *testing.T) {
 	})
 	defer shell.Close()
 	_, err := shell.Run(t.Context(), "true")
-	if _, ofScript := errors.AsType[*ExitError](err); err == nil || ofScript || !strings.HasSuffix(err.Error(), "ended: no such container") {
+	_, ofScript := errors.AsType[*ExitError](err)
+	if err == nil || ofScript || !strings.HasSuffix(err.Error(), "ended: no such container") {
 		t.Errorf("got %v", err)
 	}
 }

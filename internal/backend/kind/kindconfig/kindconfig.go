@@ -50,10 +50,10 @@ func Load(path string) (*v1alpha4.Cluster, error) {
 	return config, nil
 }
 
-// goType is how the decoder ends its complaint of an unknown key.
+// goType is how the decoder ends its error for an unknown key.
 var goType = regexp.MustCompile(` in type \S+`)
 
-// decode leaves the fields to kind's own tags, once the file has been found sound.
+// decode leaves the fields to kind's own tags, once the file has parsed.
 func decode(path string, content []byte, config *v1alpha4.Cluster) error {
 	documents, err := yamlfile.Parse(path, content)
 	if err != nil {

@@ -65,7 +65,8 @@ nodes:
 		if err != nil {
 			t.Fatal(err)
 		}
-		if last := len(config.KubeadmConfigPatches) - 1; config.KubeadmConfigPatches[last] != "everywhere" || len(user.KubeadmConfigPatches) != 1 {
+		last := len(config.KubeadmConfigPatches) - 1
+		if config.KubeadmConfigPatches[last] != "everywhere" || len(user.KubeadmConfigPatches) != 1 {
 			t.Errorf("the user's patch does not come last in a copy: %q", config.KubeadmConfigPatches)
 		}
 		for i, entry := range config.Nodes {

@@ -59,7 +59,7 @@ func UpgradeKubeletConfig() Command { return command("upgrade node phase kubelet
 
 var (
 	warning = regexp.MustCompile(`\[WARNING ([\w-]+)\]: *(.*)`)
-	// failure finds where kubeadm's last words begin.
+	// failure finds where kubeadm's error begins.
 	failure = regexp.MustCompile(`(?m)^(error\b|\[[\w/-]+\] FATAL|\[preflight\] Some fatal errors)`)
 	// progress matches the lines that name a phase, and those of kubeadm's log.
 	progress = regexp.MustCompile(`^(\[[\w/-]+\] |[IW]\d{4} )`)

@@ -13,14 +13,23 @@ import (
 func TestWords(t *testing.T) {
 	const trailer = "\nTo see the stack trace of this error execute with --v=5 or higher\n"
 	for _, c := range []struct{ name, output, want string }{
-		{"a last line", "[upgrade] Reading configuration\nerror execution phase preflight: no" + trailer, "error execution phase preflight: no"},
+		{
+			"a last line",
+			"[upgrade] Reading configuration\nerror execution phase preflight: no" + trailer,
+			"error execution phase preflight: no",
+		},
 		{"a verdict", "[upgrade] Reading\n[upgrade/config] FATAL: no\n\t- because" + trailer, "[upgrade/config] FATAL: no\n\t- because"},
 		{
 			"checks before the last line",
-			"[upgrade] Running\n[preflight] Some fatal errors occurred:\n\t[ERROR CreateJob]: late\nerror: preflight checks failed" + trailer,
+			"[upgrade] Running\n[preflight] Some fatal errors occurred:\n\t[ERROR CreateJob]: late\n" +
+				"error: preflight checks failed" + trailer,
 			"[preflight] Some fatal errors occurred:\n\t[ERROR CreateJob]: late\nerror: preflight checks failed",
 		},
-		{"plain words", "W1225 05:30:14 old\n[upgrade] Reading\nunable to fetch:\n  no annotation" + trailer, "unable to fetch:\n  no annotation"},
+		{
+			"plain words",
+			"W1225 05:30:14 old\n[upgrade] Reading\nunable to fetch:\n  no annotation" + trailer,
+			"unable to fetch:\n  no annotation",
+		},
 		{"only progress", "[upgrade] Reading\n[upgrade] Waiting\n", "[upgrade] Waiting"},
 		{"a token", "error: token abcdef.0123456789abcdef is invalid", "error: token abcdef.<redacted> is invalid"},
 	} {

@@ -1,7 +1,6 @@
 package nodeimage
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -48,9 +47,9 @@ func (s *Store) assemble(ctx context.Context) (string, error) {
 	if s.Engine.HasImage(ctx, name) {
 		return name, nil
 	}
-	path, err := s.cached(ctx, debianArchive, func(draft string) error {
+	path, err := s.cached(ctx, debianArchive, func(temp string) error {
 		s.doing("installing Debian %s for the node image (once; a few minutes)", debianSuite)
-		return bootstrap(ctx, draft)
+		return bootstrap(ctx, temp)
 	})
 	if err != nil {
 		return "", fmt.Errorf("assemble a node image: %w", err)
@@ -139,6 +138,5 @@ func runTool(ctx context.Context, command ...string) error {
 	if err == nil || ctx.Err() != nil {
 		return ctx.Err()
 	}
-	lines := bytes.Split(bytes.TrimSpace(out), []byte("\n"))
-	return fmt.Errorf("%w: %s", err, bytes.Join(lines[max(0, len(lines)-3):], []byte("; ")))
+	return fmt.Errorf("%w: %s", err, strings.ReplaceAll(process.LastLines(string(out), 3), "\n", "; "))
 }

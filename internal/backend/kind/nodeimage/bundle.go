@@ -60,7 +60,7 @@ func (s *Store) Bundle(ctx context.Context, image Image, release clusters.Releas
 		return Bundle{}, err
 	}
 	bundle := Bundle{Programs: path.Join(Mount, folder), VersionFile: filepath.Join(s.Dir, folder, "version")}
-	listed, err := s.printed(ctx, image, fmt.Sprintf("%s/kubeadm config images list --kubernetes-version v%s", bundle.Programs, release.Version))
+	listed, err := s.runScript(ctx, image, bundle.Programs+"/kubeadm config images list --kubernetes-version v"+release.Version)
 	if err != nil {
 		return Bundle{}, err
 	}
@@ -68,7 +68,7 @@ func (s *Store) Bundle(ctx context.Context, image Image, release clusters.Releas
 	if image.Assembled {
 		names = append(names, assembledPause)
 	}
-	var homemade []string
+	var assembled []string
 	for _, imageName := range names {
 		archive := Archive{Name: imageName}
 		// kind's images leave out kubeadm's pause image, in favour of containerd's.
@@ -81,14 +81,14 @@ func (s *Store) Bundle(ctx context.Context, image Image, release clusters.Releas
 				continue
 			}
 			if archive.Path = path.Join(Mount, "images", filepath.Base(file)); !pulled {
-				homemade = append(homemade, archive.Program())
+				assembled = append(assembled, archive.Program())
 			}
 		}
 		bundle.Images = append(bundle.Images, archive)
 	}
-	if len(homemade) > 0 {
-		slices.Sort(homemade)
-		s.note("images for %s assembled from binaries, not pulled: %s", release.Version, strings.Join(slices.Compact(homemade), ", "))
+	if len(assembled) > 0 {
+		slices.Sort(assembled)
+		s.note("images for %s assembled from binaries, not pulled: %s", release.Version, strings.Join(slices.Compact(assembled), ", "))
 	}
 	return bundle, nil
 }
@@ -116,8 +116,8 @@ func (s *Store) programs(ctx context.Context, image Image, release clusters.Rele
 		builds = append(builds, build)
 	}
 	folder := "releases/" + release.Version + "-" + key(builds...)
-	_, err = s.cached(ctx, folder, func(draft string) error {
-		if err := os.Mkdir(draft, 0o755); err != nil {
+	_, err = s.cached(ctx, folder, func(temp string) error {
+		if err := os.Mkdir(temp, 0o755); err != nil {
 			return err
 		}
 		for program, source := range sources {
@@ -125,11 +125,11 @@ func (s *Store) programs(ctx context.Context, image Image, release clusters.Rele
 			if err != nil {
 				return err
 			}
-			if err := os.WriteFile(filepath.Join(draft, program), content, 0o755); err != nil {
+			if err := os.WriteFile(filepath.Join(temp, program), content, 0o755); err != nil {
 				return err
 			}
 		}
-		return os.WriteFile(filepath.Join(draft, "version"), []byte("v"+release.Version), 0o644)
+		return os.WriteFile(filepath.Join(temp, "version"), []byte("v"+release.Version), 0o644)
 	})
 	return folder, err
 }
@@ -144,9 +144,9 @@ func (s *Store) archive(ctx context.Context, image Image, release clusters.Relea
 	ownBuild := archive.Name == assembledPause || archive.Kubernetes() && release.Dir != ""
 	entry := "images/" + archive.Program() + "-" + key(archive.Name) + ".tar"
 	if !ownBuild && (exists(filepath.Join(s.Dir, entry)) || s.Registry.has(ctx, tag) == nil) {
-		file, err = s.cached(ctx, entry, func(draft string) error {
+		file, err = s.cached(ctx, entry, func(temp string) error {
 			s.doing("pulling %s", archive.Name)
-			return pull(ctx, tag, draft)
+			return pull(ctx, tag, temp)
 		})
 		return file, true, err
 	}

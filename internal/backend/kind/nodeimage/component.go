@@ -35,7 +35,7 @@ func (s *Store) component(ctx context.Context, image Image, release clusters.Rel
 	if err != nil {
 		return "", err
 	}
-	libraries, err := s.printed(ctx, image, script(base))
+	libraries, err := s.runScript(ctx, image, script(base))
 	if err != nil {
 		return "", err
 	}
@@ -49,17 +49,21 @@ func (s *Store) component(ctx context.Context, image Image, release clusters.Rel
 			return "", err
 		}
 	}
-	entry := "images/" + program + "-" + key(archive.Name, build, image.id, script(base), strings.Join(config.Entrypoint, " ")) + ".tar"
-	return s.cached(ctx, entry, func(draft string) error {
+	file := "images/" + program + "-" + key(archive.Name, build, image.id, script(base), strings.Join(config.Entrypoint, " ")) + ".tar"
+	return s.cached(ctx, file, func(temp string) error {
 		s.doing("assembling %s", archive.Name)
 		if binary == "" {
-			return writeImage(draft, archive.Name, config, libraries)
+			return writeImage(temp, archive.Name, config, libraries)
 		}
-		top, err := programLayer(program, binary)
+		content, err := os.ReadFile(binary)
 		if err != nil {
 			return err
 		}
-		return writeImage(draft, archive.Name, config, libraries, top)
+		top, err := layer(entry{"/usr/local/bin/" + program, content})
+		if err != nil {
+			return err
+		}
+		return writeImage(temp, archive.Name, config, libraries, top)
 	})
 }
 
@@ -70,12 +74,4 @@ func (s *Store) etcd(ctx context.Context, tag string) (string, error) {
 		return "", fmt.Errorf("read etcd's version from its tag: %w", err)
 	}
 	return s.Binaries.Path(ctx, "etcd", clusters.Release{Version: v.Series().String()})
-}
-
-func programLayer(program, binary string) ([]byte, error) {
-	content, err := os.ReadFile(binary)
-	if err != nil {
-		return nil, err
-	}
-	return layer(entry{"/usr/local/bin/" + program, content})
 }

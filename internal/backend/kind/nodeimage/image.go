@@ -93,7 +93,8 @@ func (r *Registry) nearest(ctx context.Context, repository string, local []strin
 	var candidates []version.Version
 	for _, tag := range append(tags, local...) {
 		v, bad := version.Parse(tag)
-		if bad == nil && v.Suffix == "" && v.Patch != version.AnyPatch && tag == "v"+v.String() && (err == nil || v.Series() == want.Series()) {
+		isRelease := bad == nil && v.Suffix == "" && v.Patch != version.AnyPatch && tag == "v"+v.String()
+		if isRelease && (err == nil || v.Series() == want.Series()) {
 			candidates = append(candidates, v)
 		}
 	}
@@ -116,7 +117,7 @@ func (s *Store) inspect(ctx context.Context, name string) (Image, error) {
 		return Image{}, err
 	}
 	image := Image{Name: name, id: strings.TrimPrefix(strings.TrimSpace(string(id)), "sha256:")}
-	out, err := s.printed(ctx, image, fmt.Sprintf("if [ -f %s ]; then echo assembled; else cat /kind/version; fi", assembledMark))
+	out, err := s.runScript(ctx, image, fmt.Sprintf("if [ -f %s ]; then echo assembled; else cat /kind/version; fi", assembledMark))
 	if err != nil {
 		return Image{}, fmt.Errorf("%w (a node image is one that \"kind build node-image\" makes)", err)
 	}

@@ -19,8 +19,8 @@ import (
 	"github.com/switchback-k8s/switchback/internal/backend/binaries"
 )
 
-// reachDeadline is how long a registry may take to answer before it counts as out of reach.
-const reachDeadline = 20 * time.Second
+// registryTimeout is how long a registry may take to answer before it counts as out of reach.
+const registryTimeout = 20 * time.Second
 
 // errUnpublished means that the registry answered, and has no such image.
 var errUnpublished = errors.New("the registry has no such image")
@@ -33,8 +33,8 @@ type Registry struct {
 	unreachable map[string]error
 }
 
-// ask puts a quick question to a repository's registry.
-func (r *Registry) ask(ctx context.Context, repository name.Repository, question func([]remote.Option) error) error {
+// query sends a short request to a repository's registry.
+func (r *Registry) query(ctx context.Context, repository name.Repository, request func([]remote.Option) error) error {
 	if r.Offline {
 		return errors.New("image registries are switched off")
 	}
@@ -42,9 +42,9 @@ func (r *Registry) ask(ctx context.Context, repository name.Repository, question
 	if err := r.unreachable[host]; err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(ctx, reachDeadline)
+	ctx, cancel := context.WithTimeout(ctx, registryTimeout)
 	defer cancel()
-	err := question(remoteOptions(ctx))
+	err := request(remoteOptions(ctx))
 	if err == nil {
 		return nil
 	}
@@ -63,7 +63,7 @@ func (r *Registry) tags(ctx context.Context, repository string) (tags []string, 
 	if err != nil {
 		return nil, err
 	}
-	err = r.ask(ctx, parsed, func(options []remote.Option) (err error) {
+	err = r.query(ctx, parsed, func(options []remote.Option) (err error) {
 		tags, err = remote.List(parsed, options...)
 		return err
 	})
@@ -72,7 +72,7 @@ func (r *Registry) tags(ctx context.Context, repository string) (tags []string, 
 
 // has returns nil if the image can be pulled, and else why not.
 func (r *Registry) has(ctx context.Context, image name.Tag) error {
-	return r.ask(ctx, image.Context(), func(options []remote.Option) error {
+	return r.query(ctx, image.Context(), func(options []remote.Option) error {
 		_, err := remote.Head(image, options...)
 		return err
 	})

@@ -64,7 +64,8 @@ func TestWithoutARegistryOnlyAHeldImageOfTheSameMinorServes(t *testing.T) {
 		if got, err := r.nearest(t.Context(), repository, held, version.MustParse("1.33.4")); err != nil || got != "v1.33.1" {
 			t.Errorf("got %s, %v", got, err)
 		}
-		if _, err := r.nearest(t.Context(), repository, held, version.MustParse("1.34.3")); err == nil || !strings.Contains(err.Error(), reason) {
+		_, err := r.nearest(t.Context(), repository, held, version.MustParse("1.34.3"))
+		if err == nil || !strings.Contains(err.Error(), reason) {
 			t.Errorf("got %v, want %q", err, reason)
 		}
 	}

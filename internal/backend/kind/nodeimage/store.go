@@ -44,7 +44,7 @@ func DirIn(cache string) (string, error) {
 
 // cached returns the path of a file or folder in the store. If it is missing, build makes it at another
 // path, under a lock, so that neither a killed process nor a parallel one leaves half of it.
-func (s *Store) cached(ctx context.Context, name string, build func(draft string) error) (string, error) {
+func (s *Store) cached(ctx context.Context, name string, build func(temp string) error) (string, error) {
 	path := filepath.Join(s.Dir, name)
 	if exists(path) {
 		return path, nil
@@ -57,26 +57,26 @@ func (s *Store) cached(ctx context.Context, name string, build func(draft string
 	if exists(path) {
 		return path, nil
 	}
-	draft := path + ".draft"
-	if err := os.RemoveAll(draft); err != nil {
+	temp := path + ".draft"
+	if err := os.RemoveAll(temp); err != nil {
 		return "", err
 	}
-	defer os.RemoveAll(draft)
-	if err := build(draft); err != nil {
+	defer os.RemoveAll(temp)
+	if err := build(temp); err != nil {
 		return "", err
 	}
-	return path, os.Rename(draft, path)
+	return path, os.Rename(temp, path)
 }
 
-// printed returns what a script prints in a container of the image, and remembers it.
-func (s *Store) printed(ctx context.Context, image Image, script string) ([]byte, error) {
-	path, err := s.cached(ctx, "outputs/"+key(image.id, script), func(draft string) error {
+// runScript returns what a script prints in a container of the image, and remembers it.
+func (s *Store) runScript(ctx context.Context, image Image, script string) ([]byte, error) {
+	path, err := s.cached(ctx, "outputs/"+key(image.id, script), func(temp string) error {
 		out, err := s.Engine.Run(ctx, "run", "--rm", "--network=none", "--log-driver=none", "--security-opt=label=disable",
 			"--volume="+s.Dir+":"+Mount+":ro", "--entrypoint=sh", image.Name, "-c", script)
 		if err != nil {
 			return fmt.Errorf("look into node image %s: %w", image.Name, err)
 		}
-		return os.WriteFile(draft, out, 0o644)
+		return os.WriteFile(temp, out, 0o644)
 	})
 	if err != nil {
 		return nil, err

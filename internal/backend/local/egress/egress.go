@@ -15,47 +15,47 @@ import (
 	"github.com/switchback-k8s/switchback/internal/kube"
 )
 
-// ErrSimulated is a Route's answer for a target that a real cluster would have reached.
+// ErrSimulated is a Resolver's answer for a target that a real cluster would have reached.
 var ErrSimulated = errors.New(kube.SimulatedTarget)
 
-// Route returns the address on this host that stands for a host:port in the cluster, or says why there is none.
-type Route func(ctx context.Context, target string) (string, error)
+// Resolver returns the address on this host that stands for a host:port in the cluster, or says why there is none.
+type Resolver func(ctx context.Context, target string) (string, error)
 
-// Gate is an HTTP CONNECT proxy on an abstract Unix socket. It dials only the addresses that its Route gives.
-type Gate struct {
-	route  Route
-	socket string
-	server *http.Server
+// Proxy is an HTTP CONNECT proxy on an abstract Unix socket. It dials only the addresses that its Resolver gives.
+type Proxy struct {
+	resolve Resolver
+	socket  string
+	server  *http.Server
 }
 
-// Open starts a gate.
-func Open(route Route) (*Gate, error) {
-	g := &Gate{route: route, socket: "@switchback-egress-" + rand.Text()}
-	listener, err := net.ListenUnix("unix", &net.UnixAddr{Name: g.socket, Net: "unix"})
+// Open starts a proxy.
+func Open(resolve Resolver) (*Proxy, error) {
+	p := &Proxy{resolve: resolve, socket: "@switchback-egress-" + rand.Text()}
+	listener, err := net.ListenUnix("unix", &net.UnixAddr{Name: p.socket, Net: "unix"})
 	if err != nil {
 		return nil, fmt.Errorf("open the egress socket: %w", err)
 	}
-	g.server = &http.Server{Handler: http.HandlerFunc(g.connect), ReadHeaderTimeout: time.Minute}
-	go func() { _ = g.server.Serve(listener) }() // It ends with Close.
-	return g, nil
+	p.server = &http.Server{Handler: http.HandlerFunc(p.connect), ReadHeaderTimeout: time.Minute}
+	go func() { _ = p.server.Serve(listener) }() // It ends with Close.
+	return p, nil
 }
 
-// Config is the apiserver's --egress-selector-config-file. Unless it is sealed, webhooks given by URL are dialled directly.
-func (g *Gate) Config(sealed bool) []byte {
+// Config is the apiserver's --egress-selector-config-file. Unless isolated, webhooks given by URL are dialled directly.
+func (p *Proxy) Config(isolated bool) []byte {
 	config := []byte("apiVersion: apiserver.k8s.io/v1beta1\nkind: EgressSelectorConfiguration\negressSelections:\n")
 	const selection = "- {name: %s, connection: {proxyProtocol: HTTPConnect, transport: {uds: {udsName: %q}}}}\n"
-	if sealed {
-		config = fmt.Appendf(config, selection, "controlplane", g.socket)
+	if isolated {
+		config = fmt.Appendf(config, selection, "controlplane", p.socket)
 	}
-	return fmt.Appendf(config, selection, "cluster", g.socket)
+	return fmt.Appendf(config, selection, "cluster", p.socket)
 }
 
-// Close stops the gate.
-func (g *Gate) Close() error { return g.server.Close() }
+// Close stops the proxy.
+func (p *Proxy) Close() error { return p.server.Close() }
 
-func (g *Gate) connect(w http.ResponseWriter, request *http.Request) {
+func (p *Proxy) connect(w http.ResponseWriter, request *http.Request) {
 	var upstream net.Conn
-	address, refusal := g.route(request.Context(), request.URL.Host)
+	address, refusal := p.resolve(request.Context(), request.URL.Host)
 	if refusal == nil {
 		if upstream, refusal = new(net.Dialer).DialContext(request.Context(), "tcp", address); refusal == nil {
 			defer upstream.Close()

@@ -18,6 +18,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/switchback-k8s/switchback/clusters"
+	"github.com/switchback-k8s/switchback/internal/backend/component"
 )
 
 // machine is a simulated node that is switched on. It is never changed in place.
@@ -120,17 +121,9 @@ func (s *Simulator) eachMachine(group string, act func(machine) error) error {
 }
 
 func newNode(group clusters.NodeGroup, index int) *corev1.Node {
-	name := fmt.Sprintf("%s-%d", group.Name, index+1)
-	labels := map[string]string{
-		corev1.LabelHostname:    name,
-		corev1.LabelOSStable:    "linux",
-		corev1.LabelArchStable:  runtime.GOARCH,
-		clusters.NodeGroupLabel: group.Name,
-	}
-	if len(group.Zones) > 0 {
-		labels[corev1.LabelTopologyZone] = group.Zones[index%len(group.Zones)]
-	}
-	maps.Copy(labels, group.Labels)
+	name, own := component.NodeOf(group, index)
+	labels := map[string]string{corev1.LabelHostname: name, corev1.LabelOSStable: "linux", corev1.LabelArchStable: runtime.GOARCH}
+	maps.Copy(labels, own)
 	return &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: name, Labels: labels}, Spec: corev1.NodeSpec{Taints: group.Taints}}
 }
 
@@ -160,9 +153,21 @@ func isReady(node *corev1.Node) bool {
 
 func (s *Simulator) syncNode(ctx context.Context, node *corev1.Node) error {
 	m, on := s.machine(node.Name)
-	if !on || m.group == "" || isReady(node) && node.Status.NodeInfo.KubeletVersion == "v"+m.version {
+	if !on || !m.isStale(node) {
 		return nil
 	}
+	node = node.DeepCopy()
+	node.Status = m.status(metav1.Now())
+	_, err := s.client.CoreV1().Nodes().UpdateStatus(ctx, node, metav1.UpdateOptions{})
+	return err
+}
+
+// isStale reports whether the machine's Node needs a new status. That of an inherited one never does.
+func (m machine) isStale(node *corev1.Node) bool {
+	return m.group != "" && (!isReady(node) || node.Status.NodeInfo.KubeletVersion != "v"+m.version)
+}
+
+func (m machine) status(now metav1.Time) corev1.NodeStatus {
 	capacity := corev1.ResourceList{
 		corev1.ResourceCPU:              resource.MustParse("32"),
 		corev1.ResourceMemory:           resource.MustParse("256Gi"),
@@ -170,14 +175,14 @@ func (s *Simulator) syncNode(ctx context.Context, node *corev1.Node) error {
 		corev1.ResourcePods:             resource.MustParse("110"),
 	}
 	condition := func(kind corev1.NodeConditionType, status corev1.ConditionStatus) corev1.NodeCondition {
-		return corev1.NodeCondition{Type: kind, Status: status, Reason: "Simulated", LastHeartbeatTime: metav1.Now(), LastTransitionTime: metav1.Now()}
+		return corev1.NodeCondition{Type: kind, Status: status, Reason: "Simulated", LastHeartbeatTime: now, LastTransitionTime: now}
 	}
-	node = node.DeepCopy()
-	node.Status = corev1.NodeStatus{
-		Capacity:    capacity,
-		Allocatable: capacity,
-		Addresses:   []corev1.NodeAddress{{Type: corev1.NodeInternalIP, Address: m.address}, {Type: corev1.NodeHostName, Address: node.Name}},
-		NodeInfo:    corev1.NodeSystemInfo{KubeletVersion: "v" + m.version, OperatingSystem: "linux", Architecture: runtime.GOARCH, OSImage: "simulated"},
+	addresses := []corev1.NodeAddress{{Type: corev1.NodeInternalIP, Address: m.address}, {Type: corev1.NodeHostName, Address: m.node.Name}}
+	return corev1.NodeStatus{
+		Capacity: capacity, Allocatable: capacity, Addresses: addresses,
+		NodeInfo: corev1.NodeSystemInfo{
+			KubeletVersion: "v" + m.version, OperatingSystem: "linux", Architecture: runtime.GOARCH, OSImage: "simulated",
+		},
 		Conditions: []corev1.NodeCondition{
 			condition(corev1.NodeMemoryPressure, corev1.ConditionFalse),
 			condition(corev1.NodeDiskPressure, corev1.ConditionFalse),
@@ -185,8 +190,6 @@ func (s *Simulator) syncNode(ctx context.Context, node *corev1.Node) error {
 			condition(corev1.NodeReady, corev1.ConditionTrue),
 		},
 	}
-	_, err := s.client.CoreV1().Nodes().UpdateStatus(ctx, node, metav1.UpdateOptions{})
-	return err
 }
 
 func (s *Simulator) renewLeases(ctx context.Context) {
@@ -204,10 +207,10 @@ func (s *Simulator) renewLease(ctx context.Context, name string) error {
 	if err != nil {
 		return err
 	}
-	_, err = leases.Create(ctx, &coordinationv1.Lease{
-		ObjectMeta: metav1.ObjectMeta{Name: name, OwnerReferences: []metav1.OwnerReference{{APIVersion: "v1", Kind: "Node", Name: name, UID: node.UID}}},
-		Spec:       coordinationv1.LeaseSpec{HolderIdentity: &name, LeaseDurationSeconds: new(int32(40)), RenewTime: new(metav1.NowMicro())},
-	}, metav1.CreateOptions{})
+	lease := &coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{Name: name}}
+	lease.OwnerReferences = []metav1.OwnerReference{{APIVersion: "v1", Kind: "Node", Name: name, UID: node.UID}}
+	lease.Spec = coordinationv1.LeaseSpec{HolderIdentity: &name, LeaseDurationSeconds: new(int32(40)), RenewTime: new(metav1.NowMicro())}
+	_, err = leases.Create(ctx, lease, metav1.CreateOptions{})
 	return err
 }
 

@@ -13,43 +13,50 @@ import (
 	"github.com/switchback-k8s/switchback/internal/kube/placement"
 )
 
-// syncPod takes a pod one stage further: it starts at once, a Job's pod then succeeds, and a deleted pod stops at once.
+// syncPod takes a pod one stage further. It patches the status, since an update would drop the fields of releases newer than our client.
 func (s *Simulator) syncPod(ctx context.Context, pod *corev1.Pod) error {
 	m, on := s.machine(pod.Spec.NodeName)
-	if !on {
-		return nil
-	}
-	finished := pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed
-	owner := metav1.GetControllerOf(pod)
-	switch {
-	case pod.DeletionTimestamp != nil && finished:
+	pods, phase := s.client.CoreV1().Pods(pod.Namespace), nextPhase(pod)
+	if on && phase == "" && pod.DeletionTimestamp != nil {
 		options := metav1.DeleteOptions{GracePeriodSeconds: new(int64(0)), Preconditions: metav1.NewUIDPreconditions(string(pod.UID))}
-		return s.client.CoreV1().Pods(pod.Namespace).Delete(ctx, pod.Name, options)
-	case finished:
-		return nil
-	case pod.DeletionTimestamp != nil:
-		return s.report(ctx, pod, m, corev1.PodFailed)
-	case pod.Status.Phase != corev1.PodRunning:
-		return s.report(ctx, pod, m, corev1.PodRunning)
-	case owner != nil && owner.Kind == "Job":
-		return s.report(ctx, pod, m, corev1.PodSucceeded)
-	case holds(pod, corev1.PodReady) != gatesOpen(pod):
-		return s.report(ctx, pod, m, corev1.PodRunning)
+		return pods.Delete(ctx, pod.Name, options)
 	}
-	return nil
+	if !on || phase == "" {
+		return nil
+	}
+	metadata := map[string]string{"resourceVersion": pod.ResourceVersion}
+	patch, err := json.Marshal(map[string]any{"metadata": metadata, "status": s.podStatus(pod, m, phase)})
+	if err == nil {
+		_, err = pods.Patch(ctx, pod.Name, types.StrategicMergePatchType, patch, metav1.PatchOptions{}, "status")
+	}
+	return err
 }
 
-// report patches the status, since an update would drop the fields of releases newer than our client.
-func (s *Simulator) report(ctx context.Context, pod *corev1.Pod, m machine, phase corev1.PodPhase) error {
+// nextPhase is the phase to report, or empty. A pod starts at once, a Job's pod then succeeds, and a deleted pod stops at once.
+func nextPhase(pod *corev1.Pod) corev1.PodPhase {
+	switch owner := metav1.GetControllerOf(pod); {
+	case pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed:
+		return ""
+	case pod.DeletionTimestamp != nil:
+		return corev1.PodFailed
+	case pod.Status.Phase == corev1.PodRunning && owner != nil && owner.Kind == "Job":
+		return corev1.PodSucceeded
+	case pod.Status.Phase != corev1.PodRunning || isTrue(pod, corev1.PodReady) != readinessGatesPass(pod):
+		return corev1.PodRunning
+	}
+	return ""
+}
+
+func (s *Simulator) podStatus(pod *corev1.Pod, m machine, phase corev1.PodPhase) corev1.PodStatus {
 	now, running := metav1.Now(), phase == corev1.PodRunning
 	status := corev1.PodStatus{Phase: phase, HostIP: cmp.Or(pod.Status.HostIP, m.address)}
 	if pod.Status.PodIP == "" {
 		status.PodIP, status.StartTime = s.podAddress(pod, m), &now
 		status.PodIPs = []corev1.PodIP{{IP: status.PodIP}}
 	}
-	condition := func(kind corev1.PodConditionType, holds bool) corev1.PodCondition {
+	condition := func(kind corev1.PodConditionType, isTrue bool) corev1.PodCondition {
 		c := corev1.PodCondition{Type: kind, Status: corev1.ConditionFalse, LastTransitionTime: now}
-		if holds {
+		if isTrue {
 			c.Status = corev1.ConditionTrue
 		}
 		return c
@@ -57,7 +64,7 @@ func (s *Simulator) report(ctx context.Context, pod *corev1.Pod, m machine, phas
 	status.Conditions = []corev1.PodCondition{
 		condition(corev1.PodInitialized, true),
 		condition(corev1.ContainersReady, running),
-		condition(corev1.PodReady, running && gatesOpen(pod)),
+		condition(corev1.PodReady, running && readinessGatesPass(pod)),
 	}
 	for _, container := range pod.Spec.InitContainers {
 		sidecar := container.RestartPolicy != nil
@@ -66,13 +73,7 @@ func (s *Simulator) report(ctx context.Context, pod *corev1.Pod, m machine, phas
 	for _, container := range pod.Spec.Containers {
 		status.ContainerStatuses = append(status.ContainerStatuses, containerStatus(container, running, phase == corev1.PodFailed, now))
 	}
-
-	patch, err := json.Marshal(map[string]any{"metadata": map[string]string{"resourceVersion": pod.ResourceVersion}, "status": status})
-	if err != nil {
-		return err
-	}
-	_, err = s.client.CoreV1().Pods(pod.Namespace).Patch(ctx, pod.Name, types.StrategicMergePatchType, patch, metav1.PatchOptions{}, "status")
-	return err
+	return status
 }
 
 func containerStatus(container corev1.Container, running, killed bool, now metav1.Time) corev1.ContainerStatus {
@@ -98,10 +99,10 @@ func (s *Simulator) podAddress(pod *corev1.Pod, m machine) string {
 	return address(128, s.lastPod)
 }
 
-func holds(pod *corev1.Pod, kind corev1.PodConditionType) bool {
+func isTrue(pod *corev1.Pod, kind corev1.PodConditionType) bool {
 	return placement.Condition(pod, kind).Status == corev1.ConditionTrue
 }
 
-func gatesOpen(pod *corev1.Pod) bool {
-	return !slices.ContainsFunc(pod.Spec.ReadinessGates, func(gate corev1.PodReadinessGate) bool { return !holds(pod, gate.ConditionType) })
+func readinessGatesPass(pod *corev1.Pod) bool {
+	return !slices.ContainsFunc(pod.Spec.ReadinessGates, func(g corev1.PodReadinessGate) bool { return !isTrue(pod, g.ConditionType) })
 }

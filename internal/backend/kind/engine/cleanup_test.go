@@ -17,7 +17,9 @@ func TestOnlyOurNamesBelongToACluster(t *testing.T) {
 			}
 		}
 	}
-	for _, name := range []string{"kind-control-plane", "switchback-control-plane", "switchback-kind-demo-worker", "my-switchback-kind-123-worker"} {
+	for _, name := range []string{
+		"kind-control-plane", "switchback-control-plane", "switchback-kind-demo-worker", "my-switchback-kind-123-worker",
+	} {
 		if clusterOf(name) != "" {
 			t.Errorf("%s was taken for ours", name)
 		}
@@ -38,7 +40,7 @@ func TestOnlyADeadOwnerOnThisHostAbandonsAContainer(t *testing.T) {
 		"/switchback-owner/elsewhere" + swept: false,
 		"/lib/modules":                        false,
 	} {
-		if got := abandoned("/var\n" + mount + "\n"); got != want {
+		if got := isAbandoned("/var\n" + mount + "\n"); got != want {
 			t.Errorf("%s: abandoned is %t", mount, got)
 		}
 	}

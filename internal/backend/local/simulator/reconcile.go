@@ -20,18 +20,21 @@ type listWatcher[List runtime.Object] interface {
 	Watch(context.Context, metav1.ListOptions) (watch.Interface, error)
 }
 
-// follow calls act with the newest state of each object until it succeeds, for as long as ctx lasts.
+type syncFunc[Object any] = func(context.Context, Object) error
+
+// reconcile calls act with the newest state of each object until it succeeds, for as long as ctx lasts.
 // An informer would back off for many seconds after every apiserver restart; this reconnects at once.
-func follow[Object metav1.Object, List runtime.Object](ctx context.Context, source listWatcher[List], act func(context.Context, Object) error) {
+func reconcile[Object metav1.Object, List runtime.Object](ctx context.Context, source listWatcher[List], act syncFunc[Object]) {
 	const concurrency = 4
-	queue := workqueue.NewTypedRateLimitingQueue(workqueue.NewTypedItemExponentialFailureRateLimiter[types.UID](retryInterval/10, time.Second))
+	limiter := workqueue.NewTypedItemExponentialFailureRateLimiter[types.UID](retryInterval/10, time.Second)
+	queue := workqueue.NewTypedRateLimitingQueue(limiter)
 	var newest sync.Map
 	var workers sync.WaitGroup
 	for range concurrency {
 		workers.Go(func() {
 			for uid, done := queue.Get(); !done; uid, done = queue.Get() {
 				stored, _ := newest.Load(uid)
-				if object, exists := stored.(Object); exists && !superseded(act(ctx, object)) {
+				if object, exists := stored.(Object); exists && !isDone(act(ctx, object)) {
 					queue.AddRateLimited(uid)
 				} else {
 					queue.Forget(uid)
@@ -41,7 +44,7 @@ func follow[Object metav1.Object, List runtime.Object](ctx context.Context, sour
 		})
 	}
 
-	see := func(item runtime.Object) error {
+	enqueue := func(item runtime.Object) error {
 		if object, ok := item.(Object); ok {
 			newest.Store(object.GetUID(), object)
 			queue.Add(object.GetUID())
@@ -55,7 +58,7 @@ func follow[Object metav1.Object, List runtime.Object](ctx context.Context, sour
 		}
 		newest.Clear()
 		revision, _ := meta.NewAccessor().ResourceVersion(list) // Every typed list has one.
-		_ = meta.EachListItem(list, see)                        // And see never fails.
+		_ = meta.EachListItem(list, enqueue)                    // And enqueue never fails.
 		changes, err := source.Watch(ctx, metav1.ListOptions{ResourceVersion: revision})
 		if err != nil {
 			return
@@ -65,7 +68,7 @@ func follow[Object metav1.Object, List runtime.Object](ctx context.Context, sour
 			if object, ok := change.Object.(Object); ok && change.Type == watch.Deleted {
 				newest.Delete(object.GetUID())
 			} else {
-				_ = see(change.Object)
+				_ = enqueue(change.Object)
 			}
 		}
 	}, retryInterval)
@@ -73,7 +76,7 @@ func follow[Object metav1.Object, List runtime.Object](ctx context.Context, sour
 	workers.Wait()
 }
 
-// superseded reports whether there is nothing left to do for this state of an object.
-func superseded(err error) bool {
+// isDone reports whether there is nothing left to do for this state of an object.
+func isDone(err error) bool {
 	return err == nil || apierrors.IsNotFound(err) || apierrors.IsAlreadyExists(err)
 }

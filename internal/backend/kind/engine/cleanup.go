@@ -13,7 +13,7 @@ import (
 	"github.com/switchback-k8s/switchback/internal/base/files"
 )
 
-// FolderPurpose is that of a kind cluster's working folder. The cluster takes the folder's name.
+// FolderPurpose is the purpose of a kind cluster's working folder. The cluster takes the folder's name.
 const FolderPurpose = "kind"
 
 // containerName finds the cluster in the name of one of its containers.
@@ -32,11 +32,11 @@ func RemoveCluster(ctx context.Context, e Engine, cluster string) error {
 	if err != nil {
 		return err
 	}
-	member := func(container string) bool { return clusterOf(container) == cluster }
-	if err := e.Remove(ctx, slices.DeleteFunc(containers, func(container string) bool { return !member(container) })...); err != nil {
+	inCluster := func(container string) bool { return clusterOf(container) == cluster }
+	if err := e.Remove(ctx, slices.DeleteFunc(containers, func(name string) bool { return !inCluster(name) })...); err != nil {
 		return err
 	}
-	return e.RemoveVolumes(ctx, member)
+	return e.RemoveVolumes(ctx, inCluster)
 }
 
 // Sweep removes the clusters whose owners, on this host and of this user, are gone. It returns their names.
@@ -52,7 +52,7 @@ func Sweep(ctx context.Context, e Engine) ([]string, error) {
 			continue
 		}
 		mounts, err := e.Run(ctx, "inspect", `--format={{range .Mounts}}{{println .Destination}}{{end}}`, container)
-		if err != nil || !abandoned(string(mounts)) {
+		if err != nil || !isAbandoned(string(mounts)) {
 			continue // An owner that is alive may just have removed it.
 		}
 		if err := RemoveCluster(ctx, e, cluster); err != nil {
@@ -63,7 +63,7 @@ func Sweep(ctx context.Context, e Engine) ([]string, error) {
 	// A run that was killed while kind made a node leaves a volume with no container.
 	return removed, e.RemoveVolumes(ctx, func(container string) bool {
 		cluster := clusterOf(container)
-		return cluster != "" && !slices.Contains(containers, container) && gone(filepath.Join(files.TempDir(), cluster))
+		return cluster != "" && !slices.Contains(containers, container) && isOwnerGone(filepath.Join(files.TempDir(), cluster))
 	})
 }
 
@@ -79,18 +79,18 @@ func clusterOf(container string) string {
 	return ""
 }
 
-// abandoned looks for the mark among a container's mounts, which come one to a line.
-func abandoned(mounts string) bool {
+// isAbandoned looks for the mark among a container's mounts, which come one to a line.
+func isAbandoned(mounts string) bool {
 	for mount := range strings.SplitSeq(mounts, "\n") {
 		if folder, marked := strings.CutPrefix(mount, Mark("/")); marked {
-			return gone("/" + folder)
+			return isOwnerGone("/" + folder)
 		}
 	}
 	return false
 }
 
-// gone is false for another user's folder, which cannot be read.
-func gone(folder string) bool {
+// isOwnerGone is false for another user's folder, which cannot be read.
+func isOwnerGone(folder string) bool {
 	_, err := os.ReadDir(folder)
 	return errors.Is(err, fs.ErrNotExist) || err == nil && !files.InUse(folder)
 }
