@@ -57,7 +57,7 @@ func goPackage(p program) (module, main string) {
 func (g *goModules) find(ctx context.Context, t target, spec version.Spec) (version.Version, error) {
 	module, _ := goPackage(t.program)
 	if module == "" {
-		return version.Version{}, notCarried(t.project)
+		return version.Version{}, noBuildsOf(t.project)
 	}
 	offered, err := g.listings.get(module, func() ([]version.Version, error) {
 		if err := needTool("go"); err != nil {
@@ -162,7 +162,7 @@ func linkerFlags(j job, commit string) string {
 	case etcd:
 		stamp("go.etcd.io/etcd/api/v3/version.GitSHA", commit)
 	case helm:
-		stamp(helmModule+"/internal/base/version.version", "v"+j.version.String())
+		stamp(helmModule+"/internal/version.version", "v"+j.version.String())
 	case criTools:
 		stamp("sigs.k8s.io/cri-tools/pkg/version.Version", "v"+j.version.String())
 	case kubernetes:
