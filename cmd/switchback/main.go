@@ -3,10 +3,15 @@ package main
 
 import (
 	"os"
+	"path/filepath"
 
 	"github.com/switchback-k8s/switchback/internal/cli"
+	"github.com/switchback-k8s/switchback/internal/cli/demo"
 )
 
 func main() {
+	if filepath.Base(os.Args[0]) == demo.Program {
+		os.Exit(demo.Main())
+	}
 	os.Exit(cli.Main())
 }

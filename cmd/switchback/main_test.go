@@ -24,7 +24,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"switchback": main})
+	testscript.Main(m, map[string]func(){"switchback": main, "switchback-demo": main})
 }
 
 // TestOffline runs the scripts that start no cluster. Their cache is empty, and their only source has no release.

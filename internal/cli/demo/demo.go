@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"path/filepath"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -15,32 +14,18 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 )
 
-// program is the name under which scenarios call Command.
-const program = "switchback-demo"
+// Program is the name under which scenarios call Main.
+const Program = "switchback-demo"
 
-// Any program that can run a scenario is also the demonstration programs, when it is started under their name.
-// That includes a test binary, whose main function is not ours.
-func init() {
-	if filepath.Base(os.Args[0]) != program {
-		return
-	}
+// Main runs the program that the process's arguments name, and returns the exit status.
+func Main() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	err := Command().ExecuteContext(ctx)
-	stop()
-	if err != nil {
+	defer stop()
+	if err := Command().ExecuteContext(ctx); err != nil {
 		fmt.Fprintln(os.Stderr, "error:", err)
-		os.Exit(1)
+		return 1
 	}
-	os.Exit(0)
-}
-
-// Link puts the programs in a folder, as switchback-demo.
-func Link(dir string) error {
-	self, err := os.Executable()
-	if err != nil {
-		return fmt.Errorf("find this program: %w", err)
-	}
-	return os.Symlink(self, filepath.Join(dir, program))
+	return 0
 }
 
 // Command is the hidden subcommand that holds the programs.

@@ -14,7 +14,6 @@ import (
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
 	"github.com/switchback-k8s/switchback/internal/base/files"
-	"github.com/switchback-k8s/switchback/internal/cli/demo"
 )
 
 // environment keeps the command, and the caches and preferences of kubectl and Helm, away from the user's own files.
@@ -22,7 +21,7 @@ func (a *Actor) environment(scratch *files.WorkDir, command Command) ([]string, 
 	if err := os.Mkdir(scratch.Join("bin"), 0o700); err != nil {
 		return nil, err
 	}
-	err := errors.Join(a.writeKubeconfig(scratch, command), demo.Link(scratch.Join("bin")))
+	err := a.writeKubeconfig(scratch, command)
 	for _, tool := range command.Tools {
 		err = errors.Join(err, os.Symlink(tool, scratch.Join("bin", filepath.Base(tool))))
 	}
