@@ -14,12 +14,11 @@ import (
 
 	"github.com/switchback-k8s/switchback/clusters"
 	"github.com/switchback-k8s/switchback/clusters/kind"
-	"github.com/switchback-k8s/switchback/clusters/local"
+	"github.com/switchback-k8s/switchback/internal/backend"
 	"github.com/switchback-k8s/switchback/internal/batch"
 	"github.com/switchback-k8s/switchback/internal/report/progress"
 	"github.com/switchback-k8s/switchback/internal/report/render"
 	"github.com/switchback-k8s/switchback/internal/run/runner"
-	"github.com/switchback-k8s/switchback/internal/run/twins"
 	"github.com/switchback-k8s/switchback/internal/scenario"
 	"github.com/switchback-k8s/switchback/reports"
 )
@@ -66,9 +65,18 @@ func Run(ctx context.Context, name string, o Options) ([]*reports.Result, error)
 }
 
 func (o Options) plan(ctx context.Context, name string) (*batch.Batch, error) {
-	runs := &batch.Batch{Display: progress.Plain(cmp.Or(o.Log, io.Discard))}
-	options, err := o.forRunner(runs.Display)
-	if err != nil {
+	runs := &batch.Batch{Display: progress.Plain(cmp.Or(o.Log, io.Discard)), FreshTwins: o.FreshTwin}
+	options := runner.Options{
+		Backend: o.Backend, Artifacts: batch.Artifacts(o.Artifacts), FailOn: cmp.Or(o.FailOn, reports.Error), EmbedInputs: o.EmbedInputs,
+	}
+	if options.FailOn != reports.Error && options.FailOn != reports.Warning {
+		return nil, fmt.Errorf("cannot fail on %q: use %s or %s", o.FailOn, reports.Error, reports.Warning)
+	}
+	if o.RollbackCheck {
+		options.Replayer = backend.Replayer()
+	}
+	var err error
+	if options.Binaries, err = batch.Store(runs.Display); err != nil {
 		return nil, err
 	}
 	choices := batch.Vocabulary()
@@ -79,37 +87,13 @@ func (o Options) plan(ctx context.Context, name string) (*batch.Batch, error) {
 	}
 	for _, sc := range scenarios {
 		if o.Backend == nil {
-			options.Backend = local.New()
-			if sc.DefaultBackend() == "kind" {
-				options.Backend = kind.New(kind.Options{})
-			}
-		}
-		options.Twins = nil
-		if _, plain := options.Backend.(*local.Backend); plain {
-			options.Twins = twins.In(options.Binaries.CacheDir(), o.FreshTwin)
+			options.Backend = backend.Named(backend.Default(sc.Requires)).New(kind.Options{})
 		}
 		if err := runs.Add(ctx, render.Name(sc.Name, sc.Origin.Variant), sc, options); err != nil {
 			return nil, err
 		}
 	}
 	return runs, nil
-}
-
-func (o Options) forRunner(display *progress.Display) (options runner.Options, err error) {
-	options = runner.Options{Backend: o.Backend, Artifacts: batch.Artifacts(o.Artifacts), FailOn: cmp.Or(o.FailOn, reports.Error)}
-	options.EmbedInputs = o.EmbedInputs
-	if options.FailOn != reports.Error && options.FailOn != reports.Warning {
-		return options, fmt.Errorf("cannot fail on %q: use %s or %s", o.FailOn, reports.Error, reports.Warning)
-	}
-	if backend, ok := o.Backend.(interface{ Options() kind.Options }); ok {
-		given := backend.Options()
-		options.Engine, options.Kind = given.Engine, reports.KindSetup{NodeImage: given.NodeImage, Config: given.Config, Images: given.Images}
-	}
-	if o.RollbackCheck {
-		options.Replayer = local.New()
-	}
-	options.Binaries, err = batch.Store(display)
-	return options, err
 }
 
 // objection is nil for a run after which the command line would exit with 0.

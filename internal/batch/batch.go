@@ -11,10 +11,13 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"github.com/switchback-k8s/switchback/clusters/kind"
+	"github.com/switchback-k8s/switchback/internal/backend"
 	"github.com/switchback-k8s/switchback/internal/backend/binaries"
 	"github.com/switchback-k8s/switchback/internal/judge/rules"
 	"github.com/switchback-k8s/switchback/internal/report/progress"
 	"github.com/switchback-k8s/switchback/internal/run/runner"
+	"github.com/switchback-k8s/switchback/internal/run/twins"
 	"github.com/switchback-k8s/switchback/internal/scenario"
 	"github.com/switchback-k8s/switchback/internal/scenario/fixture"
 	"github.com/switchback-k8s/switchback/internal/scenario/plan"
@@ -45,6 +48,8 @@ func Store(display *progress.Display) (*binaries.Store, error) {
 type Batch struct {
 	Display *progress.Display
 	Jobs    []Job
+	// FreshTwins builds each twin even if the cache holds it.
+	FreshTwins bool
 }
 
 // Job is one planned run. Its name tells it from the others of its batch.
@@ -54,10 +59,17 @@ type Job struct {
 	Options runner.Options
 }
 
-// Add plans a run.
+// Add plans a run, after it has filled in the options that follow from the backend.
 func (b *Batch) Add(ctx context.Context, name string, sc *scenario.Scenario, options runner.Options) error {
 	task := b.Display.Start(name + ": looking up versions")
 	defer task.End()
+	if backend.CachesTwins(options.Backend) {
+		options.Twins = twins.In(options.Binaries.CacheDir(), b.FreshTwins)
+	}
+	if configured, ok := options.Backend.(interface{ Options() kind.Options }); ok {
+		o := configured.Options()
+		options.Engine, options.Kind = o.Engine, reports.KindSetup{NodeImage: o.NodeImage, Config: o.Config, Images: o.Images}
+	}
 	p, err := runner.Plan(ctx, sc, options)
 	if err != nil {
 		return err

@@ -7,7 +7,7 @@ import (
 
 	"github.com/switchback-k8s/switchback/clusters"
 	"github.com/switchback-k8s/switchback/clusters/kind"
-	"github.com/switchback-k8s/switchback/clusters/local"
+	"github.com/switchback-k8s/switchback/internal/backend"
 	"github.com/switchback-k8s/switchback/internal/backend/kind/engine"
 	"github.com/switchback-k8s/switchback/internal/backend/kind/kindconfig"
 	"github.com/switchback-k8s/switchback/reports"
@@ -36,7 +36,7 @@ func (b *backendFlags) registerSetup(command *cobra.Command) {
 }
 
 func backendFlag(command *cobra.Command, value *string, help string) {
-	choiceFlag(command, value, "backend", []string{"local", "kind"}, help)
+	choiceFlag(command, value, "backend", backend.Names(), help)
 }
 
 func engineFlag(command *cobra.Command, value *string, help string) {
@@ -48,16 +48,16 @@ func (b *backendFlags) forced() (string, error) {
 	switch given := b.kindFlag(); {
 	case given == "":
 		return b.name, nil
-	case b.name == "local":
+	case b.name != "" && b.name != "kind":
 		return "", usagef("%s is for --backend kind", given)
 	}
 	return "kind", nil
 }
 
-// named gives local for any name but kind's.
+// named makes a backend. The empty name gives the default one.
 func (b *backendFlags) named(name string) (clusters.Backend, error) {
 	if name != "kind" {
-		return local.New(), nil
+		return backend.Named(name).New(kind.Options{}), nil
 	}
 	if b.kind == nil {
 		if _, err := kindconfig.Load(b.options.Config); err != nil {
@@ -66,10 +66,6 @@ func (b *backendFlags) named(name string) (clusters.Backend, error) {
 		b.kind = kind.New(b.options)
 	}
 	return b.kind, nil
-}
-
-func (b *backendFlags) setup() reports.KindSetup {
-	return reports.KindSetup{NodeImage: b.options.NodeImage, Config: b.options.Config, Images: b.options.Images}
 }
 
 // fallBackOn fills in what the flags leave open.
@@ -93,9 +89,4 @@ func (b *backendFlags) kindFlag() string {
 		return "--load-image"
 	}
 	return ""
-}
-
-// replayer starts an apiserver on a copy of the data, whichever backend holds the cluster.
-func replayer() clusters.Replayer {
-	return local.New()
 }

@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"slices"
 
+	"github.com/switchback-k8s/switchback/internal/backend"
 	"github.com/switchback-k8s/switchback/internal/backend/binaries"
 	"github.com/switchback-k8s/switchback/internal/backend/kind/engine"
 	"github.com/switchback-k8s/switchback/internal/cli/container"
@@ -17,13 +18,15 @@ type elsewhere struct{ engine, artifacts string }
 func (*elsewhere) Error() string { return "the local backend is to run in a container" }
 
 // place returns an *elsewhere for a backend that is not to run in this process.
-func (r *runs) place(backend string) error {
+func (r *runs) place(name string) error {
+	onHost := backend.Named(name).OnHost
 	switch {
 	case !r.starts:
 		return nil
-	case backend == "kind" && r.backends.inContainer:
-		return usagef("only the local backend runs in Switchback's container: give what needs kind a command of its own, without --in-container")
-	case backend == "local" && container.Entrance() == "" && (r.backends.inContainer || runtime.GOOS != "linux"):
+	case !onHost && r.backends.inContainer:
+		return usagef("only the local backend runs in Switchback's container: "+
+			"give what needs %s a command of its own, without --in-container", name)
+	case onHost && container.Entrance() == "" && (r.backends.inContainer || runtime.GOOS != "linux"):
 		return &elsewhere{r.backends.options.Engine, r.options.Artifacts}
 	}
 	return nil

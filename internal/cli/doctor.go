@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/switchback-k8s/switchback/internal/backend"
 	"github.com/switchback-k8s/switchback/internal/backend/binaries"
 	"github.com/switchback-k8s/switchback/internal/cli/doctor"
 )
@@ -31,18 +32,15 @@ or the one that --backend names, and otherwise with 3.`,
 		}
 		host := doctor.Examine(command.Context(), options, engineName)
 		sections, usable := []string{section("This host", host.Common())}, false
-		for _, backend := range []struct {
-			name   string
-			checks []doctor.Check
-		}{{"local", host.Local()}, {"kind", host.Kind()}} {
-			if only != "" && only != backend.name {
+		for _, name := range backend.Names() {
+			if only != "" && only != name {
 				continue
 			}
-			verdict := "cannot run"
-			if doctor.Runs(slices.Concat(host.Common(), backend.checks)) {
+			checks, verdict := host.Backend(backend.Named(name)), "cannot run"
+			if doctor.Runs(slices.Concat(host.Common(), checks)) {
 				verdict, usable = "can run", true
 			}
-			sections = append(sections, section(fmt.Sprintf("The %s backend %s", backend.name, verdict), backend.checks))
+			sections = append(sections, section(fmt.Sprintf("The %s backend %s", name, verdict), checks))
 		}
 		if err := a.printText(strings.Join(sections, "\n\n")); err != nil || usable {
 			return err

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/switchback-k8s/switchback/internal/backend"
 	"github.com/switchback-k8s/switchback/internal/base/version"
 	"github.com/switchback-k8s/switchback/internal/batch"
 	"github.com/switchback-k8s/switchback/internal/batch/matrix"
@@ -104,16 +105,14 @@ func (s *matrixSource) plan(ctx context.Context, runs *runs, args []string, pins
 }
 
 func addCells(ctx context.Context, runs *runs, entries []matrix.Entry) (plans []*plan.Plan, err error) {
-	isOf := func(backend string) bool {
-		return slices.ContainsFunc(entries, func(entry matrix.Entry) bool { return entry.Backend == backend })
-	}
+	mixed := slices.ContainsFunc(entries, func(entry matrix.Entry) bool { return entry.Backend != entries[0].Backend })
 	for _, entry := range entries {
 		name := nameOf(entry.Loaded) + " " + entry.From + " → " + entry.To
-		if isOf("local") && isOf("kind") {
+		if mixed {
 			name = entry.Title()
 		}
 		if runs.options.Replayer = nil; entry.RollbackCheck {
-			runs.options.Replayer = replayer()
+			runs.options.Replayer = backend.Replayer()
 		}
 		if err := runs.addOn(ctx, entry.Backend, name, entry.Loaded); err != nil {
 			return nil, err

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/switchback-k8s/switchback/clusters"
+	"github.com/switchback-k8s/switchback/internal/backend"
 	"github.com/switchback-k8s/switchback/internal/base/files"
 	"github.com/switchback-k8s/switchback/internal/base/version"
 	"github.com/switchback-k8s/switchback/internal/batch"
@@ -74,7 +75,7 @@ func (r *rehearsing) run(ctx context.Context) error {
 		return err
 	}
 	r.runs.starts = !r.print
-	if err := r.runs.place("local"); err != nil {
+	if err := r.runs.place(backend.ForSnapshots()); err != nil {
 		return err
 	}
 	text, err := r.write(ctx)
@@ -190,5 +191,5 @@ func (r *rehearsing) plan(ctx context.Context, text []byte) error {
 	// The scenario exists nowhere else, and holds only what the flags say. The snapshot and its keys are never embedded.
 	r.runs.options.EmbedInputs = true
 	r.runs.options.Command = shellescape.QuoteCommand(append([]string{"switchback"}, os.Args[1:]...))
-	return r.runs.addOn(ctx, "local", rehearsal.Name, scenarios[0])
+	return r.runs.addOn(ctx, backend.ForSnapshots(), rehearsal.Name, scenarios[0])
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/switchback-k8s/switchback/clusters"
+	"github.com/switchback-k8s/switchback/internal/backend"
 	"github.com/switchback-k8s/switchback/internal/backend/binaries"
 	"github.com/switchback-k8s/switchback/internal/base/files"
 	"github.com/switchback-k8s/switchback/internal/base/version"
@@ -86,7 +87,7 @@ func (r *reproduction) read(ctx context.Context, where string) (err error) {
 	if own := r.original.Recipe.Builds; len(r.builds) != len(own) {
 		return usagef("the original ran on %s %v: give --build FOLDER for each, in that order", render.Count(len(own), "private build"), own)
 	}
-	if r.backend = cmp.Or(r.runs.backends.name, r.original.Backend); r.backend != "local" && r.backend != "kind" {
+	if r.backend = cmp.Or(r.runs.backends.name, r.original.Backend); !slices.Contains(backend.Names(), r.backend) {
 		return usagef("the original ran on a backend named %q: choose one with --backend", r.backend)
 	}
 	if err := r.runs.place(r.backend); err != nil || !r.keeping.wanted() {
@@ -161,13 +162,9 @@ func (r *reproduction) plan(ctx context.Context) error {
 	same := options.Until == "" && r.backend == r.original.Backend && len(r.builds)+len(r.kit.Differences()) == 0
 	options.Until, options.FailOn = cmp.Or(options.Until, recorded.Until), recorded.FailOn
 	if recorded.RollbackCheck {
-		options.Replayer = replayer()
+		options.Replayer = backend.Replayer()
 	}
-	var setup reports.KindSetup
-	if r.backend == "kind" {
-		r.runs.backends.fallBackOn(r.kit.Kind())
-		setup = r.runs.backends.setup()
-	}
+	r.runs.backends.fallBackOn(r.kit.Kind()) // Only kind takes any notice.
 	if err := r.runs.addOn(ctx, r.backend, nameOf(sc), sc); err != nil {
 		return err
 	}
@@ -179,7 +176,7 @@ func (r *reproduction) plan(ctx context.Context) error {
 	if job.Options.Command = r.original.Command; !same {
 		job.Options.Command = "switchback reproduce result.json"
 	}
-	return r.consent(ctx, r.kit.Powers(sc, r.backend, setup), sc.Origin.Dir)
+	return r.consent(ctx, r.kit.Powers(sc, job.Options.Backend.Traits(), job.Options.Kind), sc.Origin.Dir)
 }
 
 func (r *reproduction) resolve(ctx context.Context, text string) (clusters.Release, error) {

@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/switchback-k8s/switchback/internal/backend"
 	"github.com/switchback-k8s/switchback/internal/batch"
 	"github.com/switchback-k8s/switchback/internal/run/runner"
-	"github.com/switchback-k8s/switchback/internal/run/twins"
 	"github.com/switchback-k8s/switchback/internal/scenario"
 )
 
@@ -19,7 +19,6 @@ type runs struct {
 	backends      backendFlags
 	parallel      int
 	rollbackCheck bool
-	fresh         bool
 	// starts is whether the command goes on from plans to clusters.
 	starts bool
 	// options holds what all the runs share.
@@ -47,7 +46,7 @@ func (a *app) newRuns(command *cobra.Command) *runs {
 }
 
 func (r *runs) twinFlag(command *cobra.Command) {
-	command.Flags().BoolVar(&r.fresh, "fresh-twin", false, "build each twin anew, even if the cache holds it")
+	command.Flags().BoolVar(&r.FreshTwins, "fresh-twin", false, "build each twin anew, even if the cache holds it")
 }
 
 func (r *runs) parallelFlag(command *cobra.Command, preset parallelism) {
@@ -58,7 +57,7 @@ func (r *runs) parallelFlag(command *cobra.Command, preset parallelism) {
 // open checks the flags and the environment, and completes the options.
 func (r *runs) open() (err error) {
 	if r.rollbackCheck {
-		r.options.Replayer = replayer()
+		r.options.Replayer = backend.Replayer()
 	}
 	r.options.Artifacts = batch.Artifacts(r.options.Artifacts)
 	r.options.Binaries, err = batch.Store(r.Display)
@@ -71,22 +70,17 @@ func (r *runs) add(ctx context.Context, name string, sc *scenario.Scenario) erro
 	if err != nil {
 		return err
 	}
-	return r.addOn(ctx, cmp.Or(forced, sc.DefaultBackend()), name, sc)
+	return r.addOn(ctx, cmp.Or(forced, backend.Default(sc.Requires)), name, sc)
 }
 
 // addOn plans a run. The runner refuses a backend that cannot meet the scenario's requirements.
-func (r *runs) addOn(ctx context.Context, backend, name string, sc *scenario.Scenario) (err error) {
-	if err := r.place(backend); err != nil {
+func (r *runs) addOn(ctx context.Context, backendName, name string, sc *scenario.Scenario) (err error) {
+	if err := r.place(backendName); err != nil {
 		return err
 	}
 	options := r.options
-	if options.Backend, err = r.backends.named(backend); err != nil {
+	if options.Backend, err = r.backends.named(backendName); err != nil {
 		return fmt.Errorf("%s: %w", name, err)
-	}
-	if backend == "kind" {
-		options.Engine, options.Kind = r.backends.options.Engine, r.backends.setup()
-	} else {
-		options.Twins = twins.In(options.Binaries.CacheDir(), r.fresh)
 	}
 	return r.Add(ctx, name, sc, options)
 }

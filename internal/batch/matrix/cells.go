@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/switchback-k8s/switchback/internal/backend"
 	"github.com/switchback-k8s/switchback/internal/base/suggest"
 	"github.com/switchback-k8s/switchback/internal/base/version"
 	"github.com/switchback-k8s/switchback/internal/run/runner"
@@ -68,11 +69,11 @@ func (g Group) entries(pair Pair, scenarios []*scenario.Scenario) []Entry {
 	for _, sc := range scenarios {
 		backends := g.Backends
 		if backends == nil {
-			backends = []string{sc.DefaultBackend()}
+			backends = []string{backend.Default(sc.Requires)}
 		}
-		for _, backend := range backends {
+		for _, name := range backends {
 			cell := reports.LockedCell{
-				Key:           reports.Key{Scenario: sc.Name, Variant: sc.Origin.Variant, Backend: backend, From: pair.From, To: pair.To},
+				Key:           reports.Key{Scenario: sc.Name, Variant: sc.Origin.Variant, Backend: name, From: pair.From, To: pair.To},
 				RollbackCheck: g.RollbackCheck != nil && *g.RollbackCheck,
 			}
 			if sc.Origin.Dir != "" {

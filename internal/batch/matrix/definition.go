@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/switchback-k8s/switchback/internal/backend"
 	"github.com/switchback-k8s/switchback/internal/base/version"
 	"github.com/switchback-k8s/switchback/internal/base/yamlfile"
 	"github.com/switchback-k8s/switchback/internal/scenario"
@@ -84,7 +85,7 @@ func formats(dir string) map[string]func(*yamlfile.Node) (any, error) {
 	return map[string]func(*yamlfile.Node) (any, error){
 		"apiVersion": yamlfile.OneOf("apiVersion", []string{reports.APIVersion}),
 		"kind":       yamlfile.OneOf("kind", []string{"Matrix"}),
-		"backend":    yamlfile.OneOf("backend", []string{"local", "kind"}),
+		"backend":    yamlfile.OneOf("backend", backend.Names()),
 		"version": func(node *yamlfile.Node) (any, error) {
 			spec, err := version.ParseKubernetes(node.Text)
 			if spec.Folder != "" {

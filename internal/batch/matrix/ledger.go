@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/switchback-k8s/switchback/internal/backend"
 	"github.com/switchback-k8s/switchback/internal/backend/binaries"
 	"github.com/switchback-k8s/switchback/internal/report/compare"
 	"github.com/switchback-k8s/switchback/internal/report/publish"
@@ -41,7 +42,7 @@ func NewLedger(dir string, started time.Time, lock *reports.Lock, cells []Planne
 	costs := make([]int, len(cells))
 	for i, planned := range cells {
 		p := planned.Plan
-		costs[i] = cost(p, lock.Cells[i].Backend)
+		costs[i] = processStarts(p) * backend.Named(lock.Cells[i].Backend).Cost
 		l.Matrix.Cells = append(l.Matrix.Cells, reports.Cell{
 			Key: lock.Cells[i].Key, Family: p.Scenario.Labels[familyLabel], Versions: p.Versions(), Inputs: planned.Inputs,
 			Verdict: reports.Inconclusive, Reason: "not run", Rollback: reports.Unknown, Findings: []reports.BriefFinding{},

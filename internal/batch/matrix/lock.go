@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/switchback-k8s/switchback/clusters"
+	"github.com/switchback-k8s/switchback/internal/backend"
 	"github.com/switchback-k8s/switchback/internal/backend/binaries"
 	"github.com/switchback-k8s/switchback/internal/base/version"
 	"github.com/switchback-k8s/switchback/internal/scenario"
@@ -26,7 +27,7 @@ func Reload(lock *reports.Lock, o scenario.Options) ([]Entry, error) {
 	for _, cell := range lock.Cells {
 		o.Variant = cell.Variant
 		found, err := load([]string{cmp.Or(cell.File, cell.Scenario)}, Pair{cell.From, cell.To}, o)
-		if err == nil && (len(found) != 1 || found[0].Name != cell.Scenario || !slices.Contains([]string{"local", "kind"}, cell.Backend)) {
+		if err == nil && (len(found) != 1 || found[0].Name != cell.Scenario || !slices.Contains(backend.Names(), cell.Backend)) {
 			err = errors.New("it is not what was locked")
 		}
 		if err != nil {
@@ -63,7 +64,7 @@ func NewLock(ctx context.Context, title string, entries []Entry, plans []*plan.P
 
 type need struct{ program, asked string }
 
-// needs leaves out the user's own builds, and on kind etcd, which is kubeadm's to choose.
+// needs leaves out the user's own builds, and an etcd that the backend brings itself.
 func needs(p *plan.Plan, entry Entry) []need {
 	var all []need
 	for _, resolved := range p.Resolved {
@@ -71,7 +72,7 @@ func needs(p *plan.Plan, entry Entry) []need {
 			all = append(all, need{"kube-apiserver", resolved.Asked})
 		}
 		// The twin and the trial of the way back start at versions of their own.
-		if entry.Backend == "local" {
+		if backend.Named(entry.Backend).OnHost {
 			all = append(all, need{"etcd", version.EtcdFor(version.MustParse(resolved.Version)).String()})
 		}
 	}

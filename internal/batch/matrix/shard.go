@@ -22,14 +22,11 @@ func ParseShard(text string) (reports.Shard, error) {
 	return reports.Shard{Index: index, Count: count}, nil
 }
 
-// cost estimates a cell's time by the processes that it starts. On kind, each takes about ten times as long.
-func cost(p *plan.Plan, backend string) int {
+// processStarts counts the processes that a cell starts, as an estimate of its time.
+func processStarts(p *plan.Plan) int {
 	starts := len(p.Steps[0].After.Instances)
 	for _, step := range p.Steps {
 		starts += 1 + len(step.Changes)
-	}
-	if backend == "kind" {
-		return 10 * starts
 	}
 	return starts
 }

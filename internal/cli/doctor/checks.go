@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/switchback-k8s/switchback/internal/backend"
 	"github.com/switchback-k8s/switchback/internal/backend/kind/engine"
 )
 
@@ -50,8 +51,15 @@ func (h Host) Common() []Check {
 	}
 }
 
-// Local checks what the local backend needs.
-func (h Host) Local() []Check {
+// Backend checks what one backend needs beyond that.
+func (h Host) Backend(entry backend.Entry) []Check {
+	if entry.OnHost {
+		return h.processes()
+	}
+	return h.containers()
+}
+
+func (h Host) processes() []Check {
 	if h.OS != "linux" {
 		return []Check{{Problem, "Kubernetes has no servers for " + h.OS + ", so they need a container", `use --backend kind, or run "make image" and Switchback will move into that image by itself`}}
 	}
@@ -61,8 +69,7 @@ func (h Host) Local() []Check {
 	return []Check{{State: OK, Found: "Linux, with user namespaces"}}
 }
 
-// Kind checks what the kind backend needs.
-func (h Host) Kind() []Check {
+func (h Host) containers() []Check {
 	if h.NoEngine != nil {
 		return []Check{{Problem, h.NoEngine.Error(), `check that "docker ps" or "podman ps" works for this user`}}
 	}

@@ -45,7 +45,7 @@ func TestEachLackGivesOneRemedy(t *testing.T) {
 	} {
 		host := healthy()
 		test.spoil(&host)
-		all := slices.Concat(host.Common(), host.Local(), host.Kind())
+		all := slices.Concat(host.Common(), host.processes(), host.containers())
 		if Runs(all) == (test.state == Problem) {
 			t.Errorf("%s: Runs is %t", name, Runs(all))
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/switchback-k8s/switchback/clusters"
 	"github.com/switchback-k8s/switchback/internal/scenario"
 	"github.com/switchback-k8s/switchback/reports"
 )
@@ -185,12 +186,12 @@ func TestPowers(t *testing.T) {
 		if err := kit.Find(""); err != nil {
 			t.Fatal(err)
 		}
-		if diff := cmp.Diff(want, kit.Powers(must(kit.Load("", scenario.Options{})), "local", reports.KindSetup{})); diff != "" {
+		if diff := cmp.Diff(want, kit.Powers(must(kit.Load("", scenario.Options{})), clusters.Traits{}, reports.KindSetup{})); diff != "" {
 			t.Error(diff)
 		}
 	}
 	p := load("upgrade", nil)
-	if got := must(Unpack(record(p, false), t.TempDir())).Powers(p.Scenario, "local", reports.KindSetup{}); got != nil {
+	if got := must(Unpack(record(p, false), t.TempDir())).Powers(p.Scenario, clusters.Traits{}, reports.KindSetup{}); got != nil {
 		t.Errorf("a path that stays in its cluster has %q", got)
 	}
 }

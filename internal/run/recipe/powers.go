@@ -10,6 +10,7 @@ import (
 	"al.essio.dev/pkg/shellescape"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/switchback-k8s/switchback/clusters"
 	"github.com/switchback-k8s/switchback/internal/base/secrets"
 	"github.com/switchback-k8s/switchback/internal/scenario"
 	"github.com/switchback-k8s/switchback/reports"
@@ -19,7 +20,7 @@ import (
 // charts and kustomizations, flags that can name the host's files, webhooks by URL, and real containers.
 //
 // It quotes nothing that the recipe withholds but the names of programs, flags, variables and hosts.
-func (k *Kit) Powers(s *scenario.Scenario, backend string, kind reports.KindSetup) []string {
+func (k *Kit) Powers(s *scenario.Scenario, backend clusters.Traits, kind reports.KindSetup) []string {
 	var lines []string
 	quote := k.quoter(s)
 	add := func(where, format string, args ...any) {
@@ -30,8 +31,8 @@ func (k *Kit) Powers(s *scenario.Scenario, backend string, kind reports.KindSetu
 			add(where, "%s gets %s", component, assignments("--", settings.ExtraArgs.Value[component], quote))
 		}
 	}
-	if backend == "kind" {
-		add("kind", "its pods run in privileged containers")
+	if backend.Containers {
+		add(backend.Name, "its pods run in privileged containers")
 	}
 	for _, given := range slices.Concat([]string{kind.NodeImage, kind.Config}, kind.Images) {
 		if given != "" {
