@@ -7,7 +7,6 @@ import (
 
 	"github.com/switchback-k8s/switchback/internal/backend/kind/engine"
 	"github.com/switchback-k8s/switchback/internal/base/files"
-	"github.com/switchback-k8s/switchback/internal/cli/keeper"
 )
 
 func (a *app) cleanCommand() *cobra.Command {
@@ -44,7 +43,7 @@ made it is gone. Runs under way, kept clusters, other kind clusters, results and
 		}
 		folders, err := files.Sweep()
 		removed("folder", folders, err)
-		if all := keeper.List(); len(all) > 0 {
+		if all := listKeepers(); len(all) > 0 {
 			a.display.Say(describeKept(all))
 		}
 		if err := errors.Join(errs...); err != nil || count > 0 {

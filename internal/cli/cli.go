@@ -18,7 +18,6 @@ import (
 	"github.com/switchback-k8s/switchback/internal/base/build"
 	"github.com/switchback-k8s/switchback/internal/base/files"
 	"github.com/switchback-k8s/switchback/internal/cli/demo"
-	"github.com/switchback-k8s/switchback/internal/cli/keeper"
 	"github.com/switchback-k8s/switchback/internal/report/progress"
 	"github.com/switchback-k8s/switchback/internal/report/render"
 )
@@ -32,7 +31,7 @@ type app struct {
 	in *bufio.Reader
 
 	// keeper is set if a command has handed its work to this process, and kept if a cluster is to stay up.
-	keeper *keeper.Keeper
+	keeper *keeper
 	kept   *kept
 	// scratch holds the folders that must last as long as any cluster.
 	scratch []*files.WorkDir
@@ -47,11 +46,11 @@ func Main() int {
 	defer stop()
 	ctx, abandon := context.WithCancel(signalled)
 	defer abandon()
-	a.keeper = keeper.Become(abandon)
+	a.keeper = currentKeeper(abandon)
 
 	command, err := a.root().ExecuteContextC(ctx)
-	if move, asked := errors.AsType[*elsewhere](err); asked {
-		err = move.run(ctx)
+	if inContainer, asked := errors.AsType[containerRun](err); asked {
+		err = inContainer.rerun(ctx)
 	}
 	status := statusInterrupted
 	if ctx.Err() == nil {

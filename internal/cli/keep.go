@@ -13,8 +13,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/switchback-k8s/switchback/clusters"
-	"github.com/switchback-k8s/switchback/internal/cli/container"
-	"github.com/switchback-k8s/switchback/internal/cli/keeper"
 	"github.com/switchback-k8s/switchback/internal/run/runner"
 )
 
@@ -38,10 +36,10 @@ func (k *keepFlags) wanted() bool {
 // delegate hands the command to a keeper, if this process is none. It then returns the command's outcome, which is never nil.
 // A container ends with its first process, so there the command itself stays.
 func (a *app) delegate(ctx context.Context) error {
-	if a.keeper != nil || container.Entrance() != "" {
+	if a.keeper != nil || containerShell() != "" {
 		return nil
 	}
-	return passOn(keeper.Delegate(ctx))
+	return passOn(runInKeeper(ctx))
 }
 
 // kept is a cluster that stays up after the command.
@@ -63,7 +61,7 @@ func (a *app) keep(ctx context.Context, runs *runs) {
 
 // linger says how to reach the kept cluster, lets the command exit with its status, and tears the cluster down when told to.
 func (a *app) linger(ctx context.Context, status int) error {
-	registered, err := keeper.Register(a.kept.about)
+	registered, err := registerKeeper(a.kept.about)
 	if err != nil {
 		return errors.Join(err, a.kept.Close())
 	}
@@ -71,18 +69,18 @@ func (a *app) linger(ctx context.Context, status int) error {
 		err = a.printText(a.kept.directions())
 	}
 	if err == nil && a.keeper != nil && ctx.Err() == nil {
-		err = a.keeper.Release(status)
+		err = a.keeper.release(status)
 	}
 	if err == nil {
 		<-ctx.Done()
 	}
-	return keeper.Unregister(registered, errors.Join(err, a.kept.Close(), a.tidy()))
+	return unregisterKeeper(registered, errors.Join(err, a.kept.Close(), a.tidy()))
 }
 
 func (k *kept) directions() string {
 	text, stop := "\nThe cluster is still up.\n", fmt.Sprintf("To stop it:\n  switchback stop %d", os.Getpid())
-	if entrance := container.Entrance(); entrance != "" {
-		text, stop = "\nThe cluster is still up, inside the container. In another terminal:\n  "+entrance+"\n", "To stop it, press Ctrl-C here."
+	if shell := containerShell(); shell != "" {
+		text, stop = "\nThe cluster is still up, inside the container. In another terminal:\n  "+shell+"\n", "To stop it, press Ctrl-C here."
 	}
 	text += "  export KUBECONFIG=" + shellescape.Quote(k.Kubeconfig) + "\n"
 	if k.kubectl != "" {
@@ -100,9 +98,9 @@ func (a *app) stopCommand() *cobra.Command {
   switchback stop 4711`,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: action(func(command *cobra.Command, ids []string) error {
-			all := keeper.List()
+			all := listKeepers()
 			for _, id := range ids {
-				if !slices.ContainsFunc(all, func(k keeper.Kept) bool { return strconv.Itoa(k.ID) == id }) {
+				if !slices.ContainsFunc(all, func(k keeperProcess) bool { return strconv.Itoa(k.ID) == id }) {
 					return usagef("no kept cluster has the id %s; %s", id, describeKept(all))
 				}
 			}
@@ -125,7 +123,7 @@ func (a *app) stopCommand() *cobra.Command {
 	}
 }
 
-func describeKept(all []keeper.Kept) string {
+func describeKept(all []keeperProcess) string {
 	if len(all) == 0 {
 		return "no cluster is being kept"
 	}

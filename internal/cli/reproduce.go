@@ -16,7 +16,6 @@ import (
 	"github.com/switchback-k8s/switchback/internal/base/files"
 	"github.com/switchback-k8s/switchback/internal/base/version"
 	"github.com/switchback-k8s/switchback/internal/batch"
-	"github.com/switchback-k8s/switchback/internal/cli/container"
 	"github.com/switchback-k8s/switchback/internal/report/compare"
 	"github.com/switchback-k8s/switchback/internal/report/render"
 	"github.com/switchback-k8s/switchback/internal/report/stored"
@@ -127,7 +126,7 @@ func (r *reproduction) gather(ctx context.Context) error {
 		}
 		if err := r.kit.Answer(answer); err != nil {
 			r.display.Say(err.Error())
-			if container.Entrance() != "" {
+			if containerShell() != "" {
 				r.display.Say("The container sees only the working directory, and what --input names.")
 			}
 		}
@@ -196,8 +195,8 @@ func (r *reproduction) consent(ctx context.Context, powers []string, dir string)
 		return nil
 	}
 	r.display.Say("This scenario runs the following with your rights. Its files are in " + dir)
-	if entrance := container.Entrance(); entrance != "" {
-		r.display.Say("That is inside the container, which this opens: " + entrance)
+	if shell := containerShell(); shell != "" {
+		r.display.Say("That is inside the container, which this opens: " + shell)
 	}
 	for _, power := range powers {
 		for _, line := range render.Lines(power) {

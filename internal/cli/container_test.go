@@ -1,4 +1,4 @@
-package container
+package cli
 
 import (
 	"os"
@@ -18,7 +18,8 @@ func TestEachFolderThatACommandNamesIsSharedOnce(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	command := Command{Cache: in("cache"), Artifacts: "out", Args: []string{"run", "s.yaml", "../other dir/s.yaml", "--versions=1.33," + in("build"), "/"}}
+	args := []string{"run", "s.yaml", "../other dir/s.yaml", "--versions=1.33," + in("build"), "/"}
+	command := containerRun{cache: in("cache"), artifacts: "out", args: args}
 	if got, want := command.folders(in("work")), []string{in("build"), in("cache"), in("other dir"), in("work")}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
