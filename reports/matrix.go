@@ -100,7 +100,7 @@ type Cell struct {
 	Inputs string `json:"inputs,omitempty"`
 	// Binaries is the same for two runs of the same builds of every program.
 	Binaries string `json:"binaries,omitempty"`
-	// Shard is the index of the shard that it was dealt to.
+	// Shard is the index of the shard that it was assigned to.
 	Shard int `json:"shard,omitempty"`
 	// History holds its earlier runs, oldest first.
 	History []PastRun `json:"history,omitempty"`
@@ -123,7 +123,7 @@ type PastRun struct {
 	Conclusive bool      `json:"conclusive"`
 	// Digest is the same for two runs with the same errors and warnings.
 	Digest string `json:"digest"`
-	// Findings are kept only for the latest night that was conclusive.
+	// Findings are kept only for the latest run that was conclusive.
 	Findings []BriefFinding `json:"findings,omitempty"`
 }
 

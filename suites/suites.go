@@ -59,7 +59,7 @@ func Run(ctx context.Context, name string, o Options) ([]*reports.Result, error)
 	var results []*reports.Result
 	err = runs.Run(ctx, 1, func(_ int, result *reports.Result, dir string) error {
 		results = append(results, result)
-		return objection(result, dir)
+		return runError(result, dir)
 	})
 	return results, err
 }
@@ -96,8 +96,8 @@ func (o Options) plan(ctx context.Context, name string) (*batch.Batch, error) {
 	return runs, nil
 }
 
-// objection is nil for a run after which the command line would exit with 0.
-func objection(result *reports.Result, dir string) error {
+// runError is nil for a run after which the command line would exit with 0.
+func runError(result *reports.Result, dir string) error {
 	if result.AsExpected && result.Conclusive && !result.Interrupted && result.Failure == "" {
 		return nil
 	}

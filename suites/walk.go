@@ -111,7 +111,7 @@ func (w *Walk) begin(ctx context.Context, goal int) {
 		defer close(w.ended)
 		w.err = w.runs.Run(ctx, 1, func(_ int, result *reports.Result, dir string) error {
 			w.result = result
-			return objection(result, dir)
+			return runError(result, dir)
 		})
 	}()
 }

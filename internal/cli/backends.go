@@ -68,8 +68,8 @@ func (b *backendFlags) named(name string) (clusters.Backend, error) {
 	return b.kind, nil
 }
 
-// fallBackOn fills in what the flags leave open.
-func (b *backendFlags) fallBackOn(setup reports.KindSetup) {
+// setDefaults fills in what the flags leave open.
+func (b *backendFlags) setDefaults(setup reports.KindSetup) {
 	b.options.NodeImage, b.options.Config = cmp.Or(b.options.NodeImage, setup.NodeImage), cmp.Or(b.options.Config, setup.Config)
 	if b.options.Images == nil {
 		b.options.Images = setup.Images

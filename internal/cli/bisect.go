@@ -19,8 +19,8 @@ import (
 	"github.com/switchback-k8s/switchback/reports"
 )
 
-// bisection holds the flags of bisect.
-type bisection struct {
+// bisectOptions holds the flags of bisect.
+type bisectOptions struct {
 	*runs
 	chosen   *selection
 	versions []string
@@ -43,7 +43,7 @@ The exit status is 0 if the answer is whole, and otherwise 3.`,
 		Args:              cobra.MatchAll(needs(scenarioArguments), cobra.MaximumNArgs(1)),
 		ValidArgsFunction: completeScenario,
 	}
-	b := &bisection{runs: a.newRuns(command), chosen: newSelection(command)}
+	b := &bisectOptions{runs: a.newRuns(command), chosen: newSelection(command)}
 	flags := command.Flags()
 	flags.StringSliceVar(&b.versions, "versions", nil, "the `versions` to search, oldest first, with commas between them")
 	flags.StringVar(&b.param, "param", "", "the `name` of the param that takes them (default: to, or from if --to is given)")
@@ -57,7 +57,7 @@ The exit status is 0 if the answer is whole, and otherwise 3.`,
 			return err
 		}
 		if err := publish.CheckBisection(b.options.Artifacts); err != nil {
-			return inTheWay(err)
+			return usageIfForeign(err)
 		}
 		if err := b.plan(command.Context(), args[0]); err != nil {
 			return err
@@ -74,7 +74,7 @@ The exit status is 0 if the answer is whole, and otherwise 3.`,
 	return command
 }
 
-func (b *bisection) check() (err error) {
+func (b *bisectOptions) check() (err error) {
 	if b.versions, err = matrix.Ordered(b.versions); err != nil {
 		return usagef("--versions: %w", err)
 	}
@@ -95,7 +95,7 @@ func (b *bisection) check() (err error) {
 }
 
 // plan adds a job for every version, so that none turns out to be missing after an hour.
-func (b *bisection) plan(ctx context.Context, arg string) error {
+func (b *bisectOptions) plan(ctx context.Context, arg string) error {
 	set := b.chosen.set
 	for _, version := range b.versions {
 		b.chosen.set = append(slices.Clone(set), b.param+"="+version)
@@ -110,7 +110,7 @@ func (b *bisection) plan(ctx context.Context, arg string) error {
 	return nil
 }
 
-func (b *bisection) try(ctx context.Context, index int) (result *reports.Result, folder string, err error) {
+func (b *bisectOptions) try(ctx context.Context, index int) (result *reports.Result, folder string, err error) {
 	one := batch.Batch{Display: b.Display, Jobs: b.Jobs[index : index+1]}
 	err = one.Run(ctx, 1, func(_ int, ended *reports.Result, dir string) (err error) {
 		b.Display.Say(fmt.Sprintf("%s: %s", one.Jobs[0].Name, ended.Verdict))

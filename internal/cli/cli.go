@@ -33,8 +33,8 @@ type app struct {
 	// keeper is set if a command has handed its work to this process, and kept if a cluster is to stay up.
 	keeper *keeper
 	kept   *kept
-	// scratch holds the folders that must last as long as any cluster.
-	scratch []*files.WorkDir
+	// tempDirs holds the folders that must last as long as any cluster.
+	tempDirs []*files.WorkDir
 }
 
 // Main runs the command that the process's arguments name, and returns the exit status.
@@ -44,9 +44,9 @@ func Main() int {
 	a := &app{out: os.Stdout, in: bufio.NewReader(os.Stdin), style: styleOf(os.Stdout), display: displayOn(os.Stderr)}
 	signalled, stop := cancelOnSignal(a.display)
 	defer stop()
-	ctx, abandon := context.WithCancel(signalled)
-	defer abandon()
-	a.keeper = currentKeeper(abandon)
+	ctx, cancel := context.WithCancel(signalled)
+	defer cancel()
+	a.keeper = currentKeeper(cancel)
 
 	command, err := a.root().ExecuteContextC(ctx)
 	if inContainer, asked := errors.AsType[containerRun](err); asked {
@@ -54,21 +54,21 @@ func Main() int {
 	}
 	status := statusInterrupted
 	if ctx.Err() == nil {
-		status = a.conclude(command, err)
+		status = a.reportError(command, err)
 	}
 	if a.kept != nil {
-		err = a.linger(ctx, status)
+		err = a.holdCluster(ctx, status)
 	} else {
-		err = a.tidy()
+		err = a.removeTempDirs()
 	}
 	if err != nil {
-		return cmp.Or(status, a.conclude(command, passOn(0, err)))
+		return cmp.Or(status, a.reportError(command, exitWith(0, err)))
 	}
 	return status
 }
 
-func (a *app) tidy() (err error) {
-	for _, dir := range a.scratch {
+func (a *app) removeTempDirs() (err error) {
+	for _, dir := range a.tempDirs {
 		err = errors.Join(err, dir.Remove())
 	}
 	return err

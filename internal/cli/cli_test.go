@@ -66,7 +66,7 @@ func TestTheFirstStatusThatAppliesIsGiven(t *testing.T) {
 		{[]*reports.Result{inconclusive, unexpected}, diskFull, 1},
 		{[]*reports.Result{unexpected, interrupted}, nil, 130},
 	} {
-		if got := a.conclude(a.root(), statusOf(test.results, test.failure)); got != test.want {
+		if got := a.reportError(a.root(), statusOf(test.results, test.failure)); got != test.want {
 			t.Errorf("case %d gives status %d, want %d", i, got, test.want)
 		}
 	}

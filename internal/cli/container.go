@@ -28,8 +28,8 @@ type containerRun struct {
 
 func (containerRun) Error() string { return "the local backend is to run in a container" }
 
-// place returns a containerRun for a backend that is not to run in this process.
-func (r *runs) place(name string) error {
+// checkContainer returns a containerRun for a backend that is not to run in this process.
+func (r *runs) checkContainer(name string) error {
 	onHost := backend.Named(name).OnHost
 	switch {
 	case !r.starts:
@@ -52,13 +52,13 @@ func (c containerRun) rerun(ctx context.Context) error {
 	args := os.Args[1:]
 	endOfFlags := slices.Index(slices.Concat(args, []string{"--"}), "--")
 	c.args = slices.Insert(slices.Clone(args), endOfFlags, "--in-container")
-	return passOn(c.run(ctx, found))
+	return exitWith(c.run(ctx, found))
 }
 
 const (
 	defaultImage = "localhost/switchback/switchback:latest"
 	// shellVariable is set inside the container, to the value of containerShell.
-	shellVariable = "SWITCHBACK_CONTAINER_SHELL"
+	shellVariable = "SWITCHBACK_ENTRANCE"
 )
 
 // inheritedVariables are the variables that keep their values inside.

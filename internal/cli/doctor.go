@@ -15,7 +15,7 @@ import (
 func (a *app) doctorCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "doctor",
-		Short: "Say which backends this host can run, and how to mend what it lacks",
+		Short: "Say which backends this host can run, and how to fix what it lacks",
 		Long: `Doctor changes nothing and downloads nothing. It exits with 0 if a backend can run,
 or the one that --backend names, and otherwise with 3.`,
 		Example: `  switchback doctor
@@ -30,14 +30,14 @@ or the one that --backend names, and otherwise with 3.`,
 		if err != nil {
 			return usage(err)
 		}
-		host := doctor.Examine(command.Context(), options, engineName)
+		host := doctor.Probe(command.Context(), options, engineName)
 		sections, usable := []string{section("This host", host.Common())}, false
 		for _, name := range backend.Names() {
 			if only != "" && only != name {
 				continue
 			}
 			checks, verdict := host.Backend(backend.Named(name)), "cannot run"
-			if doctor.Runs(slices.Concat(host.Common(), checks)) {
+			if doctor.CanRun(slices.Concat(host.Common(), checks)) {
 				verdict, usable = "can run", true
 			}
 			sections = append(sections, section(fmt.Sprintf("The %s backend %s", name, verdict), checks))

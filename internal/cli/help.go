@@ -9,8 +9,8 @@ import (
 	"github.com/switchback-k8s/switchback/internal/base/suggest"
 )
 
-// onlyGroups makes a command refuse all but its subcommands. Cobra would answer a misspelt one with the help and status 0.
-func onlyGroups(command *cobra.Command) {
+// subcommandsOnly makes a command refuse all but its subcommands. Cobra would answer a misspelt one with the help and status 0.
+func subcommandsOnly(command *cobra.Command) {
 	command.RunE = func(command *cobra.Command, _ []string) error { return command.Help() }
 	command.Args = func(command *cobra.Command, args []string) error {
 		if len(args) == 0 {
@@ -45,7 +45,7 @@ func addBuiltIns(root *cobra.Command) {
 				return nil
 			}
 		case "completion":
-			onlyGroups(command)
+			subcommandsOnly(command)
 			var examples []string
 			for _, shell := range command.Commands() {
 				shell.Example = "  " + fmt.Sprintf(loadCompletion[shell.Name()], shell.CommandPath())

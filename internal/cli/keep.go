@@ -39,7 +39,7 @@ func (a *app) delegate(ctx context.Context) error {
 	if a.keeper != nil || containerShell() != "" {
 		return nil
 	}
-	return passOn(runInKeeper(ctx))
+	return exitWith(runInKeeper(ctx))
 }
 
 // kept is a cluster that stays up after the command.
@@ -54,19 +54,19 @@ func (a *app) keep(ctx context.Context, runs *runs) {
 	job.Options.Keep = func(cluster runner.Kept) {
 		versions := job.Plan.Versions()
 		a.kept = &kept{Kept: cluster, about: job.Name + " on " + job.Options.Backend.Traits().Name}
-		// It is only a courtesy, and there is none for a user's own build.
+		// It is optional, and there is none for a user's own build.
 		a.kept.kubectl, _ = job.Options.Binaries.ForHost().Path(ctx, "kubectl", clusters.Release{Version: versions[len(versions)-1]})
 	}
 }
 
-// linger says how to reach the kept cluster, lets the command exit with its status, and tears the cluster down when told to.
-func (a *app) linger(ctx context.Context, status int) error {
+// holdCluster says how to reach the kept cluster, lets the command exit with its status, and tears the cluster down when told to.
+func (a *app) holdCluster(ctx context.Context, status int) error {
 	registered, err := registerKeeper(a.kept.about)
 	if err != nil {
 		return errors.Join(err, a.kept.Close())
 	}
 	if ctx.Err() == nil {
-		err = a.printText(a.kept.directions())
+		err = a.printText(a.kept.instructions())
 	}
 	if err == nil && a.keeper != nil && ctx.Err() == nil {
 		err = a.keeper.release(status)
@@ -74,10 +74,10 @@ func (a *app) linger(ctx context.Context, status int) error {
 	if err == nil {
 		<-ctx.Done()
 	}
-	return unregisterKeeper(registered, errors.Join(err, a.kept.Close(), a.tidy()))
+	return unregisterKeeper(registered, errors.Join(err, a.kept.Close(), a.removeTempDirs()))
 }
 
-func (k *kept) directions() string {
+func (k *kept) instructions() string {
 	text, stop := "\nThe cluster is still up.\n", fmt.Sprintf("To stop it:\n  switchback stop %d", os.Getpid())
 	if shell := containerShell(); shell != "" {
 		text, stop = "\nThe cluster is still up, inside the container. In another terminal:\n  "+shell+"\n", "To stop it, press Ctrl-C here."

@@ -68,8 +68,8 @@ type keeper struct {
 	released atomic.Bool
 }
 
-// currentKeeper returns nil unless this process is a keeper. If the command dies before it is released, abandoned is called.
-func currentKeeper(abandoned func()) *keeper {
+// currentKeeper returns nil unless this process is a keeper. If the command dies before it is released, onOrphaned is called.
+func currentKeeper(onOrphaned func()) *keeper {
 	if os.Getenv(keeperVariable) == "" {
 		return nil
 	}
@@ -79,7 +79,7 @@ func currentKeeper(abandoned func()) *keeper {
 	go func() {
 		_, _ = io.Copy(io.Discard, k.socket) // However it ends, the command is gone.
 		if !k.released.Load() {
-			abandoned()
+			onOrphaned()
 		}
 	}()
 	return k
@@ -128,7 +128,7 @@ func registerKeeper(about string) (*files.WorkDir, error) {
 	return dir, nil
 }
 
-// unregisterKeeper leaves content for Stop if the teardown failed, since a keeper has no terminal any more.
+// unregisterKeeper leaves a message for Stop if the teardown failed, since a keeper has no terminal any more.
 func unregisterKeeper(dir *files.WorkDir, failure error) error {
 	var err error
 	if failure != nil {

@@ -25,7 +25,7 @@ func (a *app) matrixCommand() *cobra.Command {
 		Short:   "Make a support matrix out of many runs",
 		Example: "  switchback matrix run --versions 1.32,1.33,1.34",
 	}
-	onlyGroups(command)
+	subcommandsOnly(command)
 	command.AddCommand(a.matrixRunCommand(), a.matrixLockCommand(), a.matrixMergeCommand(), a.matrixDiffCommand())
 	return command
 }
@@ -43,7 +43,7 @@ which source supplies it. It fetches no program. Give the file that it writes to
 	output := command.Flags().String("output", "matrix.lock.json", "the `file` to write, or - to print the lock")
 	source, runs := newMatrixSource(command), a.newPlans(command)
 	command.RunE = action(func(command *cobra.Command, args []string) error {
-		if err := cmp.Or(mayHoldLock(*output), runs.open()); err != nil {
+		if err := cmp.Or(checkLockOutput(*output), runs.open()); err != nil {
 			return err
 		}
 		lock, err := source.plan(command.Context(), runs, args, nil)
@@ -65,15 +65,15 @@ which source supplies it. It fetches no program. Give the file that it writes to
 	return command
 }
 
-func mayHoldLock(output string) error {
+func checkLockOutput(output string) error {
 	if output == "-" {
 		return nil
 	}
-	return inTheWay(publish.CheckLock(output))
+	return usageIfForeign(publish.CheckLock(output))
 }
 
-// inTheWay blames the flags for a place that holds somebody else's file.
-func inTheWay(err error) error {
+// usageIfForeign blames the flags for a place that holds somebody else's file.
+func usageIfForeign(err error) error {
 	if errors.Is(err, publish.ErrForeign) {
 		return usage(err)
 	}
@@ -100,15 +100,15 @@ The exit status is 1 after a regression, else 3 if a cell holds no answer, else 
 		if err != nil {
 			return err
 		}
-		parts, passedOver, err := matrix.FindParts(args)
+		parts, skipped, err := matrix.FindShards(args)
 		if err != nil {
 			return usage(err)
 		}
-		for _, why := range passedOver {
+		for _, why := range skipped {
 			a.display.Say("Left out: " + why.Error())
 		}
 		dir := batch.Artifacts(artifacts)
-		if slices.ContainsFunc(parts, func(part matrix.Part) bool { return isSameFile(part.Dir, dir) }) {
+		if slices.ContainsFunc(parts, func(part matrix.ShardDir) bool { return isSameFile(part.Dir, dir) }) {
 			return usagef("%s holds a shard, which the merged matrix would overwrite: name another folder with --artifacts", dir)
 		}
 		joined, err := matrix.Join(parts)
@@ -116,17 +116,17 @@ The exit status is 1 after a regression, else 3 if a cell holds no answer, else 
 			return usage(err)
 		}
 		if last, err := reports.ReadMatrix(dir); err == nil {
-			compare.Remember(last, joined)
+			compare.AddHistory(last, joined)
 		}
 		if baseline != nil {
-			compare.Remember(baseline, joined)
+			compare.AddHistory(baseline, joined)
 		}
-		ledger, err := matrix.Merge(joined, parts, dir)
+		tracker, err := matrix.Merge(joined, parts, dir)
 		if err != nil {
-			return inTheWay(err)
+			return usageIfForeign(err)
 		}
-		ledger.Baseline = baseline
-		return a.concludeMatrix(ledger, dir, nil)
+		tracker.Baseline = baseline
+		return a.finishMatrix(tracker, dir, nil)
 	})
 	return command
 }
@@ -149,11 +149,11 @@ The exit status is 1 after a regression, else 3 if a cell of NEW holds no answer
 		RunE: action(func(command *cobra.Command, args []string) error {
 			old, err := stored.Matrix(command.Context(), args[0])
 			if err != nil {
-				return unreadable(err)
+				return usageIfUnreadable(err)
 			}
 			m, err := stored.Matrix(command.Context(), args[1])
 			if err != nil {
-				return unreadable(err)
+				return usageIfUnreadable(err)
 			}
 			// What OLD says of its own baseline is not the question.
 			for i := range old.Cells {
@@ -175,21 +175,21 @@ func readBaseline(ctx context.Context, where string) (*reports.Matrix, error) {
 		return nil, nil
 	}
 	baseline, err := stored.Matrix(ctx, where)
-	return baseline, unreadable(err)
+	return baseline, usageIfUnreadable(err)
 }
 
-// unreadable blames the argument for a result or a matrix that cannot be read, unless a server is at fault.
-func unreadable(err error) error {
+// usageIfUnreadable blames the argument for a result or a matrix that cannot be read, unless a server is at fault.
+func usageIfUnreadable(err error) error {
 	if errors.Is(err, stored.ErrUnreachable) {
 		return err
 	}
 	return usage(err)
 }
 
-// concludeMatrix saves a matrix and prints it.
-func (a *app) concludeMatrix(ledger *matrix.Ledger, dir string, failure error) error {
-	m := &ledger.Matrix
-	return matrixStatus(m, errors.Join(failure, ledger.Save(), summariseMatrix(m), render.MatrixTable(a.out, m, a.style),
+// finishMatrix saves a matrix and prints it.
+func (a *app) finishMatrix(tracker *matrix.Tracker, dir string, failure error) error {
+	m := &tracker.Matrix
+	return matrixStatus(m, errors.Join(failure, tracker.Save(), summariseMatrix(m), render.MatrixTable(a.out, m, a.style),
 		a.printf(""), a.printf("%s leads to each run.", filepath.Join(dir, "index.html"))))
 }
 

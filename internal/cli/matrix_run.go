@@ -52,21 +52,21 @@ else 3 if a cell holds no answer, else 0.`,
 	})
 	command.Flags().BoolVar(&m.resume, "resume", false, "keep the answers that the matrix in the artifacts folder has, and run only the rest")
 	command.RunE = action(func(command *cobra.Command, args []string) error {
-		ledger, err := m.prepare(command.Context(), args)
+		tracker, err := m.prepare(command.Context(), args)
 		if err != nil {
 			return err
 		}
 		// An earlier matrix in the folder must not pass for this one, however this one ends.
-		if err := ledger.Save(); err != nil {
-			return inTheWay(err)
+		if err := tracker.Save(); err != nil {
+			return usageIfForeign(err)
 		}
-		return a.concludeMatrix(ledger, m.options.Artifacts, m.fill(command.Context(), ledger))
+		return a.finishMatrix(tracker, m.options.Artifacts, m.fill(command.Context(), tracker))
 	})
 	return command
 }
 
-// prepare plans every cell, and starts a ledger with what earlier matrices have to add.
-func (m *matrixRun) prepare(ctx context.Context, args []string) (*matrix.Ledger, error) {
+// prepare plans every cell, and starts a tracker with what earlier matrices have to add.
+func (m *matrixRun) prepare(ctx context.Context, args []string) (*matrix.Tracker, error) {
 	m.options.InMatrix = true
 	if err := m.open(); err != nil {
 		return nil, err
@@ -80,7 +80,7 @@ func (m *matrixRun) prepare(ctx context.Context, args []string) (*matrix.Ledger,
 		if _, _, unread := matrix.Read(target); unread == nil {
 			return nil, usagef("the results would overwrite %s, which says what to run: rename it, or give another --artifacts", target)
 		}
-		return nil, inTheWay(err)
+		return nil, usageIfForeign(err)
 	}
 	earlier, err := reports.ReadMatrix(target)
 	if m.resume && err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -102,16 +102,16 @@ func (m *matrixRun) prepare(ctx context.Context, args []string) (*matrix.Ledger,
 	if err != nil {
 		return nil, err
 	}
-	ledger := matrix.NewLedger(m.options.Artifacts, time.Now(), lock, cells, m.shard)
+	tracker := matrix.NewTracker(m.options.Artifacts, time.Now(), lock, cells, m.shard)
 	if resuming {
-		ledger.Resume(earlier)
+		tracker.Resume(earlier)
 	} else if earlier != nil {
-		compare.Remember(earlier, &ledger.Matrix)
+		compare.AddHistory(earlier, &tracker.Matrix)
 	}
-	if ledger.Baseline = baseline; baseline != nil {
-		compare.Remember(baseline, &ledger.Matrix)
+	if tracker.Baseline = baseline; baseline != nil {
+		compare.AddHistory(baseline, &tracker.Matrix)
 	}
-	return ledger, nil
+	return tracker, nil
 }
 
 // pin holds the jobs to a lock. A matrix that is all run here may still turn to another source when one fails.
@@ -135,21 +135,21 @@ func (m *matrixRun) pin(lock *reports.Lock) ([]matrix.Planned, error) {
 	return cells, nil
 }
 
-func (m *matrixRun) fill(ctx context.Context, ledger *matrix.Ledger) error {
-	numbers, pending := ledger.Pending(), batch.Batch{Display: m.Display}
+func (m *matrixRun) fill(ctx context.Context, tracker *matrix.Tracker) error {
+	numbers, pending := tracker.Pending(), batch.Batch{Display: m.Display}
 	for _, number := range numbers {
 		pending.Jobs = append(pending.Jobs, m.Jobs[number])
 	}
-	if own := len(ledger.Matrix.OwnCells()); len(numbers) < own {
+	if own := len(tracker.Matrix.OwnCells()); len(numbers) < own {
 		m.Display.Say(fmt.Sprintf("resuming: %d of %s already answered", own-len(numbers), render.Count(own, "cell")))
 	}
 	ended := 0
 	err := pending.Run(ctx, m.parallel, func(index int, result *reports.Result, dir string) error {
 		ended++
 		m.Display.Say(fmt.Sprintf("%s: %s (cell %d of %d)", pending.Jobs[index].Name, result.Verdict, ended, len(numbers)))
-		return ledger.Record(numbers[index], result, dir)
+		return tracker.Record(numbers[index], result, dir)
 	})
-	ledger.Matrix.Interrupted = ctx.Err() != nil
+	tracker.Matrix.Interrupted = ctx.Err() != nil
 	m.Display.Say("")
 	return err
 }

@@ -22,15 +22,15 @@ import (
 	"github.com/switchback-k8s/switchback/reports"
 )
 
-// rehearsing is the command rehearse.
-type rehearsing struct {
+// rehearseOptions holds the flags of rehearse.
+type rehearseOptions struct {
 	*app
-	runs     *runs
-	keeping  *keepFlags
-	path     rehearsal.Path
-	from, to string
-	gates    map[string]string
-	print    bool
+	runs      *runs
+	keepFlags *keepFlags
+	path      rehearsal.Path
+	from, to  string
+	gates     map[string]string
+	print     bool
 }
 
 func (a *app) rehearseCommand() *cobra.Command {
@@ -49,7 +49,7 @@ The exit status is 1 for an error or if there is no way back, and otherwise as f
   switchback rehearse backup.db.gz --from 1.32.3 --to 1.34 --encryption-config encryption.yaml`,
 		Args: cobra.MatchAll(needs("an etcd snapshot"), cobra.MaximumNArgs(1)),
 	}
-	r := &rehearsing{app: a, runs: &runs{Batch: batch.Batch{Display: a.display}, parallel: 1, starts: true, rollbackCheck: true}}
+	r := &rehearseOptions{app: a, runs: &runs{Batch: batch.Batch{Display: a.display}, parallel: 1, starts: true, rollbackCheck: true}}
 	flags := command.Flags()
 	flags.StringVar(&r.from, "from", "", "the `version` that the cluster runs (default: found in the data)")
 	flags.StringVar(&r.to, "to", "", "the `version` to go to (default: the next minor)")
@@ -62,7 +62,7 @@ The exit status is 1 for an error or if there is no way back, and otherwise as f
 	prefixFlag(command, &r.path.Prefix)
 	artifactsFlag(command, &r.runs.options.Artifacts)
 	r.runs.twinFlag(command)
-	r.keeping = newKeepFlags(command, &r.runs.options.Until)
+	r.keepFlags = newKeepFlags(command, &r.runs.options.Until)
 	command.RunE = action(func(command *cobra.Command, args []string) error {
 		r.path.Snapshot = args[0]
 		return r.run(command.Context())
@@ -70,12 +70,12 @@ The exit status is 1 for an error or if there is no way back, and otherwise as f
 	return command
 }
 
-func (r *rehearsing) run(ctx context.Context) error {
+func (r *rehearseOptions) run(ctx context.Context) error {
 	if err := cmp.Or(r.checkFlags(), r.runs.open()); err != nil {
 		return err
 	}
 	r.runs.starts = !r.print
-	if err := r.runs.place(backend.ForSnapshots()); err != nil {
+	if err := r.runs.checkContainer(backend.ForSnapshots()); err != nil {
 		return err
 	}
 	text, err := r.write(ctx)
@@ -88,7 +88,7 @@ func (r *rehearsing) run(ctx context.Context) error {
 	if err := r.plan(ctx, text); err != nil {
 		return err
 	}
-	if r.keeping.wanted() {
+	if r.keepFlags.wanted() {
 		if err := r.delegate(ctx); err != nil {
 			return err
 		}
@@ -101,7 +101,7 @@ func (r *rehearsing) run(ctx context.Context) error {
 	return statusOf(results, err)
 }
 
-func (r *rehearsing) checkFlags() error {
+func (r *rehearseOptions) checkFlags() error {
 	for name, text := range map[string]string{"from": r.from, "to": r.to} {
 		if _, err := version.ParseSpec(text); text != "" && err != nil {
 			return usagef("--%s: %w", name, err)
@@ -122,7 +122,7 @@ func (r *rehearsing) checkFlags() error {
 }
 
 // write reads the snapshot, settles the versions, and returns the scenario.
-func (r *rehearsing) write(ctx context.Context) ([]byte, error) {
+func (r *rehearseOptions) write(ctx context.Context) ([]byte, error) {
 	task := r.display.Start("reading " + r.path.Snapshot)
 	defer task.End()
 	loaded, err := seed.Load(ctx, r.path.Options)
@@ -130,7 +130,7 @@ func (r *rehearsing) write(ctx context.Context) ([]byte, error) {
 		return nil, err
 	}
 	r.runs.options.Original = &loaded.Original
-	if r.path.From, err = r.origin(ctx, loaded); err != nil {
+	if r.path.From, err = r.startVersion(ctx, loaded); err != nil {
 		return nil, err
 	}
 	from := version.MustParse(r.path.From.Version)
@@ -149,8 +149,8 @@ func (r *rehearsing) write(ctx context.Context) ([]byte, error) {
 	return text, usage(err)
 }
 
-// origin falls back on another patch if the cluster's own is not to be had, and says what it took.
-func (r *rehearsing) origin(ctx context.Context, loaded *seed.Seed) (clusters.Release, error) {
+// startVersion falls back on another patch if the cluster's own is not to be had, and says what it took.
+func (r *rehearseOptions) startVersion(ctx context.Context, loaded *seed.Seed) (clusters.Release, error) {
 	store := r.runs.options.Binaries
 	found, clue := loaded.Version()
 	switch {
@@ -174,12 +174,12 @@ func (r *rehearsing) origin(ctx context.Context, loaded *seed.Seed) (clusters.Re
 }
 
 // plan takes the scenario the way of any other, through a file, so that reproduce can repeat it.
-func (r *rehearsing) plan(ctx context.Context, text []byte) error {
+func (r *rehearseOptions) plan(ctx context.Context, text []byte) error {
 	dir, err := files.NewWorkDir("rehearsal")
 	if err != nil {
 		return err
 	}
-	r.scratch = append(r.scratch, dir)
+	r.tempDirs = append(r.tempDirs, dir)
 	name := dir.Join(rehearsal.Name + ".yaml")
 	if err := os.WriteFile(name, text, 0o600); err != nil {
 		return err

@@ -23,17 +23,17 @@ import (
 	"github.com/switchback-k8s/switchback/reports"
 )
 
-// reproduction holds the flags of reproduce, and the result that it repeats.
-type reproduction struct {
+// reproduceOptions holds the flags of reproduce, and the result that it repeats.
+type reproduceOptions struct {
 	*app
 	runs                *runs
-	keeping             *keepFlags
+	keepFlags           *keepFlags
 	inputs, set, builds []string
 	yes                 bool
 
-	original *reports.Result
-	backend  string
-	kit      *recipe.Kit
+	original  *reports.Result
+	backend   string
+	workspace *recipe.Workspace
 }
 
 func (a *app) reproduceCommand() *cobra.Command {
@@ -51,8 +51,8 @@ The exit status is 0 if the findings came again, 1 if they did not, and 3 if the
   switchback reproduce ./copied-run --input ../scenarios --set password="$PASSWORD" --until up`,
 		Args: cobra.MatchAll(needs("a result's file, folder or URL"), cobra.MaximumNArgs(1)),
 	}
-	r := &reproduction{app: a, runs: a.newRuns(command)}
-	r.keeping = newKeepFlags(command, &r.runs.options.Until)
+	r := &reproduceOptions{app: a, runs: a.newRuns(command)}
+	r.keepFlags = newKeepFlags(command, &r.runs.options.Until)
 	flags := command.Flags()
 	flags.Lookup("backend").Usage = "where the cluster runs (default: as in the result)"
 	flags.StringArrayVar(&r.inputs, "input", nil, "a `file` that the result withholds, or a folder with such files; may be repeated")
@@ -61,7 +61,7 @@ The exit status is 0 if the findings came again, 1 if they did not, and 3 if the
 	flags.BoolVarP(&r.yes, "yes", "y", false, "run the scenario's commands without asking")
 	command.RunE = action(func(command *cobra.Command, args []string) error {
 		for _, stage := range []func(context.Context) error{
-			func(ctx context.Context) error { return r.read(ctx, args[0]) }, r.gather, r.plan, r.repeat,
+			func(ctx context.Context) error { return r.read(ctx, args[0]) }, r.unpack, r.plan, r.repeat,
 		} {
 			if err := stage(command.Context()); err != nil {
 				return err
@@ -73,12 +73,12 @@ The exit status is 0 if the findings came again, 1 if they did not, and 3 if the
 }
 
 // read opens the result, and settles which process is to repeat it.
-func (r *reproduction) read(ctx context.Context, where string) (err error) {
+func (r *reproduceOptions) read(ctx context.Context, where string) (err error) {
 	if err := r.runs.open(); err != nil {
 		return err
 	}
 	if r.original, err = stored.Result(ctx, where); err != nil {
-		return unreadable(err)
+		return usageIfUnreadable(err)
 	}
 	if r.original.Recipe == nil {
 		return usagef("the result does not record its inputs; where its scenario is at hand, repeat it with:\n  %s", r.original.Command)
@@ -89,20 +89,20 @@ func (r *reproduction) read(ctx context.Context, where string) (err error) {
 	if r.backend = cmp.Or(r.runs.backends.name, r.original.Backend); !slices.Contains(backend.Names(), r.backend) {
 		return usagef("the original ran on a backend named %q: choose one with --backend", r.backend)
 	}
-	if err := r.runs.place(r.backend); err != nil || !r.keeping.wanted() {
+	if err := r.runs.checkContainer(r.backend); err != nil || !r.keepFlags.wanted() {
 		return err
 	}
 	return r.delegate(ctx)
 }
 
-// gather sets the recipe out, with all that it withholds.
-func (r *reproduction) gather(ctx context.Context) error {
+// unpack writes out the recipe, and finds the inputs that it withholds.
+func (r *reproduceOptions) unpack(ctx context.Context) error {
 	dir, err := files.NewWorkDir("reproduce")
 	if err != nil {
 		return err
 	}
-	r.scratch = append(r.scratch, dir)
-	if r.kit, err = recipe.Unpack(r.original.Recipe, dir.Join("files")); err != nil {
+	r.tempDirs = append(r.tempDirs, dir)
+	if r.workspace, err = recipe.Unpack(r.original.Recipe, dir.Join("files")); err != nil {
 		return usagef("the result cannot be used: %w", err)
 	}
 	params, err := assignments(r.set)
@@ -110,46 +110,46 @@ func (r *reproduction) gather(ctx context.Context) error {
 		return err
 	}
 	for name, value := range params {
-		r.kit.Set(name, value)
+		r.workspace.Set(name, value)
 	}
-	if err := r.kit.Supply(r.inputs...); err != nil {
+	if err := r.workspace.Supply(r.inputs...); err != nil {
 		return usagef("--input: %w", err)
 	}
-	if err := r.kit.Find(r.original.Command); err != nil {
+	if err := r.workspace.Find(r.original.Command); err != nil {
 		return err
 	}
 	// No answer could give a param, so nothing is asked while one is missing.
-	for missing := r.kit.Missing(); len(missing) > 0 && len(r.kit.MissingParams()) == 0; missing = r.kit.Missing() {
+	for missing := r.workspace.Missing(); len(missing) > 0 && len(r.workspace.MissingParams()) == 0; missing = r.workspace.Missing() {
 		answer := r.ask(ctx, fmt.Sprintf("The result withholds %s. Where is it, or its folder?", missing[0]))
 		if answer == "" {
 			break
 		}
-		if err := r.kit.Answer(answer); err != nil {
+		if err := r.workspace.Answer(answer); err != nil {
 			r.display.Say(err.Error())
 			if containerShell() != "" {
 				r.display.Say("The container sees only the working directory, and what --input names.")
 			}
 		}
 	}
-	return usage(lacking(r.kit))
+	return usage(missingInputs(r.workspace))
 }
 
-// lacking is nil if a kit is whole.
-func lacking(kit *recipe.Kit) error {
+// missingInputs is nil if a workspace is complete.
+func missingInputs(workspace *recipe.Workspace) error {
 	var errs []error
-	if missing := kit.Missing(); len(missing) > 0 {
+	if missing := workspace.Missing(); len(missing) > 0 {
 		errs = append(errs, fmt.Errorf("the result withholds files that were not found; give each, or its folder, with --input:\n  %s",
 			strings.Join(missing, "\n  ")))
 	}
-	if names := kit.MissingParams(); len(names) > 0 {
+	if names := workspace.MissingParams(); len(names) > 0 {
 		errs = append(errs, fmt.Errorf("the result withholds the values of params: give --set %s=VALUE", strings.Join(names, "=VALUE --set ")))
 	}
 	return errors.Join(errs...)
 }
 
 // plan runs nothing of the result's: a folder of binaries that its scenario names is never looked into.
-func (r *reproduction) plan(ctx context.Context) error {
-	sc, err := r.kit.Load(r.original.Variant, batch.Vocabulary())
+func (r *reproduceOptions) plan(ctx context.Context) error {
+	sc, err := r.workspace.Load(r.original.Variant, batch.Vocabulary())
 	if err != nil {
 		return usage(err)
 	}
@@ -158,12 +158,12 @@ func (r *reproduction) plan(ctx context.Context) error {
 		return usage(err)
 	}
 	options.Resolve = r.resolve
-	same := options.Until == "" && r.backend == r.original.Backend && len(r.builds)+len(r.kit.Differences()) == 0
+	same := options.Until == "" && r.backend == r.original.Backend && len(r.builds)+len(r.workspace.Differences()) == 0
 	options.Until, options.FailOn = cmp.Or(options.Until, recorded.Until), recorded.FailOn
 	if recorded.RollbackCheck {
 		options.Replayer = backend.Replayer()
 	}
-	r.runs.backends.fallBackOn(r.kit.Kind()) // Only kind takes any notice.
+	r.runs.backends.setDefaults(r.workspace.Kind()) // Only kind takes any notice.
 	if err := r.runs.addOn(ctx, r.backend, nameOf(sc), sc); err != nil {
 		return err
 	}
@@ -175,10 +175,10 @@ func (r *reproduction) plan(ctx context.Context) error {
 	if job.Options.Command = r.original.Command; !same {
 		job.Options.Command = "switchback reproduce result.json"
 	}
-	return r.consent(ctx, r.kit.Powers(sc, job.Options.Backend.Traits(), job.Options.Kind), sc.Origin.Dir)
+	return r.confirm(ctx, r.workspace.HostAccess(sc, job.Options.Backend.Traits(), job.Options.Kind), sc.Origin.Dir)
 }
 
-func (r *reproduction) resolve(ctx context.Context, text string) (clusters.Release, error) {
+func (r *reproduceOptions) resolve(ctx context.Context, text string) (clusters.Release, error) {
 	if spec, _ := version.ParseSpec(text); spec.Folder != "" {
 		if len(r.builds) == 0 {
 			return clusters.Release{}, usagef("the scenario names a build that the result does not record")
@@ -190,16 +190,16 @@ func (r *reproduction) resolve(ctx context.Context, text string) (clusters.Relea
 	return r.runs.options.Binaries.Resolve(ctx, text)
 }
 
-func (r *reproduction) consent(ctx context.Context, powers []string, dir string) error {
-	if len(powers) == 0 {
+func (r *reproduceOptions) confirm(ctx context.Context, accesses []string, dir string) error {
+	if len(accesses) == 0 {
 		return nil
 	}
 	r.display.Say("This scenario runs the following with your rights. Its files are in " + dir)
 	if shell := containerShell(); shell != "" {
 		r.display.Say("That is inside the container, which this opens: " + shell)
 	}
-	for _, power := range powers {
-		for _, line := range render.Lines(power) {
+	for _, access := range accesses {
+		for _, line := range render.Lines(access) {
 			r.display.Say("  " + line)
 		}
 	}
@@ -209,8 +209,8 @@ func (r *reproduction) consent(ctx context.Context, powers []string, dir string)
 	return usagef("nothing was run: answer y, or give --yes")
 }
 
-func (r *reproduction) repeat(ctx context.Context) error {
-	if r.keeping.wanted() {
+func (r *reproduceOptions) repeat(ctx context.Context) error {
+	if r.keepFlags.wanted() {
 		r.keep(ctx, r.runs)
 	}
 	results, err := r.runAndSummarise(ctx, r.runs)
@@ -218,7 +218,7 @@ func (r *reproduction) repeat(ctx context.Context) error {
 		return err
 	}
 	repeat := compare.Runs(r.original, results[0])
-	repeat.Circumstances = append(repeat.Circumstances, r.kit.Differences()...)
+	repeat.Differences = append(repeat.Differences, r.workspace.Differences()...)
 	err = errors.Join(err, r.printf(""), render.Repeat(r.out, repeat, r.style))
 	switch repeat.Recurred {
 	case reports.No:

@@ -19,7 +19,7 @@ func (a *app) routeCommand() *cobra.Command {
 		Use:   "route NAME|FILE [VERSION...]",
 		Short: "Find the safe ways between the versions of a release",
 		Long: `Route takes the versions of a release from a scenario's release steps, in the order given
-or else in the scenario's. It tries every hop between them in both directions, and drops an
+or else in the scenario's. It tries every hop between them in both instructions, and drops an
 object from the manifests at each. It prints which hops are safe, which versions are required
 stops and which hops are one-way, and writes route.json and route.md in the artifacts folder.
 
@@ -37,7 +37,7 @@ An unsafe hop is an answer, so the exit status is 0 when every hop is conclusive
 	name := command.Flags().String("name", "", "the `release` to try, if the scenario has several")
 	chosen, runs := newSelection(command), a.newRuns(command)
 	runs.parallelFlag(command, 1)
-	cobra.CheckErr(command.Flags().MarkHidden("fresh-twin")) // A survey installs each version afresh anyway.
+	cobra.CheckErr(command.Flags().MarkHidden("fresh-twin")) // A search installs each version afresh anyway.
 	command.RunE = action(func(command *cobra.Command, args []string) error {
 		if err := runs.open(); err != nil {
 			return err
@@ -47,12 +47,12 @@ An unsafe hop is an answer, so the exit status is 0 when every hop is conclusive
 			return err
 		}
 		if err := publish.CheckRoute(runs.options.Artifacts); err != nil {
-			return inTheWay(err)
+			return usageIfForeign(err)
 		}
 		if err := runs.add(command.Context(), nameOf(sc), sc); err != nil {
 			return err
 		}
-		survey, err := route.New(runs.Jobs[0].Plan, *name, args[1:])
+		search, err := route.New(runs.Jobs[0].Plan, *name, args[1:])
 		if err != nil {
 			return usage(err)
 		}
@@ -61,22 +61,23 @@ An unsafe hop is an answer, so the exit status is 0 when every hop is conclusive
 			words = append(words, "--name", *name)
 		}
 		runs.options.Command = runner.CommandLine(runs.Jobs[0].Plan, runs.Jobs[0].Options, words...)
-		failure := travel(command.Context(), runs, survey)
-		return a.reportRoute(survey.Report(runs.options.Artifacts), runs.options.Artifacts, failure)
+		failure := runSearch(command.Context(), runs, search)
+		return a.reportRoute(search.Report(runs.options.Artifacts), runs.options.Artifacts, failure)
 	})
 	return command
 }
 
-func travel(ctx context.Context, runs *runs, survey *route.Survey) error {
-	for trips := survey.Next(); len(trips) > 0; trips = survey.Next() {
+func runSearch(ctx context.Context, runs *runs, search *route.Search) error {
+	for next := search.Next(); len(next) > 0; next = search.Next() {
 		runs.Jobs = nil
-		for _, trip := range trips {
-			runs.options.Twin = trip.Twin
-			if err := runs.add(ctx, trip.Name, trip.Scenario); err != nil {
+		for _, run := range next {
+			runs.options.Twin = run.Twin
+			if err := runs.add(ctx, run.Name, run.Scenario); err != nil {
 				return err
 			}
 		}
-		if err := runs.Run(ctx, runs.parallel, func(index int, _ *reports.Result, dir string) error { return trips[index].Record(dir) }); err != nil {
+		record := func(index int, _ *reports.Result, dir string) error { return next[index].Record(dir) }
+		if err := runs.Run(ctx, runs.parallel, record); err != nil {
 			return err
 		}
 	}

@@ -35,7 +35,7 @@ failed, and 130 after an interruption.`,
 	}
 	chosen, runs := newSelection(command), a.newRuns(command)
 	runs.parallelFlag(command, 1)
-	keeping := newKeepFlags(command, &runs.options.Until)
+	keepFlags := newKeepFlags(command, &runs.options.Until)
 	failOnFlag(command, &runs.options.FailOn, "the least severity that must be expected (default: error)")
 	command.RunE = action(func(command *cobra.Command, args []string) error {
 		if err := runs.open(); err != nil {
@@ -45,7 +45,7 @@ failed, and 130 after an interruption.`,
 		if err != nil {
 			return err
 		}
-		if keeping.wanted() && len(scenarios) > 1 {
+		if keepFlags.wanted() && len(scenarios) > 1 {
 			return usagef("one cluster can be kept, but these are %d runs: name one scenario and choose a --variant, or give --keep=false", len(scenarios))
 		}
 		if err := publish.CheckMetadata(runs.options.Artifacts); errors.Is(err, publish.ErrForeign) {
@@ -56,7 +56,7 @@ failed, and 130 after an interruption.`,
 				return err
 			}
 		}
-		if keeping.wanted() {
+		if keepFlags.wanted() {
 			if err := a.delegate(command.Context()); err != nil {
 				return err
 			}

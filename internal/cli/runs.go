@@ -75,7 +75,7 @@ func (r *runs) add(ctx context.Context, name string, sc *scenario.Scenario) erro
 
 // addOn plans a run. The runner refuses a backend that cannot meet the scenario's requirements.
 func (r *runs) addOn(ctx context.Context, backendName, name string, sc *scenario.Scenario) (err error) {
-	if err := r.place(backendName); err != nil {
+	if err := r.checkContainer(backendName); err != nil {
 		return err
 	}
 	options := r.options

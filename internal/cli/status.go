@@ -54,8 +54,8 @@ func usagef(format string, args ...any) error {
 	return usage(fmt.Errorf(format, args...))
 }
 
-// passOn ends a command with the status of another process that did its work.
-func passOn(status int, err error) error {
+// exitWith ends a command with the status of another process that did its work.
+func exitWith(status int, err error) error {
 	if err != nil {
 		status = statusInconclusive
 	}
@@ -77,7 +77,7 @@ func action(work func(command *cobra.Command, args []string) error) func(*cobra.
 	}
 }
 
-// statusOf gives the outcome of runs, and of the failure, if any, that befell others.
+// statusOf gives the outcome of runs, and of the failure, if any, that stopped others.
 func statusOf(results []*reports.Result, failure error) error {
 	some := func(is func(*reports.Result) bool) bool { return slices.ContainsFunc(results, is) }
 	switch {
@@ -91,8 +91,8 @@ func statusOf(results []*reports.Result, failure error) error {
 	return nil
 }
 
-// conclude prints a command's error and returns its status. An error that no action returned is cobra's, about the arguments.
-func (a *app) conclude(command *cobra.Command, err error) int {
+// reportError prints a command's error and returns its status. An error that no action returned is cobra's, about the arguments.
+func (a *app) reportError(command *cobra.Command, err error) int {
 	if err == nil {
 		return statusOK
 	}

@@ -9,8 +9,8 @@ import (
 	"github.com/switchback-k8s/switchback/internal/report/render"
 )
 
-// widestText is where paragraphs wrap on a terminal that is wider still.
-const widestText = 120
+// maxTextWidth is where paragraphs wrap on a terminal that is wider still.
+const maxTextWidth = 120
 
 func isTerminal(file *os.File) bool {
 	return term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
@@ -29,7 +29,7 @@ func styleOf(file *os.File) render.Style {
 		return render.Style{}
 	}
 	columns, _ := sizeOf(file)
-	return render.Style{Colour: os.Getenv("NO_COLOR") == "", Width: min(columns, widestText)}
+	return render.Style{Colour: os.Getenv("NO_COLOR") == "", Width: min(columns, maxTextWidth)}
 }
 
 // displayOn gives plain lines in CI too, where a job may have a terminal that only records.

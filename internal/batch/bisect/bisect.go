@@ -68,12 +68,12 @@ func (s *search) fill(b *reports.Bisection) error {
 			b.Throughout = append(b.Throughout, f)
 		}
 	}
-	for _, f := range slices.Concat(compare.Beyond(oldest, newest), compare.Beyond(newest, oldest)) {
+	for _, f := range slices.Concat(compare.Subtract(oldest, newest), compare.Subtract(newest, oldest)) {
 		if s.has(0, f) == reports.Unknown || s.has(last, f) == reports.Unknown {
 			b.Conclusive = false
 			continue
 		}
-		turn, err := s.narrow(f)
+		turn, err := s.halve(f)
 		if err != nil {
 			return err
 		}
@@ -107,8 +107,8 @@ func (s *search) has(index int, f reports.BriefFinding) reports.Possibility {
 	return reports.Unknown
 }
 
-// narrow passes over the versions that cannot tell, as git bisect skip does.
-func (s *search) narrow(f reports.BriefFinding) (reports.Turn, error) {
+// halve skips the versions that cannot tell, as git bisect skip does.
+func (s *search) halve(f reports.BriefFinding) (reports.Turn, error) {
 	low, high, atFirst := 0, len(s.versions)-1, s.has(0, f)
 	for {
 		var open []int

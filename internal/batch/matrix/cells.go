@@ -43,18 +43,18 @@ func (d *Definition) Expand(o scenario.Options, stable func() (version.Version, 
 				if file, seen := files[entry.Key]; !seen {
 					files[entry.Key], entries = entry.File, append(entries, entry)
 				} else if file != entry.File {
-					return nil, g.mistake(fmt.Errorf("two different scenarios are named %q: rename one", entry.Scenario))
+					return nil, g.usageError(fmt.Errorf("two different scenarios are named %q: rename one", entry.Scenario))
 				}
 			}
 			if max(len(entries), len(ofPair)*len(pairs)) > maxCells {
-				return nil, g.mistake(fmt.Errorf("the matrix is beyond the limit of %d cells", maxCells))
+				return nil, g.usageError(fmt.Errorf("the matrix is beyond the limit of %d cells", maxCells))
 			}
 		}
 	}
 	return entries, nil
 }
 
-func (g Group) mistake(err error) error {
+func (g Group) usageError(err error) error {
 	if err == nil {
 		return nil
 	}
@@ -77,7 +77,7 @@ func (g Group) entries(pair Pair, scenarios []*scenario.Scenario) []Entry {
 				RollbackCheck: g.RollbackCheck != nil && *g.RollbackCheck,
 			}
 			if sc.Origin.Dir != "" {
-				cell.File = below(".", sc.Origin.Reference)
+				cell.File = joinPath(".", sc.Origin.Reference)
 			}
 			entries = append(entries, Entry{cell, sc})
 		}
@@ -104,7 +104,7 @@ func (g Group) load(pair Pair, o scenario.Options) (scenarios []*scenario.Scenar
 	}
 	for _, wanted := range g.Variants {
 		if !slices.Contains(variants, wanted) {
-			return nil, g.mistake(fmt.Errorf("no scenario has a variant %q%s", wanted, suggest.Try(wanted, variants)))
+			return nil, g.usageError(fmt.Errorf("no scenario has a variant %q%s", wanted, suggest.Try(wanted, variants)))
 		}
 	}
 	return slices.DeleteFunc(scenarios, func(sc *scenario.Scenario) bool {

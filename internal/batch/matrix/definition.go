@@ -89,7 +89,7 @@ func formats(dir string) map[string]func(*yamlfile.Node) (any, error) {
 		"version": func(node *yamlfile.Node) (any, error) {
 			spec, err := version.ParseKubernetes(node.Text)
 			if spec.Folder != "" {
-				return below(dir, spec.Folder), nil
+				return joinPath(dir, spec.Folder), nil
 			}
 			return spec.String(), err
 		},
@@ -97,7 +97,7 @@ func formats(dir string) map[string]func(*yamlfile.Node) (any, error) {
 			if scenario.IsShipped(node.Text) {
 				return node.Text, nil
 			}
-			path := below(dir, node.Text)
+			path := joinPath(dir, node.Text)
 			if _, err := os.Stat(path); err != nil || node.Text == "" {
 				return nil, fmt.Errorf("%s is no shipped scenario, and there is no file or folder %s%s", node.Describe(), path, scenario.TryShipped(node.Text))
 			}
@@ -106,8 +106,8 @@ func formats(dir string) map[string]func(*yamlfile.Node) (any, error) {
 	}
 }
 
-// below spells a path that is relative to a folder, so that it reads as a path and not as a name.
-func below(dir, name string) string {
+// joinPath spells a path that is relative to a folder, so that it reads as a path and not as a name.
+func joinPath(dir, name string) string {
 	if filepath.IsAbs(name) {
 		return name
 	}

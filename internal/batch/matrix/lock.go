@@ -41,10 +41,10 @@ func Reload(lock *reports.Lock, o scenario.Options) ([]Entry, error) {
 // NewLock pins all that the entries' plans name. The kept pins, such as that of "stable", come along.
 func NewLock(ctx context.Context, title string, entries []Entry, plans []*plan.Plan, store *binaries.Store, kept []reports.Pin) (*reports.Lock, error) {
 	lock := &reports.Lock{APIVersion: reports.APIVersion, Kind: lockKind, Title: title, Pins: append([]reports.Pin{}, kept...)}
-	pinned := map[need]bool{}
+	pinned := map[requirement]bool{}
 	for i, entry := range entries {
 		lock.Cells = append(lock.Cells, entry.LockedCell)
-		for _, n := range needs(plans[i], entry) {
+		for _, n := range requirements(plans[i], entry) {
 			if pinned[n] {
 				continue
 			}
@@ -62,27 +62,27 @@ func NewLock(ctx context.Context, title string, entries []Entry, plans []*plan.P
 	return lock, nil
 }
 
-type need struct{ program, asked string }
+type requirement struct{ program, asked string }
 
-// needs leaves out the user's own builds, and an etcd that the backend brings itself.
-func needs(p *plan.Plan, entry Entry) []need {
-	var all []need
+// requirements leaves out the user's own builds, and an etcd that the backend brings itself.
+func requirements(p *plan.Plan, entry Entry) []requirement {
+	var all []requirement
 	for _, resolved := range p.Resolved {
 		if resolved.Dir == "" {
-			all = append(all, need{"kube-apiserver", resolved.Asked})
+			all = append(all, requirement{"kube-apiserver", resolved.Asked})
 		}
 		// The twin and the trial of the way back start at versions of their own.
 		if backend.Named(entry.Backend).OnHost {
-			all = append(all, need{"etcd", version.EtcdFor(version.MustParse(resolved.Version)).String()})
+			all = append(all, requirement{"etcd", version.EtcdFor(version.MustParse(resolved.Version)).String()})
 		}
 	}
 	for _, etcd := range append([]clusters.Release{p.Spec.Etcd}, p.Spec.LaterEtcd...) {
 		if etcd.Version != "" {
-			all = append(all, need{"etcd", etcd.Version})
+			all = append(all, requirement{"etcd", etcd.Version})
 		}
 	}
 	if slices.ContainsFunc(p.Steps, func(step plan.Step) bool { return step.Release != nil && step.Release.Helm != nil }) {
-		all = append(all, need{"helm", "stable"})
+		all = append(all, requirement{"helm", "stable"})
 	}
 	return all
 }

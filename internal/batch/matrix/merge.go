@@ -14,65 +14,65 @@ import (
 	"github.com/switchback-k8s/switchback/reports"
 )
 
-// Part is one shard's folder.
-type Part struct {
+// ShardDir is one shard's folder.
+type ShardDir struct {
 	Dir    string
 	Matrix *reports.Matrix
 }
 
-// FindParts reads the shards that paths name: each is a shard's folder or matrix.json, or a folder of such folders.
-// It passes over what a failed shard never made or left damaged, which then counts as missing, and says why.
-func FindParts(paths []string) (parts []Part, passedOver []error, err error) {
+// FindShards reads the shards that paths name: each is a shard's folder or matrix.json, or a folder of such folders.
+// It skips what a failed shard never made or left damaged, which then counts as missing, and says why.
+func FindShards(paths []string) (parts []ShardDir, skipped []error, err error) {
 	for _, path := range paths {
 		m, err := reports.ReadMatrix(path)
 		if err == nil && m.Shard.Count > 0 {
 			if info, err := os.Stat(path); err == nil && !info.IsDir() {
 				path = filepath.Dir(path)
 			}
-			parts = append(parts, Part{path, m})
+			parts = append(parts, ShardDir{path, m})
 			continue
 		}
-		inside, damaged := partsIn(path)
-		parts, passedOver = append(parts, inside...), append(passedOver, damaged...)
+		inside, damaged := shardsIn(path)
+		parts, skipped = append(parts, inside...), append(skipped, damaged...)
 		switch {
 		case len(inside)+len(damaged) > 0:
 		case m != nil:
 			return nil, nil, fmt.Errorf("%s is a whole matrix: merge takes those that matrix run --shard made", path)
 		case errors.Is(err, fs.ErrNotExist):
-			passedOver = append(passedOver, fmt.Errorf("there is no shard's matrix.json in %s", path))
+			skipped = append(skipped, fmt.Errorf("there is no shard's matrix.json in %s", path))
 		default:
-			passedOver = append(passedOver, err)
+			skipped = append(skipped, err)
 		}
 	}
 	if len(parts) == 0 {
-		return nil, nil, errors.Join(passedOver...)
+		return nil, nil, errors.Join(skipped...)
 	}
-	return parts, passedOver, nil
+	return parts, skipped, nil
 }
 
-func partsIn(dir string) (parts []Part, damaged []error) {
+func shardsIn(dir string) (parts []ShardDir, damaged []error) {
 	files, _ := fs.Glob(os.DirFS(dir), "*/matrix.json") // The pattern is sound.
 	for _, file := range files {
 		folder := filepath.Join(dir, filepath.Dir(file))
 		if m, err := reports.ReadMatrix(folder); err != nil {
 			damaged = append(damaged, err)
 		} else if m.Shard.Count > 0 {
-			parts = append(parts, Part{folder, m})
+			parts = append(parts, ShardDir{folder, m})
 		}
 	}
 	return parts, damaged
 }
 
 // Join makes one matrix of shards, in any order. Its cells' folders are still those inside their shards.
-func Join(parts []Part) (*reports.Matrix, error) {
-	parts = slices.SortedStableFunc(slices.Values(parts), func(a, b Part) int { return a.Matrix.Shard.Index - b.Matrix.Shard.Index })
+func Join(parts []ShardDir) (*reports.Matrix, error) {
+	parts = slices.SortedStableFunc(slices.Values(parts), func(a, b ShardDir) int { return a.Matrix.Shard.Index - b.Matrix.Shard.Index })
 	first := parts[0]
 	m := *first.Matrix
 	m.Shard, m.Baseline, m.Cells = reports.Shard{}, nil, slices.Clone(m.Cells)
-	byIndex := map[int]Part{}
+	byIndex := map[int]ShardDir{}
 	for _, part := range parts {
 		shard := part.Matrix
-		if err := agree(first, part); err != nil {
+		if err := checkSameMatrix(first, part); err != nil {
 			return nil, err
 		}
 		if other, twice := byIndex[shard.Shard.Index]; twice {
@@ -104,8 +104,8 @@ func Join(parts []Part) (*reports.Matrix, error) {
 	return &m, nil
 }
 
-// agree says how two shards differ, unless they are parts of the same matrix.
-func agree(a, b Part) error {
+// checkSameMatrix says how two shards differ, unless they are parts of the same matrix.
+func checkSameMatrix(a, b ShardDir) error {
 	refuse := func(format string, args ...any) error {
 		return fmt.Errorf("%s and %s are not shards of one matrix: %s\nrun them all from one lock, which matrix lock makes",
 			a.Dir, b.Dir, fmt.Sprintf(format, args...))
@@ -131,15 +131,15 @@ func agree(a, b Part) error {
 	return nil
 }
 
-// Merge gathers the runs of a joined matrix into dir, and returns its ledger. A shard that lies inside dir stays where it is.
-func Merge(m *reports.Matrix, parts []Part, dir string) (*Ledger, error) {
+// Merge gathers the runs of a joined matrix into dir, and returns its tracker. A shard that lies inside dir stays where it is.
+func Merge(m *reports.Matrix, parts []ShardDir, dir string) (*Tracker, error) {
 	if err := publish.CheckMatrix(dir, m); err != nil {
 		return nil, err
 	}
-	l := &Ledger{Matrix: *m, dir: dir, results: map[int]*reports.Result{}}
-	for i := range l.Matrix.Cells {
-		cell := &l.Matrix.Cells[i]
-		at := slices.IndexFunc(parts, func(part Part) bool { return part.Matrix.Shard.Index == cell.Shard })
+	t := &Tracker{Matrix: *m, dir: dir, results: map[int]*reports.Result{}}
+	for i := range t.Matrix.Cells {
+		cell := &t.Matrix.Cells[i]
+		at := slices.IndexFunc(parts, func(part ShardDir) bool { return part.Matrix.Shard.Index == cell.Shard })
 		if at < 0 || !cell.Ran() {
 			continue
 		}
@@ -152,16 +152,16 @@ func Merge(m *reports.Matrix, parts []Part, dir string) (*Ledger, error) {
 			}
 			continue
 		}
-		if cell.Folder, err = gather(parts[at].Dir, cell.Folder, dir, result); err != nil {
+		if cell.Folder, err = copyRun(parts[at].Dir, cell.Folder, dir, result); err != nil {
 			return nil, fmt.Errorf("take %s from %s: %w", cell.Title(), parts[at].Dir, err)
 		}
-		cell.Flaky, l.results[i] = compare.Flaky(cell), result
+		cell.Flaky, t.results[i] = compare.Flaky(cell), result
 	}
-	return l, nil
+	return t, nil
 }
 
-// gather copies a run unless it is there, and never over another.
-func gather(from, folder, to string, result *reports.Result) (string, error) {
+// copyRun copies a run unless it is there, and never over another.
+func copyRun(from, folder, to string, result *reports.Result) (string, error) {
 	source := filepath.Join(from, folder)
 	if inside, err := Relative(to, source); err != nil || filepath.IsLocal(inside) {
 		return inside, err
@@ -169,7 +169,7 @@ func gather(from, folder, to string, result *reports.Result) (string, error) {
 	for repeat, free := 2, folder; ; repeat++ {
 		target := filepath.Join(to, free)
 		if _, err := os.Lstat(target); err != nil {
-			return free, copyWhole(source, target)
+			return free, copyAtomic(source, target)
 		}
 		if there, err := reports.ReadResult(target); err == nil && there.Started.Equal(result.Started) {
 			return free, nil
@@ -178,8 +178,8 @@ func gather(from, folder, to string, result *reports.Result) (string, error) {
 	}
 }
 
-// copyWhole gives the copy its name only when it is complete.
-func copyWhole(source, target string) error {
+// copyAtomic gives the copy its name only when it is complete.
+func copyAtomic(source, target string) error {
 	if err := os.MkdirAll(filepath.Dir(target), 0o755); err != nil {
 		return err
 	}

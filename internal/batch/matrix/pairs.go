@@ -64,7 +64,7 @@ func (g Group) pairs(stable func() (version.Version, error)) ([]Pair, error) {
 	versions := g.Versions
 	switch {
 	case versions == nil && g.Last == 0 && len(g.Pairs) == 0:
-		return nil, g.mistake(errors.New("there are no versions: give versions, last or pairs"))
+		return nil, g.usageError(errors.New("there are no versions: give versions, last or pairs"))
 	case versions == nil && g.Last == 0:
 		return g.Pairs, nil
 	case versions == nil:
@@ -79,5 +79,5 @@ func (g Group) pairs(stable func() (version.Version, error)) ([]Pair, error) {
 		versions = versions[max(0, len(versions)-g.Last):]
 	}
 	pairs, err := Pairs(versions, *cmp.Or(g.Skip, new(0)))
-	return append(pairs, g.Pairs...), g.mistake(err)
+	return append(pairs, g.Pairs...), g.usageError(err)
 }

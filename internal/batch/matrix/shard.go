@@ -31,23 +31,23 @@ func processStarts(p *plan.Plan) int {
 	return starts
 }
 
-// deal gives each cell a shard, from 1. Shards differ by at most one cell: in each round every shard gets one,
+// assignShards gives each cell a shard, from 1. Shards differ by at most one cell: in each round every shard gets one,
 // and the costliest goes to the shard that has the least to do.
-func deal(costs []int, count int) []int {
-	cells, shards := upTo(len(costs)), upTo(count)
+func assignShards(costs []int, count int) []int {
+	cells, shards := indexes(len(costs)), indexes(count)
 	slices.SortStableFunc(cells, func(a, b int) int { return costs[b] - costs[a] })
-	dealt, load := make([]int, len(costs)), make([]int, count)
+	assigned, load := make([]int, len(costs)), make([]int, count)
 	for round := range slices.Chunk(cells, count) {
 		slices.SortFunc(shards, func(a, b int) int { return cmp.Or(load[a]-load[b], a-b) })
 		for i, cell := range round {
-			dealt[cell] = shards[i] + 1
+			assigned[cell] = shards[i] + 1
 			load[shards[i]] += costs[cell]
 		}
 	}
-	return dealt
+	return assigned
 }
 
-func upTo(n int) []int {
+func indexes(n int) []int {
 	numbers := make([]int, n)
 	for i := range numbers {
 		numbers[i] = i

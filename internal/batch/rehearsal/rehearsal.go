@@ -65,17 +65,17 @@ func (p Path) Scenario() ([]byte, error) {
 	}
 	f := file{
 		APIVersion: reports.APIVersion, Kind: "Scenario", Name: Name, Deadlines: p.Deadlines,
-		Cluster: cluster{spell(p.From), p.Snapshot, p.EncryptionConfig, p.Prefix, p.ServiceRange, p.FeatureGates, p.RuntimeConfig},
+		Cluster: cluster{versionOf(p.From), p.Snapshot, p.EncryptionConfig, p.Prefix, p.ServiceRange, p.FeatureGates, p.RuntimeConfig},
 	}
 	low, high, up := p.From, p.To, to.Compare(from) >= 0
 	if !up {
 		low, high = high, low
 	}
-	stops := []string{spell(low)}
+	stops := []string{versionOf(low)}
 	for minor := min(from.Minor, to.Minor) + 1; minor < max(from.Minor, to.Minor); minor++ {
 		stops = append(stops, fmt.Sprintf("%d.%d", from.Major, minor))
 	}
-	stops = append(stops, spell(high))
+	stops = append(stops, versionOf(high))
 
 	f.Description = "Take a copy of a real cluster's data down to an earlier version."
 	if up {
@@ -98,7 +98,7 @@ func (p Path) Scenario() ([]byte, error) {
 	return []byte(text.String()), err
 }
 
-func spell(release clusters.Release) string {
+func versionOf(release clusters.Release) string {
 	if release.Dir != "" {
 		return release.Dir
 	}

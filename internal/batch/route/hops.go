@@ -12,31 +12,31 @@ import (
 	"github.com/switchback-k8s/switchback/reports"
 )
 
-// installed is the number of the step after which a trip's cluster is a fresh install.
-func (s *Survey) installed() int { return 2 + len(s.before) + len(s.after) }
+// installed is the number of the step after which a run's cluster is a fresh install.
+func (s *Search) installed() int { return 2 + len(s.before) + len(s.after) }
 
-// freshIn returns the fresh install that a trip began with.
-func (s *Survey) freshIn(run *evidence.Run) *evidence.Twin {
+// freshIn returns the fresh install that a run began with.
+func (s *Search) freshIn(run *evidence.Run) *evidence.Twin {
 	step := run.Steps[s.installed()-1]
 	if step.Outcome != reports.Done {
-		return &evidence.Twin{Gap: evidence.Quote(stoppedBy(run))}
+		return &evidence.Twin{Gap: evidence.Quote(stopReason(run))}
 	}
 	return &evidence.Twin{State: step.State, Gap: cmp.Or(step.Gaps[evidence.Census], step.Gaps[evidence.API], step.Gaps[evidence.Settled])}
 }
 
-// fresh returns a fresh install of a version, from any trip that has one.
-func (s *Survey) fresh(version int) *evidence.Twin {
+// fresh returns a fresh install of a version, from any run that has one.
+func (s *Search) fresh(version int) *evidence.Twin {
 	twin := &evidence.Twin{Gap: evidence.Quote("no run has installed " + s.versions[version].Version + " afresh")}
-	for _, trip := range s.trips {
-		if trip.from == version && trip.run != nil && twin.Gap != "" {
-			twin = s.freshIn(trip.run)
+	for _, run := range s.runs {
+		if run.from == version && run.evidence != nil && twin.Gap != "" {
+			twin = s.freshIn(run.evidence)
 		}
 	}
 	return twin
 }
 
-// stoppedBy says why a run did not reach its end.
-func stoppedBy(run *evidence.Run) string {
+// stopReason says why a run did not reach its end.
+func stopReason(run *evidence.Run) string {
 	for _, step := range run.Steps {
 		if step.Outcome == reports.Refused {
 			why := "a component failed"
@@ -49,24 +49,24 @@ func stoppedBy(run *evidence.Run) string {
 	return cmp.Or(run.Failure, "the run was interrupted")
 }
 
-func (s *Survey) arrivesSafely(from, to int) bool { return s.hop(from, to).Safe == reports.Yes }
+func (s *Search) isSafe(from, to int) bool { return s.hop(from, to).Safe == reports.Yes }
 
 // hop judges a move. A move back counts from a cluster that was upgraded, as a real one would be, if that went well.
-func (s *Survey) hop(from, to int) reports.Hop {
-	trip, number := s.trip(from, to), s.installed()+1
-	if from > to && s.arrivesSafely(to, from) {
-		trip, number = s.trip(to, from), number+1
+func (s *Search) hop(from, to int) reports.Hop {
+	run, number := s.find(from, to), s.installed()+1
+	if from > to && s.isSafe(to, from) {
+		run, number = s.find(to, from), number+1
 	}
 	hop := reports.Hop{Pair: s.pair(from, to), Safe: reports.Unknown, Findings: []reports.Finding{}, Reason: "it was not run"}
-	if trip == nil || trip.run == nil {
+	if run == nil || run.evidence == nil {
 		return hop
 	}
-	if hop.Run = trip.dir; !trip.run.Steps[number-1].Observed() {
-		hop.Reason = stoppedBy(trip.run)
+	if hop.Run = run.dir; !run.evidence.Steps[number-1].Observed() {
+		hop.Reason = stopReason(run.evidence)
 		return hop
 	}
 	// The path is cut after the hop. The traffic's history is of the whole run, and no release restarts an apiserver.
-	cut := *trip.run
+	cut := *run.evidence
 	cut.Steps, cut.Twin, cut.Traffic, cut.Failure, cut.Interrupted = cut.Steps[:number], s.fresh(to), nil, "", false
 	if cut.Steps[number-1].Outcome == reports.Refused {
 		cut.Twin = nil
@@ -87,18 +87,18 @@ func (s *Survey) hop(from, to int) reports.Hop {
 	return hop
 }
 
-func (s *Survey) pair(from, to int) reports.Pair {
+func (s *Search) pair(from, to int) reports.Pair {
 	return reports.Pair{From: s.versions[from].Version, To: s.versions[to].Version}
 }
 
-// Report sums up the trips so far, for files that will be in a folder.
-func (s *Survey) Report(folder string) *reports.Route {
+// Report sums up the runs so far, for files that will be in a folder.
+func (s *Search) Report(folder string) *reports.Route {
 	route := &reports.Route{APIVersion: reports.APIVersion, Kind: "Route", Scenario: s.scenario.Name, Release: s.versions[0].Name}
 	for _, release := range s.versions {
 		route.Versions = append(route.Versions, release.Version)
 	}
-	for _, trip := range s.trips {
-		if trip.run != nil {
+	for _, run := range s.runs {
+		if run.evidence != nil {
 			route.Clusters++
 		}
 	}
@@ -114,6 +114,6 @@ func (s *Survey) Report(folder string) *reports.Route {
 			route.Hops[i].Run = filepath.ToSlash(relative)
 		}
 	}
-	conclude(route)
+	summarize(route)
 	return route
 }

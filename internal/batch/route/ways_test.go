@@ -29,7 +29,7 @@ func TestConclusions(t *testing.T) {
 			}
 			route.Hops = append(route.Hops, reports.Hop{Pair: reports.Pair{From: hop[:1], To: hop[1:2]}, Safe: safe})
 		}
-		conclude(route)
+		summarize(route)
 		if got := fmt.Sprint("stops ", route.RequiredStops, " one-way ", route.OneWay, " unreachable ", route.Unreachable, route.Conclusive); got != want {
 			t.Errorf("%s\ngives %s\nwant  %s", hops, got, want)
 		}

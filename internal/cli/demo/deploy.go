@@ -62,8 +62,8 @@ func (t tagging) mark(object *unstructured.Unstructured, tag string) {
 	}
 }
 
-// claims reports whether the tool takes an object for its own.
-func (t tagging) claims(object *unstructured.Unstructured, tag string) bool {
+// owns reports whether the tool takes an object for its own.
+func (t tagging) owns(object *unstructured.Unstructured, tag string) bool {
 	annotated := object.GetAnnotations()[tagKey] == tag
 	switch {
 	case metav1.GetControllerOf(object) != nil:
@@ -185,7 +185,7 @@ func (d *deployment) collect(ctx context.Context) error {
 			return fmt.Errorf("list %s: %w", resource.Resource, err)
 		}
 		for _, object := range list.Items {
-			if d.claims(&object, d.tag) && !d.applied[object.GetUID()] {
+			if d.owns(&object, d.tag) && !d.applied[object.GetUID()] {
 				garbage[&object] = resource
 			}
 		}

@@ -53,9 +53,9 @@ func operatorCommand() *cobra.Command {
 	return command
 }
 
-// run announces itself before it listens, so that it has done so by the time that it counts as ready.
+// run writes the status before it listens, so that it has done so by the time that it counts as ready.
 func (o *operator) run(ctx context.Context) error {
-	if err := o.announce(ctx); err != nil {
+	if err := o.writeStatus(ctx); err != nil {
 		return err
 	}
 	if o.addsFinalizer || o.removesFinalizer {
@@ -79,7 +79,7 @@ func (o *operator) run(ctx context.Context) error {
 	}
 }
 
-func (o *operator) announce(ctx context.Context) error {
+func (o *operator) writeStatus(ctx context.Context) error {
 	const name = "operator-status"
 	status := &unstructured.Unstructured{Object: map[string]any{
 		"apiVersion": "v1", "kind": "ConfigMap", "metadata": map[string]any{"name": name}, "data": map[string]any{"version": o.version},

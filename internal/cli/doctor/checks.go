@@ -29,13 +29,13 @@ type Check struct {
 
 const gibibyte = 1 << 30
 
-// Runs reports whether none of the checks is a problem.
-func Runs(checks []Check) bool {
+// CanRun reports whether none of the checks is a problem.
+func CanRun(checks []Check) bool {
 	return !slices.ContainsFunc(checks, func(check Check) bool { return check.State == Problem })
 }
 
-// judge gives a check that is OK if fine, and else in the given state.
-func judge(fine bool, otherwise State, found, remedy string) Check {
+// checkThat gives a check that is OK if fine, and else in the given state.
+func checkThat(fine bool, otherwise State, found, remedy string) Check {
 	if fine {
 		return Check{State: OK, Found: found}
 	}
@@ -76,7 +76,7 @@ func (h Host) containers() []Check {
 	checks := []Check{
 		h.engineVersion(),
 		h.cgroups(),
-		judge(h.Info.Memory >= 6*gibibyte, Warning, size(h.Info.Memory)+" of memory for containers", "give the engine 6 GiB, or keep to one control plane"),
+		checkThat(h.Info.Memory >= 6*gibibyte, Warning, size(h.Info.Memory)+" of memory for containers", "give the engine 6 GiB, or keep to one control plane"),
 	}
 	if h.OS == "linux" {
 		checks = append(checks, h.kernel()...)
@@ -95,7 +95,7 @@ func (f Folder) check(name string, want int64, remedy string) Check {
 	if f.Free < want/10 {
 		lacking = Problem
 	}
-	return judge(f.Free >= want, lacking, fmt.Sprintf("%s, %s, has %s free", name, f.Path, size(f.Free)), fmt.Sprintf("free %s, or %s", size(want), remedy))
+	return checkThat(f.Free >= want, lacking, fmt.Sprintf("%s, %s, has %s free", name, f.Path, size(f.Free)), fmt.Sprintf("free %s, or %s", size(want), remedy))
 }
 
 // sources is never a problem, since the cache may hold all that is needed.
@@ -143,7 +143,7 @@ func (h Host) cgroups() Check {
 
 // kernel asks for enough inotify for two clusters of several nodes, each with its systemd, containerd and kubelet.
 func (h Host) kernel() []Check {
-	checks := []Check{judge(h.InotifyInstances >= 512 && h.InotifyWatches >= 65536, Warning,
+	checks := []Check{checkThat(h.InotifyInstances >= 512 && h.InotifyWatches >= 65536, Warning,
 		fmt.Sprintf("inotify allows %d instances and %d watches", h.InotifyInstances, h.InotifyWatches),
 		"run sysctl fs.inotify.max_user_instances=512 fs.inotify.max_user_watches=524288, or nodes may fail with \"too many open files\"")}
 	if !h.KernelModules && h.Engine == engine.Podman {

@@ -46,8 +46,8 @@ func TestEachLackGivesOneRemedy(t *testing.T) {
 		host := healthy()
 		test.spoil(&host)
 		all := slices.Concat(host.Common(), host.processes(), host.containers())
-		if Runs(all) == (test.state == Problem) {
-			t.Errorf("%s: Runs is %t", name, Runs(all))
+		if CanRun(all) == (test.state == Problem) {
+			t.Errorf("%s: CanRun is %t", name, CanRun(all))
 		}
 		lacks := slices.DeleteFunc(all, func(check Check) bool { return check.State == OK })
 		if test.state == OK && len(lacks) == 0 {

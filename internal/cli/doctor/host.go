@@ -1,4 +1,4 @@
-// Package doctor says which backends a host can run, and how to mend what it lacks.
+// Package doctor says which backends a host can run, and how to fix what it lacks.
 package doctor
 
 import (
@@ -53,14 +53,14 @@ type Folder struct {
 // sourceTools are the programs that sources of binaries call.
 var sourceTools = map[string]string{binaries.Conda: "micromamba", binaries.GoMod: "go"}
 
-// Examine looks at this host. It changes nothing, and contacts nothing but the container engine.
-func Examine(ctx context.Context, options binaries.Options, engineName string) Host {
+// Probe looks at this host. It changes nothing, and contacts nothing but the container engine.
+func Probe(ctx context.Context, options binaries.Options, engineName string) Host {
 	host := Host{
 		OS: runtime.GOOS, Cache: writable(options.CacheDir), Temp: writable(os.TempDir()),
 		Sources: options.Sources, Tools: map[string]bool{}, UserNamespaces: process.CanSetHostname(),
 		Offline:          nodeimage.Offline(options),
-		InotifyInstances: number("/proc/sys/fs/inotify/max_user_instances"),
-		InotifyWatches:   number("/proc/sys/fs/inotify/max_user_watches"),
+		InotifyInstances: readInt("/proc/sys/fs/inotify/max_user_instances"),
+		InotifyWatches:   readInt("/proc/sys/fs/inotify/max_user_watches"),
 		CanRaiseLimits:   canRaiseLimits(),
 	}
 	for _, tool := range sourceTools {
@@ -98,8 +98,8 @@ func writable(path string) Folder {
 	return folder
 }
 
-// number gives 0 for a file that cannot be read.
-func number(path string) int {
+// readInt gives 0 for a file that cannot be read.
+func readInt(path string) int {
 	content, _ := os.ReadFile(path)
 	n, _ := strconv.Atoi(strings.TrimSpace(string(content)))
 	return n

@@ -31,12 +31,12 @@ func night(verdict reports.Verdict, findings ...reports.BriefFinding) *reports.M
 	return &reports.Matrix{Cells: []reports.Cell{cell}}
 }
 
-// after returns the last of several nights, with the others as its history.
-func after(nights ...*reports.Matrix) *reports.Matrix {
-	for i := range nights[1:] {
-		Remember(nights[i], nights[i+1])
+// after returns the last of several historyLength, with the others as its history.
+func after(historyLength ...*reports.Matrix) *reports.Matrix {
+	for i := range historyLength[1:] {
+		AddHistory(historyLength[i], historyLength[i+1])
 	}
-	return nights[len(nights)-1]
+	return historyLength[len(historyLength)-1]
 }
 
 func atPatch(m *reports.Matrix, to string) *reports.Matrix {
@@ -108,11 +108,11 @@ func TestACellIsFlakyWhenItFlipsOnTheSameVersions(t *testing.T) {
 func TestAMatrixThatMeetsItsOwnRunKeepsItsRegressionAndItsHistory(t *testing.T) {
 	fixed, last, now := night(reports.Pass), night(reports.Warn), night(reports.Fail)
 	Matrices(fixed, now)
-	Remember(last, now)
-	Remember(fixed, now)
+	AddHistory(last, now)
+	AddHistory(fixed, now)
 	again := &reports.Matrix{Cells: slices.Clone(now.Cells)}
 	Matrices(now, again)
-	Remember(now, again)
+	AddHistory(now, again)
 	if cell := again.Cells[0]; cell.Change == nil || !cell.Change.Regression || len(cell.History) != 2 || cell.History[0].Verdict != reports.Pass {
 		t.Errorf("it is now %+v", cell)
 	}
@@ -120,11 +120,11 @@ func TestAMatrixThatMeetsItsOwnRunKeepsItsRegressionAndItsHistory(t *testing.T) 
 
 func TestHistoryIsBoundedButKeepsTheLastAnswer(t *testing.T) {
 	all := []*reports.Matrix{night(reports.Pass), night(reports.Warn, warning("Pod", "a"))}
-	for range 2 * nights {
+	for range 2 * historyLength {
 		all = append(all, night(reports.Inconclusive))
 	}
-	if history := after(all...).Cells[0].History; len(history) != nights+1 || len(history[0].Findings) != 1 {
-		t.Errorf("%d nights, the first %+v", len(history), history[0])
+	if history := after(all...).Cells[0].History; len(history) != historyLength+1 || len(history[0].Findings) != 1 {
+		t.Errorf("%d historyLength, the first %+v", len(history), history[0])
 	}
 }
 
@@ -151,7 +151,7 @@ func TestRuns(t *testing.T) {
 		{run(reports.Pass, "gomod"), run(reports.Fail, "gomod", "a"), reports.No, 2},
 		{run(reports.Fail, "gomod", "a"), run(reports.Inconclusive, "gomod"), reports.Unknown, 2},
 	} {
-		if got := Runs(c.original, c.repeat); got.Recurred != c.want || len(got.Missing)+len(got.Extra)+len(got.Circumstances) != c.differences {
+		if got := Runs(c.original, c.repeat); got.Recurred != c.want || len(got.Missing)+len(got.Extra)+len(got.Differences) != c.differences {
 			t.Errorf("case %d gives %+v", i, got)
 		}
 	}

@@ -24,17 +24,17 @@ func Brief(findings []reports.Finding) []reports.BriefFinding {
 	return brief
 }
 
-// mark is what a finding says of one object, in a form that is the same in every run.
-func mark(f reports.BriefFinding, object reports.Object) string {
+// findingKey is what a finding says of one object, in a form that is the same in every run.
+func findingKey(f reports.BriefFinding, object reports.Object) string {
 	return fmt.Sprint(f.Rule, " ", f.Step, " ", rules.Identity(object))
 }
 
-// marks has the worst severity of each mark. Notes bear on no verdict, and have none.
-func marks(findings []reports.BriefFinding) map[string]reports.Severity {
+// severities has the worst severity of each findingKey. Notes bear on no verdict, and have none.
+func severities(findings []reports.BriefFinding) map[string]reports.Severity {
 	all := map[string]reports.Severity{}
 	for _, f := range findings {
 		for _, object := range subjects(f) {
-			if key := mark(f, object); f.Severity != reports.Note && all[key] != reports.Error {
+			if key := findingKey(f, object); f.Severity != reports.Note && all[key] != reports.Error {
 				all[key] = f.Severity
 			}
 		}
@@ -50,13 +50,13 @@ func subjects(f reports.BriefFinding) []reports.Object {
 	return f.Objects
 }
 
-// Beyond returns the errors and warnings that others lacks, or has only as warnings, each with just the objects concerned.
-func Beyond(findings, others []reports.BriefFinding) []reports.BriefFinding {
-	known := marks(others)
+// Subtract returns the errors and warnings that others lacks, or has only as warnings, each with just the objects concerned.
+func Subtract(findings, others []reports.BriefFinding) []reports.BriefFinding {
+	known := severities(others)
 	var extra []reports.BriefFinding
 	for _, f := range findings {
 		isKnown := func(object reports.Object) bool {
-			severity := known[mark(f, object)]
+			severity := known[findingKey(f, object)]
 			return severity == reports.Error || severity == f.Severity
 		}
 		if f.Severity != reports.Note && slices.ContainsFunc(subjects(f), func(object reports.Object) bool { return !isKnown(object) }) {
@@ -69,6 +69,6 @@ func Beyond(findings, others []reports.BriefFinding) []reports.BriefFinding {
 
 // Occurs reports whether findings says of at least one of a finding's objects what that finding does.
 func Occurs(f reports.BriefFinding, findings []reports.BriefFinding) bool {
-	missing := Beyond([]reports.BriefFinding{f}, findings)
+	missing := Subtract([]reports.BriefFinding{f}, findings)
 	return len(missing) == 0 || len(missing[0].Objects) < len(f.Objects)
 }

@@ -9,19 +9,19 @@ import (
 	"github.com/switchback-k8s/switchback/reports"
 )
 
-// nights is how many earlier runs a cell remembers.
-const nights = 30
+// historyLength is how many earlier runs a cell remembers.
+const historyLength = 30
 
-// Remember adds to each cell's history the run and the history of its counterpart in an earlier matrix.
-func Remember(earlier, m *reports.Matrix) {
-	for i, old := range counterparts(earlier, m) {
+// AddHistory adds to each cell's history the run and the history of its counterpart in an earlier matrix.
+func AddHistory(earlier, m *reports.Matrix) {
+	for i, old := range matchCells(earlier, m) {
 		if old == nil {
 			continue
 		}
 		cell := &m.Cells[i]
-		history := slices.Concat([]reports.PastRun{nightOf(old)}, old.History, cell.History)
-		history = slices.DeleteFunc(history, func(night reports.PastRun) bool { return night.Started.IsZero() || night.Started.Equal(cell.Started) })
-		// Of two copies of a night, the one that still has its findings stays.
+		history := slices.Concat([]reports.PastRun{asPastRun(old)}, old.History, cell.History)
+		history = slices.DeleteFunc(history, func(past reports.PastRun) bool { return past.Started.IsZero() || past.Started.Equal(cell.Started) })
+		// Of two copies of a run, the one that still has its findings stays.
 		slices.SortFunc(history, func(a, b reports.PastRun) int {
 			return cmp.Or(a.Started.Compare(b.Started), len(b.Findings)-len(a.Findings))
 		})
@@ -30,17 +30,17 @@ func Remember(earlier, m *reports.Matrix) {
 	}
 }
 
-// trim keeps the latest nights and the last answer. Only that answer needs its findings.
+// trim keeps the latest runs and the last conclusive one. Only that one needs its findings.
 func trim(history []reports.PastRun) []reports.PastRun {
 	var kept []reports.PastRun
 	answered := false
-	for _, night := range slices.Backward(history) {
-		isLastAnswer := night.Conclusive && !answered
-		if !isLastAnswer {
-			night.Findings = nil
+	for _, past := range slices.Backward(history) {
+		isLastConclusive := past.Conclusive && !answered
+		if !isLastConclusive {
+			past.Findings = nil
 		}
-		if answered = answered || isLastAnswer; len(kept) < nights || isLastAnswer {
-			kept = append(kept, night)
+		if answered = answered || isLastConclusive; len(kept) < historyLength || isLastConclusive {
+			kept = append(kept, past)
 		}
 	}
 	slices.Reverse(kept)
@@ -53,21 +53,21 @@ func Digest[T any](value T) string {
 	return fmt.Sprintf("%x", sum[:8])
 }
 
-func nightOf(cell *reports.Cell) reports.PastRun {
+func asPastRun(cell *reports.Cell) reports.PastRun {
 	return reports.PastRun{
 		Started: cell.Started, Versions: cell.Versions, Inputs: cell.Inputs, Binaries: cell.Binaries,
-		Verdict: cell.Verdict, Conclusive: cell.Conclusive, Digest: Digest(marks(cell.Findings)), Findings: cell.Findings,
+		Verdict: cell.Verdict, Conclusive: cell.Conclusive, Digest: Digest(severities(cell.Findings)), Findings: cell.Findings,
 	}
 }
 
 // Flaky reports whether a cell has given different answers to the same question: on the same binaries, from the same inputs.
 func Flaky(cell *reports.Cell) bool {
 	answers := map[string]string{}
-	for _, night := range append(slices.Clone(cell.History), nightOf(cell)) {
-		if !night.Conclusive {
+	for _, past := range append(slices.Clone(cell.History), asPastRun(cell)) {
+		if !past.Conclusive {
 			continue
 		}
-		question, answer := fmt.Sprint(night.Versions, night.Inputs, night.Binaries), fmt.Sprint(night.Verdict, night.Digest)
+		question, answer := fmt.Sprint(past.Versions, past.Inputs, past.Binaries), fmt.Sprint(past.Verdict, past.Digest)
 		if earlier, asked := answers[question]; asked && earlier != answer {
 			return true
 		}

@@ -11,7 +11,7 @@ import (
 func Matrices(baseline, m *reports.Matrix) reports.Baseline {
 	summary := reports.Baseline{Started: baseline.Started}
 	matched := map[reports.Key]bool{}
-	for i, old := range counterparts(baseline, m) {
+	for i, old := range matchCells(baseline, m) {
 		cell := &m.Cells[i]
 		cell.Change = nil
 		if old != nil {
@@ -38,20 +38,20 @@ func Matrices(baseline, m *reports.Matrix) reports.Baseline {
 	return summary
 }
 
-// counterparts finds each cell in an earlier matrix: by its key, or else by its minors if that leaves no doubt.
-func counterparts(earlier, m *reports.Matrix) []*reports.Cell {
-	exact, alike, rivals := map[reports.Key]*reports.Cell{}, map[reports.Key][]*reports.Cell{}, map[reports.Key]int{}
+// matchCells finds each cell in an earlier matrix: by its key, or else by its minors if that leaves no doubt.
+func matchCells(earlier, m *reports.Matrix) []*reports.Cell {
+	exact, alike, sameMinors := map[reports.Key]*reports.Cell{}, map[reports.Key][]*reports.Cell{}, map[reports.Key]int{}
 	for i := range earlier.Cells {
 		cell := &earlier.Cells[i]
 		exact[cell.Key], alike[inMinors(cell.Key)] = cell, append(alike[inMinors(cell.Key)], cell)
 	}
 	for _, cell := range m.Cells {
-		rivals[inMinors(cell.Key)]++
+		sameMinors[inMinors(cell.Key)]++
 	}
 	found := make([]*reports.Cell, len(m.Cells))
 	for i, cell := range m.Cells {
 		minors := inMinors(cell.Key)
-		if found[i] = exact[cell.Key]; found[i] == nil && len(alike[minors]) == 1 && rivals[minors] == 1 {
+		if found[i] = exact[cell.Key]; found[i] == nil && len(alike[minors]) == 1 && sameMinors[minors] == 1 {
 			found[i] = alike[minors][0]
 		}
 	}
@@ -70,8 +70,8 @@ func inMinors(key reports.Key) reports.Key {
 // change is nil if nothing is known to have changed. An inconclusive run is no regression by itself,
 // since the environment may be to blame, and of its findings only errors count.
 func change(old, cell *reports.Cell) *reports.Change {
-	was, answered := lastAnswer(old)
-	c := &reports.Change{Was: was.Verdict, New: Beyond(cell.Findings, was.Findings)}
+	was, answered := lastConclusive(old)
+	c := &reports.Change{Was: was.Verdict, New: Subtract(cell.Findings, was.Findings)}
 	if !answered || !cell.Conclusive {
 		c.New = slices.DeleteFunc(c.New, func(f reports.BriefFinding) bool { return f.Severity != reports.Error })
 	}
@@ -79,7 +79,7 @@ func change(old, cell *reports.Cell) *reports.Change {
 		c.New = nil // The earlier run may have stopped short of them.
 	}
 	if cell.Conclusive {
-		c.Gone = Beyond(was.Findings, cell.Findings)
+		c.Gone = Subtract(was.Findings, cell.Findings)
 	}
 	c.Regression = len(c.New) > 0 || cell.Verdict != reports.Inconclusive && cell.Verdict.WorseThan(was.Verdict)
 	if !c.Regression && len(c.Gone) == 0 && cell.Verdict == was.Verdict {
@@ -88,14 +88,14 @@ func change(old, cell *reports.Cell) *reports.Change {
 	return c
 }
 
-// lastAnswer looks back past the nights that were inconclusive, so that one of them hides no regression.
-func lastAnswer(cell *reports.Cell) (night reports.PastRun, answered bool) {
+// lastConclusive looks back past the runs that were inconclusive, so that one of them hides no regression.
+func lastConclusive(cell *reports.Cell) (past reports.PastRun, answered bool) {
 	if !cell.Conclusive {
-		for _, night := range slices.Backward(cell.History) {
-			if night.Conclusive {
-				return night, true
+		for _, past := range slices.Backward(cell.History) {
+			if past.Conclusive {
+				return past, true
 			}
 		}
 	}
-	return nightOf(cell), cell.Conclusive
+	return asPastRun(cell), cell.Conclusive
 }

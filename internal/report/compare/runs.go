@@ -14,8 +14,8 @@ type Repeat struct {
 	Recurred reports.Possibility
 	// Missing are the findings that did not, and Extra those that only the repeat has.
 	Missing, Extra []reports.BriefFinding
-	// Circumstances lists what else was not the same.
-	Circumstances []string
+	// Differences lists what else was not the same.
+	Differences []string
 }
 
 // Runs compares a repeat with its original.
@@ -27,7 +27,7 @@ func Runs(original, repeat *reports.Result) Repeat {
 		// What is left behind shows only at the end of a path.
 		was = slices.DeleteFunc(was, func(f reports.BriefFinding) bool { return f.Step > taken || f.Rule == "orphans/residue" })
 	}
-	r := Repeat{Recurred: reports.Yes, Missing: Beyond(was, now), Extra: Beyond(now, was)}
+	r := Repeat{Recurred: reports.Yes, Missing: Subtract(was, now), Extra: Subtract(now, was)}
 	switch {
 	case !repeat.Conclusive:
 		r.Recurred = reports.Unknown
@@ -36,11 +36,11 @@ func Runs(original, repeat *reports.Result) Repeat {
 	}
 	differs := func(what, was, now string) {
 		if was != now {
-			r.Circumstances = append(r.Circumstances, fmt.Sprintf("%s: %s, and was %s", what, now, was))
+			r.Differences = append(r.Differences, fmt.Sprintf("%s: %s, and was %s", what, now, was))
 		}
 	}
 	if shorter {
-		r.Circumstances = append(r.Circumstances, fmt.Sprintf("this run ended after step %d of %d, so later findings were not looked for", taken, len(original.Steps)))
+		r.Differences = append(r.Differences, fmt.Sprintf("this run ended after step %d of %d, so later findings were not looked for", taken, len(original.Steps)))
 	} else {
 		differs("verdict", string(original.Verdict), string(repeat.Verdict))
 		differs("Kubernetes", strings.Join(original.Versions, ", "), strings.Join(repeat.Versions, ", "))

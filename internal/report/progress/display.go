@@ -20,7 +20,7 @@ var spinner = []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
 type Size func() (columns, rows int)
 
 // Display shows the tasks that are under way. It is safe for concurrent use.
-// Progress is a courtesy, so a failure to write it is ignored.
+// A failure to write is ignored.
 type Display struct {
 	out io.Writer
 	// size is nil for plain lines.

@@ -71,11 +71,11 @@ func TestPlainLinesAreOnlyAdded(t *testing.T) {
 		run.Begin("start")
 		run.Detail("soon over")
 		run.Detail("a\nb")
-		<-time.After(2 * lasting)
+		<-time.After(2 * logAfter)
 		run.Detail("soon over")
 		run.Finish(65)
 		run.End()
-		<-time.After(2 * lasting)
+		<-time.After(2 * logAfter)
 		shows(t, d, log, "download etcd", "download etcd (took 0.0s)",
 			": :upgrade: start", ": :upgrade: start: a b", ": :upgrade: start (took 1m5s)")
 	})

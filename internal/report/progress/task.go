@@ -10,8 +10,8 @@ import (
 	"github.com/switchback-k8s/switchback/internal/report/render"
 )
 
-// lasting is how long a detail must stay to be worth a line in a log.
-const lasting = 10 * time.Second
+// logAfter is how long a detail must stay to be worth a line in a log.
+const logAfter = 10 * time.Second
 
 // Task is one piece of work that goes through stages, such as a run.
 type Task struct {
@@ -40,14 +40,14 @@ func (t *Task) Begin(stage string) {
 	})
 }
 
-// Detail says what the present stage is doing. Plain lines tell of it only if it lasts.
+// Detail says what the present stage is doing. Plain lines show it only if it lasts.
 func (t *Task) Detail(detail string) {
 	t.display.update(func() {
 		if detail == t.detail {
 			return
 		}
 		t.setDetail(detail)
-		t.reminder = time.AfterFunc(lasting, func() {
+		t.reminder = time.AfterFunc(logAfter, func() {
 			t.display.update(func() {
 				if t.detail == detail {
 					t.log()
@@ -95,23 +95,23 @@ func (t *Task) printTime(seconds float64) {
 	t.display.print(fmt.Sprintf("%s (took %s)", t, render.Duration(seconds)))
 }
 
-// Fetching shows news of a download or a build. Plain lines tell only of its start and its end.
-func (d *Display) Fetching(news binaries.Progress) {
+// Fetching shows the progress of a download or a build. Plain lines show only its start and its end.
+func (d *Display) Fetching(event binaries.Progress) {
 	d.mu.Lock()
-	if task := d.find(news.What); task != nil && !news.Finished {
-		// Such news comes with every read. The next frame shows it.
-		task.detail = amount(news)
+	if task := d.find(event.What); task != nil && !event.Finished {
+		// Such an event comes with every read. The next frame shows it.
+		task.detail = amount(event)
 		d.mu.Unlock()
 		return
 	}
 	d.mu.Unlock()
 	d.update(func() {
-		switch task := d.find(news.What); {
-		case task == nil && !news.Finished:
-			task = &Task{display: d, name: news.What, since: time.Now()}
+		switch task := d.find(event.What); {
+		case task == nil && !event.Finished:
+			task = &Task{display: d, name: event.What, since: time.Now()}
 			d.tasks = append(d.tasks, task)
 			task.log()
-		case task != nil && news.Finished:
+		case task != nil && event.Finished:
 			task.detail = ""
 			task.printTime(time.Since(task.since).Seconds())
 			d.remove(task)
@@ -126,13 +126,13 @@ func (d *Display) find(name string) *Task {
 	return nil
 }
 
-func amount(news binaries.Progress) string {
+func amount(event binaries.Progress) string {
 	const mebibyte = 1 << 20
 	switch {
-	case news.Total > 0:
-		return fmt.Sprintf("%d%% of %d MiB", 100*news.Done/news.Total, news.Total/mebibyte)
-	case news.Done > 0:
-		return fmt.Sprintf("%d MiB", news.Done/mebibyte)
+	case event.Total > 0:
+		return fmt.Sprintf("%d%% of %d MiB", 100*event.Done/event.Total, event.Total/mebibyte)
+	case event.Done > 0:
+		return fmt.Sprintf("%d MiB", event.Done/mebibyte)
 	}
 	return ""
 }

@@ -54,7 +54,7 @@ func matrixFiles(dir string, m *reports.Matrix, results []*reports.Result) []fil
 
 var isBadge = startsLike(render.IsBadge)
 
-// removeOtherBadges removes those of families that have left the matrix, which would go on vouching for them.
+// removeOtherBadges removes those of families that have left the matrix, which would otherwise go stale.
 func removeOtherBadges(dir string, current []file) (err error) {
 	images, _ := fs.Glob(os.DirFS(dir), "badges/*.svg") // The pattern is well formed.
 	for _, name := range images {

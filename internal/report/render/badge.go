@@ -21,21 +21,21 @@ type Badge struct {
 func Badges(m *reports.Matrix) []Badge {
 	var badges []Badge
 	for _, f := range familiesOf(m) {
-		badges = append(badges, Badge{"badges/" + f.ID + ".svg", f.Name, tally(f.cells), looks[cellStatus(worst(f.cells))].colour})
+		badges = append(badges, Badge{"badges/" + f.ID + ".svg", f.Name, countByStatus(f.cells), statusStyles[cellStatus(worst(f.cells))].colour})
 	}
 	return badges
 }
 
 // IsBadge tells an image that Write made from somebody else's.
-func IsBadge(image []byte) bool { return bytes.Contains(image, []byte(badgeLettering)) }
+func IsBadge(image []byte) bool { return bytes.Contains(image, []byte(badgeFont)) }
 
-const badgeLettering = `<g fill="#fff" font-family="DejaVu Sans Mono,Menlo,Consolas,monospace" font-size="11" text-anchor="middle">`
+const badgeFont = `<g fill="#fff" font-family="DejaVu Sans Mono,Menlo,Consolas,monospace" font-size="11" text-anchor="middle">`
 
 const badgeImage = `<svg xmlns="http://www.w3.org/2000/svg" width="%[1]d" height="20" role="img" aria-label="%[2]s: %[3]s">
 <title>%[2]s: %[3]s</title>
 <rect width="%[1]d" height="20" rx="3" fill="%[4]s"/>
 <path d="M3 0H%[5]dV20H3a3 3 0 0 1-3-3V3a3 3 0 0 1 3-3" fill="#3d444d"/>
-` + badgeLettering + `
+` + badgeFont + `
 <text x="%[6]d" y="14">%[2]s</text>
 <text x="%[7]d" y="14">%[3]s</text>
 </g>

@@ -32,7 +32,7 @@ func notices(m *reports.Matrix) []string {
 	return texts
 }
 
-// change words how a cell differs from the baseline.
+// change describes how a cell differs from the baseline.
 type change struct {
 	Regression     bool
 	Headline, Link string
@@ -52,10 +52,10 @@ func changesOf(m *reports.Matrix) []change {
 			c.Headline += " (flaky)"
 		}
 		for _, f := range cell.Change.New {
-			c.Details = append(c.Details, Line("new "+wholeFinding(f)))
+			c.Details = append(c.Details, Line("new "+fullFinding(f)))
 		}
 		for _, f := range cell.Change.Gone {
-			c.Details = append(c.Details, Line("gone: "+wholeFinding(f)))
+			c.Details = append(c.Details, Line("gone: "+fullFinding(f)))
 		}
 		if cell.Reason != "" {
 			c.Details = append(c.Details, Line("not conclusive: "+cell.Reason))
@@ -69,7 +69,7 @@ func changesOf(m *reports.Matrix) []change {
 	return slices.Concat(regressions, others)
 }
 
-func wholeFinding(f reports.BriefFinding) string {
+func fullFinding(f reports.BriefFinding) string {
 	return fmt.Sprintf("%s %s %s", f.Severity, f.Rule, briefFinding(f))
 }
 
@@ -105,12 +105,12 @@ func againstBaseline(m *reports.Matrix) string {
 
 // Changes writes for a terminal how a matrix differs from its baseline.
 func Changes(w io.Writer, m *reports.Matrix, style Style) error {
-	s := &screen{Style: style}
+	s := &styledText{Style: style}
 	s.changes(m)
 	return s.writeTo(w)
 }
 
-func (s *screen) changes(m *reports.Matrix) {
+func (s *styledText) changes(m *reports.Matrix) {
 	for _, c := range changesOf(m) {
 		lead := span{"changed     ", faint}
 		if c.Regression {

@@ -24,7 +24,7 @@ func Comparison(w io.Writer, results []*reports.Result, style Style) error {
 		row[1].colour = verdictColours[results[i].Verdict]
 		rows = append(rows, row)
 	}
-	s := &screen{Style: style}
+	s := &styledText{Style: style}
 	s.table("", t.Header, rows)
 	return s.writeTo(w)
 }
@@ -35,8 +35,8 @@ func RunsSummary(w io.Writer, results []*reports.Result) error {
 	p.section(comparisonOf(results), "")
 	for _, r := range results {
 		p.add("### %s, %s on %s: %s", Name(r.Scenario, r.Variant), path(r.Versions...), r.Backend, string(r.Verdict))
-		p.add("%s", standing(r)+policy(r.WithinSkew, r.UpstreamSupported))
-		p.list(escaped(slices.Concat(wholeFindings(compare.Brief(worstFirst(r.Findings))), gaps(r), r.Unexpected)...))
+		p.add("%s", endingNote(r)+policy(r.WithinSkew, r.UpstreamSupported))
+		p.list(escaped(slices.Concat(fullFindings(compare.Brief(worstFirst(r.Findings))), gaps(r), r.Unexpected)...))
 	}
 	return p.writeTo(w)
 }

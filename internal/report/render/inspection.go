@@ -12,7 +12,7 @@ import (
 
 // Inspection writes what a snapshot or an etcd holds. It ends with what is wrong, which the reader then has in view.
 func Inspection(w io.Writer, in *reports.Inspection, style Style) error {
-	s := &screen{Style: style}
+	s := &styledText{Style: style}
 	s.line(span{in.Source, bold}, span{text: fmt.Sprintf(": %s under %s, at revision %d, as of %s",
 		Count(in.Objects, "object"), in.Prefix, in.Revision, in.Taken.Format(timeLayout))})
 	var rows [][]span
@@ -39,7 +39,7 @@ func Inspection(w io.Writer, in *reports.Inspection, style Style) error {
 		s.line()
 		s.table("", []string{"CRD", "VERSIONS", "STOREDVERSIONS", "IN THE BYTES"}, rows)
 	}
-	s.wholeList(unjudgedHeading, unjudged(in.Unjudged, briefly))
+	s.fullList(unjudgedHeading, unjudged(in.Unjudged, briefly))
 	for _, p := range in.Problems {
 		s.line()
 		s.finding(reports.Finding{Rule: p.Rule, Severity: p.Severity, Message: p.Message, Objects: p.Objects, Remedy: p.Remedy}, "")

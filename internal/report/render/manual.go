@@ -15,7 +15,7 @@ func Index(w io.Writer, entries []Entry, style Style) error {
 	for _, entry := range entries {
 		width = max(width, utf8.RuneCountInString(entry.Name))
 	}
-	s := &screen{Style: style}
+	s := &styledText{Style: style}
 	for i, entry := range entries {
 		if i == 0 {
 			s.line(span{entry.Group, bold})
@@ -29,7 +29,7 @@ func Index(w io.Writer, entries []Entry, style Style) error {
 
 // Article writes paragraphs under a title.
 func Article(w io.Writer, title string, paragraphs []string, style Style) error {
-	s := &screen{Style: style}
+	s := &styledText{Style: style}
 	s.line(span{title, bold})
 	for _, text := range paragraphs {
 		s.line()

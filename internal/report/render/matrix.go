@@ -81,7 +81,7 @@ func cellText(c reports.Cell) string {
 
 // MatrixTable writes a matrix for a terminal, with the rules behind each verdict other than a pass.
 func MatrixTable(w io.Writer, m *reports.Matrix, style Style) error {
-	s := &screen{Style: style}
+	s := &styledText{Style: style}
 	header, rows := layOut(newGrid(m),
 		func(name string) span { return span{text: name} },
 		func(c reports.Cell) span { return span{cellText(c), verdictColours[c.Verdict]} })

@@ -11,8 +11,8 @@ import (
 	"github.com/switchback-k8s/switchback/reports"
 )
 
-// shownNights is how much of a cell's history fits in it.
-const shownNights = 7
+// shownPastRuns is how much of a cell's history fits in it.
+const shownPastRuns = 7
 
 type matrixView struct {
 	Title, Comparison, FlakyMeaning string
@@ -48,7 +48,7 @@ type square struct {
 	Stacks []stack
 }
 
-// stack holds the runs of a square of which the same can be said. Started is that of the oldest.
+// stack holds the runs of a square of which the same can be lines. Started is that of the oldest.
 type stack struct {
 	Backend, Versions, Policy, Simulated string
 	Started                              time.Time
@@ -59,10 +59,10 @@ type runView struct {
 	Status                    status
 	Name, Title, Link, Reason string
 	Flaky, Regression         bool
-	History                   []nightView
+	History                   []pastRunView
 }
 
-type nightView struct {
+type pastRunView struct {
 	Status status
 	Label  string
 }
@@ -112,7 +112,7 @@ func newFamilyGrid(f family) familyGrid {
 		}
 		return slices.SortedFunc(slices.Values(versions), byVersion)
 	}
-	g := familyGrid{family: f, Tally: tally(f.cells), To: axis(func(c reports.Cell) string { return c.To })}
+	g := familyGrid{family: f, Tally: countByStatus(f.cells), To: axis(func(c reports.Cell) string { return c.To })}
 	for _, from := range axis(func(c reports.Cell) string { return c.From }) {
 		row := gridRow{From: from}
 		for _, to := range g.To {
@@ -165,9 +165,9 @@ func newRunView(c reports.Cell) runView {
 	if c.Scenario == familyName(c) {
 		run.Name = c.Variant
 	}
-	for _, night := range c.History[max(0, len(c.History)-shownNights):] {
-		was := statusOf(night.Verdict, night.Conclusive)
-		run.History = append(run.History, nightView{was, fmt.Sprintf("%s on %s, %s", was, path(night.Versions...), night.Started.UTC().Format(timeLayout))})
+	for _, past := range c.History[max(0, len(c.History)-shownPastRuns):] {
+		was := statusOf(past.Verdict, past.Conclusive)
+		run.History = append(run.History, pastRunView{was, fmt.Sprintf("%s on %s, %s", was, path(past.Versions...), past.Started.UTC().Format(timeLayout))})
 	}
 	return run
 }

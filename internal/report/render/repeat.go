@@ -11,7 +11,7 @@ import (
 
 // Repeat writes how a run compares with the one that it repeats.
 func Repeat(w io.Writer, r compare.Repeat, style Style) error {
-	s := &screen{Style: style}
+	s := &styledText{Style: style}
 	switch r.Recurred {
 	case reports.Yes:
 		s.line(span{"REPRODUCED", green}, span{text: "  every error and warning of the original came again"})
@@ -20,26 +20,26 @@ func Repeat(w io.Writer, r compare.Repeat, style Style) error {
 	default:
 		s.line(span{"UNKNOWN", magenta}, span{text: "  this run was not conclusive, so it cannot be compared"})
 	}
-	s.wholeList("Only in the original", wholeFindings(r.Missing))
-	s.wholeList("Only in this run", wholeFindings(r.Extra))
-	s.wholeList("What differs", r.Circumstances)
-	if len(r.Missing)+len(r.Extra)+len(r.Circumstances) == 0 {
+	s.fullList("Only in the original", fullFindings(r.Missing))
+	s.fullList("Only in this run", fullFindings(r.Extra))
+	s.fullList("What differs", r.Differences)
+	if len(r.Missing)+len(r.Extra)+len(r.Differences) == 0 {
 		s.line(span{text: "Nothing differs: the inputs, versions and binaries are the same."})
 	}
 	return s.writeTo(w)
 }
 
-func wholeFindings(findings []reports.BriefFinding) []string {
+func fullFindings(findings []reports.BriefFinding) []string {
 	var texts []string
 	for _, f := range findings {
-		texts = append(texts, wholeFinding(f))
+		texts = append(texts, fullFinding(f))
 	}
 	return texts
 }
 
 // Bisection writes where findings appear or disappear, and the runs that show it.
 func Bisection(w io.Writer, b *reports.Bisection, style Style) error {
-	s := &screen{Style: style}
+	s := &styledText{Style: style}
 	var rows [][]span
 	for _, trial := range b.Trials {
 		rows = append(rows, []span{{text: trial.Version}, {string(trial.Verdict), verdictColours[trial.Verdict]}, {text: trial.Folder}})
@@ -55,9 +55,9 @@ func Bisection(w io.Writer, b *reports.Bisection, style Style) error {
 		} else {
 			s.heading(fmt.Sprintf("%s after %s and by %s (nothing is known of %s)", verb, turn.Before, turn.At, strings.Join(turn.Unknown, ", ")))
 		}
-		s.paragraph(span{text: "  "}, wholeFinding(turn.Finding))
+		s.paragraph(span{text: "  "}, fullFinding(turn.Finding))
 	}
-	s.wholeList("At both ends", wholeFindings(b.Throughout))
+	s.fullList("At both ends", fullFindings(b.Throughout))
 	switch {
 	case len(b.Turns) == 0 && b.Conclusive:
 		s.heading("Nothing that was looked for differs between the ends of the list.")

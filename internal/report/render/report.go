@@ -10,7 +10,7 @@ import (
 	"github.com/switchback-k8s/switchback/reports"
 )
 
-// Report writes the whole account of a run as Markdown. It leaves out nothing that the summary shortens.
+// Report writes everything about a run as Markdown. It leaves out nothing that the summary shortens.
 func Report(w io.Writer, r *reports.Result) error {
 	p := &page{}
 	p.add("# %s: %s, %s", strings.ToUpper(string(r.Verdict)), Name(r.Scenario, r.Variant), path(r.Versions...))
@@ -18,7 +18,7 @@ func Report(w io.Writer, r *reports.Result) error {
 		p.add("%s", r.Description)
 	}
 	p.add("%s It ran on %s, from %s, for %s.",
-		standing(r)+policy(r.WithinSkew, r.UpstreamSupported), r.Backend, r.Started.UTC().Format(timeLayout), Duration(r.Seconds))
+		endingNote(r)+policy(r.WithinSkew, r.UpstreamSupported), r.Backend, r.Started.UTC().Format(timeLayout), Duration(r.Seconds))
 	var items []string
 	for _, f := range facts(r, math.MaxInt) {
 		items = append(items, fmt.Sprintf("**%s:** %s", f.Label, markdown(f.Text)))

@@ -17,7 +17,7 @@ var (
 
 // RouteTable prints each hop, and what follows from them.
 func RouteTable(w io.Writer, route *reports.Route, style Style) error {
-	s := screen{Style: style}
+	s := styledText{Style: style}
 	s.line(span{routeTitle(route), bold})
 	s.line()
 	var rows [][]span
@@ -69,23 +69,23 @@ func hopReason(hop reports.Hop) string {
 }
 
 func conclusions(route *reports.Route) []string {
-	var said []string
+	var lines []string
 	for _, stop := range route.RequiredStops {
-		said = append(said, fmt.Sprintf("%s is a required stop between %s and %s.", stop.Version, stop.From, stop.To))
+		lines = append(lines, fmt.Sprintf("%s is a required stop between %s and %s.", stop.Version, stop.From, stop.To))
 	}
 	for _, pair := range route.Unreachable {
-		said = append(said, fmt.Sprintf("There is no safe way from %s to %s.", pair.From, pair.To))
+		lines = append(lines, fmt.Sprintf("There is no safe way from %s to %s.", pair.From, pair.To))
 	}
 	for _, pair := range route.OneWay {
-		said = append(said, fmt.Sprintf("%s is one-way: there is no way back from %s to %s.", path(pair.From, pair.To), pair.To, pair.From))
+		lines = append(lines, fmt.Sprintf("%s is one-way: there is no way back from %s to %s.", path(pair.From, pair.To), pair.To, pair.From))
 	}
 	switch {
 	case !route.Conclusive:
-		said = append(said, "Some hops are unknown, so there may be more to say.")
+		lines = append(lines, "Some hops are unknown, so there may be more to say.")
 	case !slices.ContainsFunc(route.Hops, func(hop reports.Hop) bool { return hop.Safe != reports.Yes }):
-		said = append(said, "Every hop is safe, in both directions.")
-	case len(said) == 0:
-		said = append(said, "No version is a required stop, and every safe hop forward can be undone.")
+		lines = append(lines, "Every hop is safe, in both directions.")
+	case len(lines) == 0:
+		lines = append(lines, "No version is a required stop, and every safe hop forward can be undone.")
 	}
-	return said
+	return lines
 }

@@ -32,12 +32,12 @@ type findingView struct {
 	First, Rest []string
 }
 
-// RunPage writes the whole account of a run as a web page that needs no server and no network.
+// RunPage writes everything about a run as a web page that needs no server and no network.
 func RunPage(w io.Writer, r *reports.Result) error {
 	stored := newStorageGrid(r.Storage)
 	view := resultView{
 		Result: r, Status: statusOf(r.Verdict, r.Conclusive), Heading: Line(Name(r.Scenario, r.Variant) + ", " + path(r.Versions...)),
-		Standing: standing(r) + policy(r.WithinSkew, r.UpstreamSupported), Gaps: gaps(r), Facts: facts(r, math.MaxInt), Timeline: newTimeline(r),
+		Standing: endingNote(r) + policy(r.WithinSkew, r.UpstreamSupported), Gaps: gaps(r), Facts: facts(r, math.MaxInt), Timeline: newTimeline(r),
 		Changed: stored.changes().table("Stored versions that changed or are mixed"), Stored: stored.table("Stored versions"),
 		Lists: snapshotLists(r), Examined: checksTable(r.Checks), Programs: binariesTable(r.Binaries),
 	}
@@ -57,10 +57,10 @@ type timeline struct {
 	Components []string
 	// Workload is whether one was called.
 	Workload bool
-	Moments  []moment
+	Moments  []timelineStep
 }
 
-type moment struct {
+type timelineStep struct {
 	reports.Step
 	// Start, Length and Down are hundredths of the whole path's time.
 	Start, Length, Down string
@@ -86,7 +86,7 @@ func newTimeline(r *reports.Result) timeline {
 	share := func(seconds float64) string { return fmt.Sprintf("%.2f", 100*seconds/cmp.Or(total, 1)) }
 	before := map[string][]string{}
 	for _, step := range r.Steps {
-		m := moment{Step: step, Start: share(elapsed), Length: share(step.Seconds), Down: share(max(step.APIDowntimeSeconds, step.WorkloadDowntimeSeconds))}
+		m := timelineStep{Step: step, Start: share(elapsed), Length: share(step.Seconds), Down: share(max(step.APIDowntimeSeconds, step.WorkloadDowntimeSeconds))}
 		for _, component := range t.Components {
 			now := versionsOf(step, component)
 			m.Lanes = append(m.Lanes, lane{now, now != nil && before[component] != nil && !slices.Equal(now, before[component])})

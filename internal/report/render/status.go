@@ -16,7 +16,7 @@ const notRun status = "not run"
 // statuses go from best to worst. What is unknown outranks a warning, so that no summary of several cells hides it.
 var statuses = []status{status(reports.Pass), status(reports.Warn), notRun, status(reports.Inconclusive), status(reports.Fail)}
 
-var looks = map[status]struct{ sign, colour, meaning string }{
+var statusStyles = map[status]struct{ sign, colour, meaning string }{
 	status(reports.Pass):         {"✓", "#1a7f37", "every check ran, and none gave an error or a warning"},
 	status(reports.Warn):         {"!", "#8a5c00", "warnings, such as objects left behind, but no error"},
 	notRun:                       {"○", "#666e77", "nothing is known"},
@@ -41,8 +41,8 @@ func cellStatus(c reports.Cell) status {
 	return statusOf(c.Verdict, c.Conclusive)
 }
 
-func (s status) Sign() string    { return looks[s].sign }
-func (s status) Meaning() string { return looks[s].meaning }
+func (s status) Sign() string    { return statusStyles[s].sign }
+func (s status) Meaning() string { return statusStyles[s].meaning }
 func (s status) Class() string   { return strings.ReplaceAll(string(s), " ", "-") }
 
 func worst(cells []reports.Cell) reports.Cell {
@@ -51,8 +51,8 @@ func worst(cells []reports.Cell) reports.Cell {
 	})
 }
 
-// tally gives "1 fail, 7 warn".
-func tally(cells []reports.Cell) string {
+// countByStatus gives "1 fail, 7 warn".
+func countByStatus(cells []reports.Cell) string {
 	counts := map[status]int{}
 	flaky := 0
 	for _, cell := range cells {

@@ -17,14 +17,14 @@ const (
 	summaryItemLength  = 400
 )
 
-// Summary writes the short account of a run that leads with its verdict. Dir is the run's folder.
+// Summary writes the summary of a run that leads with its verdict. Dir is the run's folder.
 func Summary(w io.Writer, r *reports.Result, dir string, style Style) error {
-	s := &screen{Style: style}
+	s := &styledText{Style: style}
 	s.line(
 		span{strings.ToUpper(string(r.Verdict)), verdictColours[r.Verdict]},
 		span{fmt.Sprintf("  %s  %s", Name(r.Scenario, r.Variant), path(r.Versions...)), bold},
 		span{fmt.Sprintf("  on %s, in %s", r.Backend, Duration(r.Seconds)), faint})
-	s.paragraph(span{}, standing(r)+policy(r.WithinSkew, r.UpstreamSupported))
+	s.paragraph(span{}, endingNote(r)+policy(r.WithinSkew, r.UpstreamSupported))
 	if r.Failure != "" {
 		s.heading("What failed")
 		for _, line := range Lines(r.Failure) {
@@ -33,7 +33,7 @@ func Summary(w io.Writer, r *reports.Result, dir string, style Style) error {
 	}
 	s.findings(r)
 	s.list(preexistingHeading, preexisting(r, briefly))
-	s.wholeList(unjudgedHeading, unjudged(unjudgedOf(r), briefly))
+	s.fullList(unjudgedHeading, unjudged(unjudgedOf(r), briefly))
 	s.list("Not checked", gaps(r))
 	s.list("Not as expected", r.Unexpected)
 	s.storage(newStorageGrid(r.Storage).changes())
@@ -46,7 +46,7 @@ func Summary(w io.Writer, r *reports.Result, dir string, style Style) error {
 	return s.writeTo(w)
 }
 
-func (s *screen) findings(r *reports.Result) {
+func (s *styledText) findings(r *reports.Result) {
 	// Notes that differ only in their objects or origin share a line.
 	var notes []string
 	for _, f := range worstFirst(r.Findings) {
@@ -65,11 +65,11 @@ func (s *screen) findings(r *reports.Result) {
 	}
 }
 
-func (s *screen) finding(f reports.Finding, when string) {
+func (s *styledText) finding(f reports.Finding, when string) {
 	s.line(span{string(f.Severity), severityColours[f.Severity]}, span{" " + f.Rule, bold}, span{text: when})
 	s.paragraph(span{text: "  "}, f.Message)
 	for _, name := range firstOf(objectNames(f.Objects), summaryObjects) {
-		s.paragraph(span{text: "  - "}, abridged(name))
+		s.paragraph(span{text: "  - "}, truncated(name))
 	}
 	output := Lines(f.Output)
 	for _, line := range output[max(0, len(output)-summaryOutputLines):] {
@@ -78,28 +78,28 @@ func (s *screen) finding(f reports.Finding, when string) {
 	s.paragraph(span{text: "  Remedy: "}, f.Remedy)
 }
 
-func (s *screen) list(heading string, items []string) {
-	s.wholeList(heading, firstOf(items, summaryObjects))
+func (s *styledText) list(heading string, items []string) {
+	s.fullList(heading, firstOf(items, summaryObjects))
 }
 
-func (s *screen) wholeList(heading string, items []string) {
+func (s *styledText) fullList(heading string, items []string) {
 	if len(items) == 0 {
 		return
 	}
 	s.heading(heading)
 	for _, item := range items {
-		s.paragraph(span{text: "  - "}, abridged(item))
+		s.paragraph(span{text: "  - "}, truncated(item))
 	}
 }
 
-func abridged(item string) string {
+func truncated(item string) string {
 	if len(item) <= summaryItemLength {
 		return item
 	}
 	return strings.ToValidUTF8(item[:summaryItemLength], "") + "… (the rest is in report.md)"
 }
 
-func (s *screen) storage(grid storageGrid) {
+func (s *styledText) storage(grid storageGrid) {
 	if len(grid.rows) == 0 {
 		return
 	}

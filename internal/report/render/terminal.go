@@ -49,18 +49,18 @@ func plain(texts ...string) []span {
 	return spans
 }
 
-// screen collects escaped lines.
-type screen struct {
+// styledText collects escaped lines.
+type styledText struct {
 	Style
 	text strings.Builder
 }
 
-func (s *screen) writeTo(w io.Writer) error {
+func (s *styledText) writeTo(w io.Writer) error {
 	_, err := io.WriteString(w, s.text.String())
 	return err
 }
 
-func (s *screen) line(spans ...span) {
+func (s *styledText) line(spans ...span) {
 	for _, part := range spans {
 		if s.Colour && part.colour != "" {
 			fmt.Fprintf(&s.text, "\x1b[%sm%s\x1b[0m", part.colour, Line(part.text))
@@ -71,19 +71,19 @@ func (s *screen) line(spans ...span) {
 	s.text.WriteByte('\n')
 }
 
-func (s *screen) heading(text string) {
+func (s *styledText) heading(text string) {
 	s.line()
 	s.line(span{text, bold})
 }
 
-// narrowest is the least room in which wrapping still helps.
-const narrowest = 30
+// minWrapWidth is the least room in which wrapping still helps.
+const minWrapWidth = 30
 
 // paragraph writes text after a lead, and wraps it to where the lead ends.
-func (s *screen) paragraph(lead span, text string) {
+func (s *styledText) paragraph(lead span, text string) {
 	indent := utf8.RuneCountInString(lead.text)
 	text = Line(text)
-	if room := s.Width - indent; room >= narrowest {
+	if room := s.Width - indent; room >= minWrapWidth {
 		text = wordwrap.WrapString(text, uint(room))
 	}
 	for line := range strings.SplitSeq(text, "\n") {
@@ -93,7 +93,7 @@ func (s *screen) paragraph(lead span, text string) {
 }
 
 // table aligns rows under a header.
-func (s *screen) table(indent string, header []string, rows [][]span) {
+func (s *styledText) table(indent string, header []string, rows [][]span) {
 	titles := plain(header...)
 	for i := range titles {
 		titles[i].colour = faint

@@ -10,7 +10,7 @@ import (
 	"github.com/switchback-k8s/switchback/reports"
 )
 
-// This file words what the terminal, Markdown and HTML all say. Nothing here is escaped yet.
+// This file holds the text that the terminal, Markdown and HTML share. Nothing here is escaped yet.
 
 // Name gives "upgrade", or "ha-partial-rollback/two" for a variant.
 func Name(scenario, variant string) string {
@@ -83,8 +83,8 @@ func policy(withinSkew, upstreamSupported bool) string {
 	return "Upstream does not support this path: it leaves the version skew policy."
 }
 
-// standing says how the run ended, where the verdict alone does not.
-func standing(r *reports.Result) string {
+// endingNote says how the run ended, where the verdict alone does not.
+func endingNote(r *reports.Result) string {
 	switch {
 	case r.Interrupted:
 		return "The run was interrupted. "

@@ -17,7 +17,7 @@ import (
 )
 
 // UserFiles gives, by absolute path, the content of each file of the user's that a run uses or its commands mention.
-// It passes over those that are unreadable or over 2 MiB, and copies of shipped ones.
+// It skips those that are unreadable or over 2 MiB, and copies of shipped ones.
 func UserFiles(p *plan.Plan, kind reports.KindSetup) map[string][]byte {
 	trees, _ := collect(p.Scenario, kind) // Of reports what could not be listed.
 	contents := map[string][]byte{}

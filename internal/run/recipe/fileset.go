@@ -28,8 +28,8 @@ func (s *fileSet) paths() []string {
 	return paths
 }
 
-// lacks lists the inputs for which no file has been taken.
-func (s *fileSet) lacks() []string {
+// missing lists the inputs for which no file has been taken.
+func (s *fileSet) missing() []string {
 	var paths []string
 	for i, input := range s.inputs {
 		if s.sums[i] == nil {

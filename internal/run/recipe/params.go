@@ -65,6 +65,6 @@ func isShippedValue(s *scenario.Scenario, param string) bool {
 	if err != nil {
 		return false
 	}
-	variants, _ := file.Load(scenario.Options{}) // One that does not load vouches for nothing.
+	variants, _ := file.Load(scenario.Options{}) // One that does not load makes nothing public.
 	return slices.ContainsFunc(variants, func(v *scenario.Scenario) bool { return reflect.DeepEqual(v.Params[param], s.Params[param]) })
 }

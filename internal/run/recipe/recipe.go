@@ -1,4 +1,4 @@
-// Package recipe records what it takes to repeat a run, and sets that out again elsewhere.
+// Package recipe records what it takes to repeat a run, and unpacks that elsewhere.
 //
 // It never judges whether a text is secret. What Switchback ships is embedded. What is the user's is recorded
 // by name and digest, and embedded only on request.
@@ -18,7 +18,7 @@ import (
 
 // Of reads a plan's inputs, and embeds the user's only if told to. The choices of how to run it are the caller's to add.
 func Of(p *plan.Plan, kind reports.KindSetup, embed bool) (*reports.Recipe, error) {
-	r := &recorder{Recipe: reports.Recipe{Kind: kind, Fixtures: fixturesDigest()}, embed: embed, room: totalLimit}
+	r := &recorder{Recipe: reports.Recipe{Kind: kind, Fixtures: fixturesDigest()}, embed: embed, bytesLeft: totalLimit}
 	for _, named := range p.Scenario.Origin.Named {
 		if named.Secret {
 			r.secret = append(r.secret, named.Path)
@@ -48,8 +48,8 @@ type recorder struct {
 	embed bool
 	// secret holds a snapshot and its encryption configuration, which are never embedded.
 	secret []string
-	// room is how many more bytes may be embedded.
-	room int
+	// bytesLeft is how many more bytes may be embedded.
+	bytesLeft int
 }
 
 // addTree lays a tree out beside the others, below the deepest folder that holds all of it.
@@ -92,7 +92,7 @@ func (r *recorder) addSet(t *tree, set []string, place func(string) string) erro
 			continue
 		}
 		input.Digest, input.Text = plainDigest(f.sum), string(f.content)
-		r.Inputs, r.room = append(r.Inputs, input), r.room-len(f.content)
+		r.Inputs, r.bytesLeft = append(r.Inputs, input), r.bytesLeft-len(f.content)
 	}
 	if len(withheld) == 0 {
 		return nil
@@ -114,7 +114,7 @@ func (r *recorder) whyWithhold(name string, f *file) string {
 		return ""
 	case !r.embed:
 		return "the run had no --embed-inputs"
-	case len(f.content) > min(fileLimit, r.room):
+	case len(f.content) > min(fileLimit, r.bytesLeft):
 		return "it is too large"
 	case !f.isText():
 		return "it is not UTF-8 text"

@@ -18,37 +18,37 @@ import (
 	"github.com/switchback-k8s/switchback/internal/scenario/plan"
 )
 
-// Survey decides which runs to make, and collects what they show.
-type Survey struct {
+// Search decides which runs to make, and collects what they show.
+type Search struct {
 	scenario *scenario.Scenario
 	// versions are in the order to be tried, the oldest first.
 	versions []*scenario.Release
 	// before are the steps that precede the first install, and after those that then put it to use.
 	before, after []scenario.Step
-	trips         []*Trip
+	runs          []*Run
 }
 
-// Trip is one run: a fresh install of a version, and a hop to another.
-type Trip struct {
+// Run is a fresh install of a version, and a hop to another.
+type Run struct {
 	Name     string
 	Scenario *scenario.Scenario
 	// Twin is for the runner's option of that name.
 	Twin func(*evidence.Run) *evidence.Twin
 
 	from, to int
-	// dir and run are set once it is over.
-	dir string
-	run *evidence.Run
+	// dir and evidence are set once it is over.
+	dir      string
+	evidence *evidence.Run
 }
 
 // New takes the versions of a release from a planned scenario. The name may be empty if it has only one release.
 // Without versions, all are tried, in the order in which the scenario installs them.
-func New(p *plan.Plan, name string, versions []string) (*Survey, error) {
+func New(p *plan.Plan, name string, versions []string) (*Search, error) {
 	name, err := chooseRelease(p, name)
 	if err != nil {
 		return nil, err
 	}
-	s := &Survey{scenario: p.Scenario}
+	s := &Search{scenario: p.Scenario}
 	var known []string
 	installs, steps := map[string]*scenario.Release{}, 0
 	for _, step := range p.Steps[1:] {
@@ -108,28 +108,28 @@ func standalone(release scenario.Release, index int) *scenario.Release {
 }
 
 // Next returns the runs to make now, which may go side by side. Call it again once they are recorded, until it returns none.
-func (s *Survey) Next() []*Trip {
-	made, last := len(s.trips), len(s.versions)-1
+func (s *Search) Next() []*Run {
+	made, last := len(s.runs), len(s.versions)-1
 	switch {
 	case made == 0:
 		for _, pair := range s.pairs() {
 			s.add(pair[0], pair[1])
 		}
-	case s.trip(last, 0) == nil:
+	case s.find(last, 0) == nil:
 		// No run has started from the last version yet. The longest way back is the likeliest to need a run of its own.
 		s.add(last, 0)
 	default:
 		for _, pair := range s.pairs() {
-			if from, to := pair[0], pair[1]; !s.arrivesSafely(from, to) && s.trip(to, from) == nil {
+			if from, to := pair[0], pair[1]; !s.isSafe(from, to) && s.find(to, from) == nil {
 				s.add(to, from)
 			}
 		}
 	}
-	return s.trips[made:]
+	return s.runs[made:]
 }
 
 // pairs returns the indexes of each version with each later one.
-func (s *Survey) pairs() (pairs [][2]int) {
+func (s *Search) pairs() (pairs [][2]int) {
 	for from := range s.versions {
 		for to := from + 1; to < len(s.versions); to++ {
 			pairs = append(pairs, [2]int{from, to})
@@ -140,8 +140,8 @@ func (s *Survey) pairs() (pairs [][2]int) {
 
 var unsafeInName = regexp.MustCompile(`[^\w.-]`)
 
-// add plans a trip. One to a later version also comes back.
-func (s *Survey) add(from, to int) {
+// add plans a run. One to a later version also comes back.
+func (s *Search) add(from, to int) {
 	stops, fresh := []int{from, to}, s.fresh(to)
 	twin := func(*evidence.Run) *evidence.Twin { return fresh }
 	if from < to {
@@ -157,19 +157,19 @@ func (s *Survey) add(from, to int) {
 		}
 	}
 	path.Origin.Variant = unsafeInName.ReplaceAllString(strings.Join(names, "-to-"), "_")
-	s.trips = append(s.trips, &Trip{Name: strings.Join(names, " → "), Scenario: &path, Twin: twin, from: from, to: to})
+	s.runs = append(s.runs, &Run{Name: strings.Join(names, " → "), Scenario: &path, Twin: twin, from: from, to: to})
 }
 
-// Record reads the evidence of a trip that is over.
-func (t *Trip) Record(dir string) (err error) {
-	t.dir = dir
-	t.run, err = evidence.Load(dir)
+// Record reads the evidence of a run that is over.
+func (r *Run) Record(dir string) (err error) {
+	r.dir = dir
+	r.evidence, err = evidence.Load(dir)
 	return err
 }
 
-func (s *Survey) trip(from, to int) *Trip {
-	if i := slices.IndexFunc(s.trips, func(t *Trip) bool { return t.from == from && t.to == to }); i >= 0 {
-		return s.trips[i]
+func (s *Search) find(from, to int) *Run {
+	if i := slices.IndexFunc(s.runs, func(r *Run) bool { return r.from == from && r.to == to }); i >= 0 {
+		return s.runs[i]
 	}
 	return nil
 }

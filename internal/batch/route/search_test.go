@@ -38,7 +38,7 @@ func planned(t *testing.T, s *scenario.Scenario) *plan.Plan {
 	return p
 }
 
-func survey(t *testing.T, name string, versions ...string) (*Survey, error) {
+func search(t *testing.T, name string, versions ...string) (*Search, error) {
 	t.Helper()
 	loaded, err := scenario.LoadFS(fstest.MapFS{"s.yaml": {Data: []byte(twoReleases)}}, "s.yaml", scenario.Options{})
 	if err != nil {
@@ -57,22 +57,22 @@ func TestMistakes(t *testing.T) {
 		"op a b a": "listed twice",
 	} {
 		name, versions, _ := strings.Cut(arguments, " ")
-		if _, err := survey(t, name, strings.Fields(versions)...); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := search(t, name, strings.Fields(versions)...); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gives %v, want %s", arguments, err, want)
 		}
 	}
 }
 
 func TestWithoutEvidenceEveryWayBackIsTriedAloneAndNothingIsConcluded(t *testing.T) {
-	s, err := survey(t, "op")
+	s, err := search(t, "op")
 	if err != nil {
 		t.Fatal(err)
 	}
 	var rounds [][]string
-	for trips := s.Next(); len(trips) > 0; trips = s.Next() {
+	for runs := s.Next(); len(runs) > 0; runs = s.Next() {
 		var names []string
-		for _, trip := range trips {
-			names = append(names, trip.Name)
+		for _, run := range runs {
+			names = append(names, run.Name)
 		}
 		rounds = append(rounds, names)
 	}
@@ -81,7 +81,7 @@ func TestWithoutEvidenceEveryWayBackIsTriedAloneAndNothingIsConcluded(t *testing
 	}
 
 	var titles []string
-	for _, step := range planned(t, s.trips[2].Scenario).Steps[1:] {
+	for _, step := range planned(t, s.runs[2].Scenario).Steps[1:] {
 		titles = append(titles, step.Title)
 	}
 	if diff := cmp.Diff([]string{"release base v1", "release op b", "apply fixture workloads", "release op c", "release op b"}, titles); diff != "" {

@@ -16,13 +16,13 @@ import (
 	"github.com/switchback-k8s/switchback/reports"
 )
 
-// Powers lists, a line each, all by which a run can reach beyond its cluster: commands, tools that read
+// HostAccess lists, a line each, everything by which a run can reach beyond its cluster: commands, tools that read
 // charts and kustomizations, flags that can name the host's files, webhooks by URL, and real containers.
 //
 // It quotes nothing that the recipe withholds but the names of programs, flags, variables and hosts.
-func (k *Kit) Powers(s *scenario.Scenario, backend clusters.Traits, kind reports.KindSetup) []string {
+func (w *Workspace) HostAccess(s *scenario.Scenario, backend clusters.Traits, kind reports.KindSetup) []string {
 	var lines []string
-	quote := k.quoter(s)
+	quote := w.quoter(s)
 	add := func(where, format string, args ...any) {
 		lines = append(lines, where+": "+fmt.Sprintf(format, args...))
 	}
@@ -43,7 +43,7 @@ func (k *Kit) Powers(s *scenario.Scenario, backend clusters.Traits, kind reports
 	for i, step := range s.Steps {
 		where := fmt.Sprintf("step %d", i+2)
 		for _, command := range step.Commands() {
-			add(where, "%s", strings.TrimSpace(shellescape.Quote(k.maskParams(s, command[0]))+" "+quote(command[1:]...)))
+			add(where, "%s", strings.TrimSpace(shellescape.Quote(w.maskParams(s, command[0]))+" "+quote(command[1:]...)))
 		}
 		for _, move := range []*scenario.Move{step.Upgrade, step.Downgrade} {
 			if move != nil {
@@ -52,7 +52,7 @@ func (k *Kit) Powers(s *scenario.Scenario, backend clusters.Traits, kind reports
 		}
 		for _, object := range step.Objects() {
 			for _, address := range webhookURLs(object.Object) {
-				add(where, "the apiserver calls %s", k.maskParams(s, server(address)))
+				add(where, "the apiserver calls %s", w.maskParams(s, server(address)))
 			}
 		}
 		r := step.Release
@@ -73,25 +73,25 @@ func (k *Kit) Powers(s *scenario.Scenario, backend clusters.Traits, kind reports
 }
 
 // quoter spells the words of a scenario for a shell, or gives one mask for them all if the scenario is withheld.
-func (k *Kit) quoter(s *scenario.Scenario) func(words ...string) string {
-	withheld := slices.ContainsFunc(k.recipe.Inputs, func(in reports.Input) bool { return in.Path == k.recipe.Scenario && in.Withheld != "" })
+func (w *Workspace) quoter(s *scenario.Scenario) func(words ...string) string {
+	withheld := slices.ContainsFunc(w.recipe.Inputs, func(in reports.Input) bool { return in.Path == w.recipe.Scenario && in.Withheld != "" })
 	return func(words ...string) string {
 		if withheld && len(words) > 0 {
 			return secrets.Mask
 		}
 		var masked []string
 		for _, word := range words {
-			masked = append(masked, k.maskParams(s, word))
+			masked = append(masked, w.maskParams(s, word))
 		}
 		return shellescape.QuoteCommand(masked)
 	}
 }
 
 // maskParams hides the values of the params that the recipe does not hold.
-func (k *Kit) maskParams(s *scenario.Scenario, text string) string {
+func (w *Workspace) maskParams(s *scenario.Scenario, text string) string {
 	var values []string
-	for name, given := range k.params {
-		if k.recipe.Params[name] != given {
+	for name, given := range w.params {
+		if w.recipe.Params[name] != given {
 			values = slices.Concat(values, []string{given}, scalars(s.Params[name]))
 		}
 	}

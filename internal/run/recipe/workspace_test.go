@@ -37,14 +37,14 @@ func TestWithheldFilesAreFoundOrGiven(t *testing.T) {
 	const reason = " (the run had no --embed-inputs)"
 	for name, c := range map[string]struct {
 		files            map[string]string
-		offers           []string
+		sources          []string
 		missing, differs string
 	}{
 		"in the working directory":       {files: authors("")},
 		"deep below it":                  {files: authors("ci/tests/")},
 		"where the command had them":     {files: authors("../my tests/")},
-		"deep in a folder that is given": {files: authors("../far/tests/"), offers: []string{"../far"}},
-		"given under another name":       {files: authors("", "secret.yaml", "", "other.yaml", secret), offers: []string{"other.yaml"}},
+		"deep in a folder that is given": {files: authors("../far/tests/"), sources: []string{"../far"}},
+		"given under another name":       {files: authors("", "secret.yaml", "", "other.yaml", secret), sources: []string{"other.yaml"}},
 		"nowhere": {
 			files:   authors("../far/"),
 			missing: strings.Join([]string{"s.yaml", "secret.yaml", "v1/a.yaml, v1/b.yaml", "v2/a.yaml, v2/b.yaml"}, reason+"; ") + reason,
@@ -54,15 +54,15 @@ func TestWithheldFilesAreFoundOrGiven(t *testing.T) {
 			missing: "v2/a.yaml, v2/b.yaml (changed since the run; --input v2 takes it as it is)",
 		},
 		"changed, and given": {
-			files: authors("", "v2/b.yaml", secret), offers: []string{"v2"},
+			files: authors("", "v2/b.yaml", secret), sources: []string{"v2"},
 			differs: "what was given for v2/a.yaml, v2/b.yaml is not what was recorded",
 		},
 		"a stand-in goes before the original": {
-			files: authors("", "../mine/secret.yaml", configMap), offers: []string{"../mine"},
+			files: authors("", "../mine/secret.yaml", configMap), sources: []string{"../mine"},
 			differs: "what was given for secret.yaml is not what was recorded",
 		},
 		"a stand-in for one file of a folder": {
-			files: authors("", "../v2/b.yaml", "# edited"), offers: []string{"../v2/b.yaml"},
+			files: authors("", "../v2/b.yaml", "# edited"), sources: []string{"../v2/b.yaml"},
 			differs: "what was given for v2/a.yaml, v2/b.yaml is not what was recorded",
 		},
 	} {
@@ -71,17 +71,17 @@ func TestWithheldFilesAreFoundOrGiven(t *testing.T) {
 			write(t, map[string]string{here + "/unrelated": ""})
 			t.Chdir(here)
 			write(t, c.files)
-			kit := must(Unpack(r, t.TempDir()))
-			if err := kit.Supply("unrelated"); err == nil {
+			workspace := must(Unpack(r, t.TempDir()))
+			if err := workspace.Supply("unrelated"); err == nil {
 				t.Error("an unrelated file was accepted")
 			}
-			if err := errors.Join(kit.Supply(c.offers...), kit.Find("switchback run '../my tests/s.yaml' --backend local")); err != nil {
+			if err := errors.Join(workspace.Supply(c.sources...), workspace.Find("switchback run '../my tests/s.yaml' --backend local")); err != nil {
 				t.Fatal(err)
 			}
-			if got := strings.Join(kit.Missing(), "; "); got != c.missing {
+			if got := strings.Join(workspace.Missing(), "; "); got != c.missing {
 				t.Fatalf("missing are %q, want %q", got, c.missing)
 			}
-			if got := strings.Join(kit.Differences(), "; "); c.missing == "" && got != c.differs {
+			if got := strings.Join(workspace.Differences(), "; "); c.missing == "" && got != c.differs {
 				t.Errorf("the differences are %q, want %q", got, c.differs)
 			}
 		})
@@ -101,18 +101,18 @@ func TestAKitLoadsTheSameScenario(t *testing.T) {
 		if got := fmt.Sprint(r.Resolved, r.Builds); got != "map[1.33:1.33.4] [1.35.0-dev]" {
 			t.Errorf("the versions are %s", got)
 		}
-		kit := must(Unpack(r, t.TempDir()))
-		if (kit.Missing() == nil) != embed {
-			t.Errorf("with embed=%t, %v are missing", embed, kit.Missing())
+		workspace := must(Unpack(r, t.TempDir()))
+		if (workspace.Missing() == nil) != embed {
+			t.Errorf("with embed=%t, %v are missing", embed, workspace.Missing())
 		}
-		if err := kit.Find("switchback run s/s.yaml"); err != nil || kit.Missing() != nil || kit.Differences() != nil {
-			t.Fatalf("got %v, with %v missing and the differences %v", err, kit.Missing(), kit.Differences())
+		if err := workspace.Find("switchback run s/s.yaml"); err != nil || workspace.Missing() != nil || workspace.Differences() != nil {
+			t.Fatalf("got %v, with %v missing and the differences %v", err, workspace.Missing(), workspace.Differences())
 		}
 		t.Chdir(t.TempDir())
-		if diff := cmp.Diff(original.Scenario.Steps[0].Apply.Objects, must(kit.Load("", scenario.Options{})).Steps[0].Apply.Objects); diff != "" {
+		if diff := cmp.Diff(original.Scenario.Steps[0].Apply.Objects, must(workspace.Load("", scenario.Options{})).Steps[0].Apply.Objects); diff != "" {
 			t.Error(diff)
 		}
-		if setup := kit.Kind(); string(must(os.ReadFile(setup.Config))) != "nodes: []" || setup.Images[0] != "app:dev" {
+		if setup := workspace.Kind(); string(must(os.ReadFile(setup.Config))) != "nodes: []" || setup.Images[0] != "app:dev" {
 			t.Errorf("kind's set-up is %+v", setup)
 		}
 	}
@@ -122,7 +122,7 @@ func TestAKitLoadsTheSameScenario(t *testing.T) {
 func TestStoredDigestsStillMatch(t *testing.T) {
 	t.Chdir(t.TempDir())
 	write(t, map[string]string{"secret.yaml": secret})
-	kit := must(Unpack(&reports.Recipe{
+	workspace := must(Unpack(&reports.Recipe{
 		Scenario: "s.yaml", Fixtures: fixturesDigest(),
 		WithheldParams: map[string]string{"word": "pbkdf2:f255d2fc371f6b4bccc6f4c8fad1070be7bb879ca68a8c5c01cc79f2b81b39e3"},
 		Inputs: []reports.Input{{
@@ -130,12 +130,12 @@ func TestStoredDigestsStillMatch(t *testing.T) {
 			Digest: "pbkdf2:4dcd407c2e6f7b721cf5f7d2f4bc63cd064fd00b0384862aedbaf6b80530941c",
 		}},
 	}, t.TempDir()))
-	kit.Set("word", "hunter2")
-	if err := kit.Find(""); err != nil || kit.Missing() != nil || kit.Differences() != nil {
-		t.Errorf("got %v, with %v missing and the differences %v", err, kit.Missing(), kit.Differences())
+	workspace.Set("word", "hunter2")
+	if err := workspace.Find(""); err != nil || workspace.Missing() != nil || workspace.Differences() != nil {
+		t.Errorf("got %v, with %v missing and the differences %v", err, workspace.Missing(), workspace.Differences())
 	}
-	if kit.Set("word", "other"); len(kit.Differences()) != 1 {
-		t.Errorf("with another value, the differences are %v", kit.Differences())
+	if workspace.Set("word", "other"); len(workspace.Differences()) != 1 {
+		t.Errorf("with another value, the differences are %v", workspace.Differences())
 	}
 }
 
@@ -151,10 +151,10 @@ func TestAKitReadsNoFileOfTheReadersMachine(t *testing.T) {
 func TestEveryShippedScenarioUnpacksWholeAndStaysShipped(t *testing.T) {
 	for _, sc := range must(scenario.Shipped(scenario.Options{})) {
 		r := record(planOf(sc), false)
-		kit := must(Unpack(r, t.TempDir()))
-		again, err := kit.Load(sc.Origin.Variant, scenario.Options{})
-		if err != nil || len(kit.Missing()) > 0 || !cmp.Equal(again.Steps, sc.Steps) {
-			t.Fatalf("%s: %v, with %v missing", sc.Name, err, kit.Missing())
+		workspace := must(Unpack(r, t.TempDir()))
+		again, err := workspace.Load(sc.Origin.Variant, scenario.Options{})
+		if err != nil || len(workspace.Missing()) > 0 || !cmp.Equal(again.Steps, sc.Steps) {
+			t.Fatalf("%s: %v, with %v missing", sc.Name, err, workspace.Missing())
 		}
 		if p := planOf(again); !cmp.Equal(record(p, false), r) || len(UserFiles(p, reports.KindSetup{})) > 0 {
 			t.Errorf("%s: its copy counts as the user's: %s", sc.Name, listed(record(p, false)))
@@ -162,7 +162,7 @@ func TestEveryShippedScenarioUnpacksWholeAndStaysShipped(t *testing.T) {
 	}
 }
 
-func TestPowers(t *testing.T) {
+func TestHostAccess(t *testing.T) {
 	t.Chdir(t.TempDir())
 	write(t, map[string]string{"chart/Chart.yaml": "", "s.yaml": header + `
 - apply: {objects: [{apiVersion: a/v1, kind: Hook, metadata: {name: a}, webhooks: [{clientConfig: {url: "https://hook.test/token"}}]}]}
@@ -181,17 +181,17 @@ func TestPowers(t *testing.T) {
 			"step 5: probe", "step 5: run (hidden)", "step 5: its controller gets A=(hidden)", "step 5: helm upgrade --install (hidden)",
 		},
 	} {
-		kit := must(Unpack(record(load("s.yaml", nil), embed), t.TempDir()))
-		kit.Set("word", `"it's me"`)
-		if err := kit.Find(""); err != nil {
+		workspace := must(Unpack(record(load("s.yaml", nil), embed), t.TempDir()))
+		workspace.Set("word", `"it's me"`)
+		if err := workspace.Find(""); err != nil {
 			t.Fatal(err)
 		}
-		if diff := cmp.Diff(want, kit.Powers(must(kit.Load("", scenario.Options{})), clusters.Traits{}, reports.KindSetup{})); diff != "" {
+		if diff := cmp.Diff(want, workspace.HostAccess(must(workspace.Load("", scenario.Options{})), clusters.Traits{}, reports.KindSetup{})); diff != "" {
 			t.Error(diff)
 		}
 	}
 	p := load("upgrade", nil)
-	if got := must(Unpack(record(p, false), t.TempDir())).Powers(p.Scenario, clusters.Traits{}, reports.KindSetup{}); got != nil {
+	if got := must(Unpack(record(p, false), t.TempDir())).HostAccess(p.Scenario, clusters.Traits{}, reports.KindSetup{}); got != nil {
 		t.Errorf("a path that stays in its cluster has %q", got)
 	}
 }

@@ -15,9 +15,9 @@ import (
 	"github.com/switchback-k8s/switchback/reports"
 )
 
-// Ledger keeps a matrix's files up to date, so that they are whole and true whenever the runs stop.
+// Tracker keeps a matrix's files up to date, so that they are complete and correct whenever the runs stop.
 // It is not safe for concurrent use.
-type Ledger struct {
+type Tracker struct {
 	Matrix reports.Matrix
 	// Baseline, if set, is what the cells are compared with.
 	Baseline *reports.Matrix
@@ -34,49 +34,49 @@ type Planned struct {
 	Inputs string
 }
 
-// NewLedger starts a matrix in which nothing has run, to be kept in the folder dir. Its cells are those of the lock.
-func NewLedger(dir string, started time.Time, lock *reports.Lock, cells []Planned, shard reports.Shard) *Ledger {
-	l := &Ledger{dir: dir, results: map[int]*reports.Result{}, Matrix: reports.Matrix{
+// NewTracker starts a matrix in which nothing has run, to be kept in the folder dir. Its cells are those of the lock.
+func NewTracker(dir string, started time.Time, lock *reports.Lock, cells []Planned, shard reports.Shard) *Tracker {
+	t := &Tracker{dir: dir, results: map[int]*reports.Result{}, Matrix: reports.Matrix{
 		APIVersion: reports.APIVersion, Kind: "Matrix", Title: lock.Title, Started: started.UTC(), Lock: lock.Digest(), Pins: lock.Pins, Shard: shard,
 	}}
 	costs := make([]int, len(cells))
 	for i, planned := range cells {
 		p := planned.Plan
 		costs[i] = processStarts(p) * backend.Named(lock.Cells[i].Backend).Cost
-		l.Matrix.Cells = append(l.Matrix.Cells, reports.Cell{
+		t.Matrix.Cells = append(t.Matrix.Cells, reports.Cell{
 			Key: lock.Cells[i].Key, Family: p.Scenario.Labels[familyLabel], Versions: p.Versions(), Inputs: planned.Inputs,
 			Verdict: reports.Inconclusive, Reason: "not run", Rollback: reports.Unknown, Findings: []reports.BriefFinding{},
 			WithinSkew: p.WithinSkew, UpstreamSupported: p.UpstreamSupported,
 		})
 	}
 	if shard.Count > 0 {
-		for i, index := range deal(costs, shard.Count) {
-			if l.Matrix.Cells[i].Shard = index; index != shard.Index {
-				l.Matrix.Cells[i].Reason = fmt.Sprintf("not run: it belongs to shard %d of %d", index, shard.Count)
+		for i, index := range assignShards(costs, shard.Count) {
+			if t.Matrix.Cells[i].Shard = index; index != shard.Index {
+				t.Matrix.Cells[i].Reason = fmt.Sprintf("not run: it belongs to shard %d of %d", index, shard.Count)
 			}
 		}
 	}
-	return l
+	return t
 }
 
-// Resume takes over the answers of an earlier matrix in the folder, where the binaries and inputs are the same.
-// A run that was cut short was no night of its own, so it leaves no trace in the history.
-func (l *Ledger) Resume(earlier *reports.Matrix) {
-	for i := range l.Matrix.Cells {
-		cell := &l.Matrix.Cells[i]
+// Resume reuses the conclusive cells of an earlier matrix in the folder, where the binaries and inputs are the same.
+// A run that was cut short and is resumed adds nothing to the history.
+func (t *Tracker) Resume(earlier *reports.Matrix) {
+	for i := range t.Matrix.Cells {
+		cell := &t.Matrix.Cells[i]
 		at := slices.IndexFunc(earlier.Cells, func(old reports.Cell) bool { return old.Key == cell.Key })
 		if at < 0 {
 			continue
 		}
 		old := earlier.Cells[at]
 		cell.History = old.History
-		if !l.Matrix.Owns(*cell) || !old.Conclusive || old.Inputs != cell.Inputs || !slices.Equal(old.Versions, cell.Versions) {
+		if !t.Matrix.Owns(*cell) || !old.Conclusive || old.Inputs != cell.Inputs || !slices.Equal(old.Versions, cell.Versions) {
 			continue
 		}
-		// An answer whose run is gone is asked for again.
-		if result, err := resultOf(l.dir, old); err == nil && binaries.Satisfies(result.Run, l.Matrix.Pins) {
-			l.fill(i, result, old.Folder)
-			l.Matrix.Started = earlier.Started
+		// A cell whose result is gone runs again.
+		if result, err := resultOf(t.dir, old); err == nil && binaries.Satisfies(result.Run, t.Matrix.Pins) {
+			t.fill(i, result, old.Folder)
+			t.Matrix.Started = earlier.Started
 		}
 	}
 }
@@ -89,41 +89,41 @@ func resultOf(dir string, cell reports.Cell) (*reports.Result, error) {
 }
 
 // Pending lists the numbers of the cells that are still to run. Cells count from 0.
-func (l *Ledger) Pending() []int {
-	return slices.DeleteFunc(upTo(len(l.Matrix.Cells)), func(i int) bool { return l.results[i] != nil || !l.Matrix.Owns(l.Matrix.Cells[i]) })
+func (t *Tracker) Pending() []int {
+	return slices.DeleteFunc(indexes(len(t.Matrix.Cells)), func(i int) bool { return t.results[i] != nil || !t.Matrix.Owns(t.Matrix.Cells[i]) })
 }
 
 // Record fills a cell with the result of the run in runDir, and saves the matrix.
-func (l *Ledger) Record(number int, r *reports.Result, runDir string) error {
-	folder, err := Relative(l.dir, runDir)
+func (t *Tracker) Record(number int, r *reports.Result, runDir string) error {
+	folder, err := Relative(t.dir, runDir)
 	if err != nil {
 		return fmt.Errorf("place %s in the matrix: %w", runDir, err)
 	}
-	l.fill(number, r, folder)
-	return l.Save()
+	t.fill(number, r, folder)
+	return t.Save()
 }
 
-func (l *Ledger) fill(number int, r *reports.Result, folder string) {
-	cell := &l.Matrix.Cells[number]
+func (t *Tracker) fill(number int, r *reports.Result, folder string) {
+	cell := &t.Matrix.Cells[number]
 	cell.Versions, cell.Simulated, cell.Command, cell.Folder = r.Versions, r.Simulated, r.Command, folder
 	cell.Started, cell.Seconds, cell.Findings = r.Started, r.Seconds, compare.Brief(r.Findings)
-	cell.Verdict, cell.Conclusive, cell.Reason, cell.Rollback = r.Verdict, r.Conclusive, reason(r), r.Rollback.Possible
+	cell.Verdict, cell.Conclusive, cell.Reason, cell.Rollback = r.Verdict, r.Conclusive, inconclusiveReason(r), r.Rollback.Possible
 	cell.Binaries = compare.Digest(r.Binaries)
-	cell.Flaky, l.results[number] = compare.Flaky(cell), r
+	cell.Flaky, t.results[number] = compare.Flaky(cell), r
 }
 
 // Save writes all the matrix's files.
-func (l *Ledger) Save() error {
-	if l.Baseline != nil {
-		l.Matrix.Baseline = new(compare.Matrices(l.Baseline, &l.Matrix))
+func (t *Tracker) Save() error {
+	if t.Baseline != nil {
+		t.Matrix.Baseline = new(compare.Matrices(t.Baseline, &t.Matrix))
 	}
 	var results []*reports.Result
-	for i := range l.Matrix.Cells {
-		if r := l.results[i]; r != nil {
+	for i := range t.Matrix.Cells {
+		if r := t.results[i]; r != nil {
 			results = append(results, r)
 		}
 	}
-	return publish.Matrix(l.dir, &l.Matrix, results)
+	return publish.Matrix(t.dir, &t.Matrix, results)
 }
 
 // Relative spells the path from one folder to another, with forward slashes.
@@ -139,7 +139,7 @@ func Relative(base, target string) (string, error) {
 	return filepath.ToSlash(path), err
 }
 
-func reason(r *reports.Result) string {
+func inconclusiveReason(r *reports.Result) string {
 	switch {
 	case r.Conclusive:
 		return ""

@@ -21,8 +21,8 @@ import (
 
 var tonight = time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC)
 
-// newTestLedger has cells named s0, s1 and so on.
-func newTestLedger(dir string, count int, shard reports.Shard, inputs string) *Ledger {
+// newTestTracker has cells named s0, s1 and so on.
+func newTestTracker(dir string, count int, shard reports.Shard, inputs string) *Tracker {
 	lock := &reports.Lock{Pins: []reports.Pin{{Project: "kubernetes", Asked: "1.33", Version: "1.33.4", Source: "conda"}}}
 	var cells []Planned
 	for i := range count {
@@ -30,10 +30,10 @@ func newTestLedger(dir string, count int, shard reports.Shard, inputs string) *L
 		p := &plan.Plan{Scenario: &scenario.Scenario{}, Spec: clusters.Spec{Release: clusters.Release{Version: "1.33.4"}}, Steps: make([]plan.Step, 1+i%3)}
 		cells = append(cells, Planned{p, inputs})
 	}
-	return NewLedger(dir, tonight, lock, cells, shard)
+	return NewTracker(dir, tonight, lock, cells, shard)
 }
 
-func answer(t *testing.T, l *Ledger, number int, verdict reports.Verdict) {
+func answer(t *testing.T, l *Tracker, number int, verdict reports.Verdict) {
 	t.Helper()
 	r := &reports.Result{
 		APIVersion: reports.APIVersion, Kind: "Result", Verdict: verdict, Conclusive: verdict != reports.Inconclusive,
@@ -50,7 +50,7 @@ func answer(t *testing.T, l *Ledger, number int, verdict reports.Verdict) {
 
 func TestOnlyAnswersToTheSameQuestionAreResumed(t *testing.T) {
 	dir := t.TempDir()
-	first := newTestLedger(dir, 4, reports.Shard{}, "same")
+	first := newTestTracker(dir, 4, reports.Shard{}, "same")
 	for number, verdict := range []reports.Verdict{reports.Fail, reports.Inconclusive, reports.Pass} {
 		answer(t, first, number, verdict)
 	}
@@ -65,7 +65,7 @@ func TestOnlyAnswersToTheSameQuestionAreResumed(t *testing.T) {
 		t.Fatal(err)
 	}
 	for inputs, want := range map[string][]int{"same": {1, 2, 3}, "edited": {0, 1, 2, 3}} {
-		next := newTestLedger(dir, 4, reports.Shard{}, inputs)
+		next := newTestTracker(dir, 4, reports.Shard{}, inputs)
 		if next.Resume(earlier); !slices.Equal(next.Pending(), want) {
 			t.Errorf("with the %s inputs, %v are pending, want %v", inputs, next.Pending(), want)
 		}
@@ -75,13 +75,13 @@ func TestOnlyAnswersToTheSameQuestionAreResumed(t *testing.T) {
 func TestShardsAreEvenInCountAndCost(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		costs, count := rapid.SliceOfN(rapid.IntRange(1, 500), 1, 60).Draw(t, "costs"), rapid.IntRange(1, 9).Draw(t, "count")
-		dealt := deal(costs, count)
+		assigned := assignShards(costs, count)
 		sizes, loads := make([]int, count), make([]int, count)
-		for cell, shard := range dealt {
+		for cell, shard := range assigned {
 			sizes[shard-1], loads[shard-1] = sizes[shard-1]+1, loads[shard-1]+costs[cell]
 		}
-		if slices.Max(sizes)-slices.Min(sizes) > 1 || slices.Max(loads)-slices.Min(loads) > slices.Max(costs) || !slices.Equal(dealt, deal(costs, count)) {
-			t.Fatalf("dealt %v: sizes %v, loads %v", dealt, sizes, loads)
+		if slices.Max(sizes)-slices.Min(sizes) > 1 || slices.Max(loads)-slices.Min(loads) > slices.Max(costs) || !slices.Equal(assigned, assignShards(costs, count)) {
+			t.Fatalf("assigned %v: sizes %v, loads %v", assigned, sizes, loads)
 		}
 	})
 }
@@ -90,13 +90,13 @@ func TestJoinedShardsEqualTheWholeInAnyOrder(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		verdicts := rapid.SliceOfN(rapid.SampledFrom([]reports.Verdict{reports.Pass, reports.Warn, reports.Fail}), 1, 20).Draw(t, "verdicts")
 		count := rapid.IntRange(1, 6).Draw(t, "count")
-		var parts []Part
-		for _, index := range rapid.Permutation(upTo(count)).Draw(t, "order")[:rapid.IntRange(1, count).Draw(t, "present")] {
-			l := newTestLedger("", len(verdicts), reports.Shard{Index: index + 1, Count: count}, "")
+		var parts []ShardDir
+		for _, index := range rapid.Permutation(indexes(count)).Draw(t, "order")[:rapid.IntRange(1, count).Draw(t, "present")] {
+			l := newTestTracker("", len(verdicts), reports.Shard{Index: index + 1, Count: count}, "")
 			for _, number := range l.Pending() {
 				l.fill(number, &reports.Result{Run: reports.Run{Started: tonight}, Verdict: verdicts[number], Conclusive: true}, "run")
 			}
-			parts = append(parts, Part{Matrix: &l.Matrix})
+			parts = append(parts, ShardDir{Matrix: &l.Matrix})
 		}
 		m, err := Join(parts)
 		if err != nil || len(m.MissingShards) != count-len(parts) {
@@ -118,9 +118,9 @@ func TestShardsOfDifferentMatricesAreRefused(t *testing.T) {
 		"the files of s1 differ":                                             func(m *reports.Matrix) { m.Cells[1].Inputs = "edited" },
 		"a and b are both shard 1/2":                                         func(m *reports.Matrix) { m.Shard.Index = 1 },
 	} {
-		a, b := newTestLedger("", 3, reports.Shard{Index: 1, Count: 2}, ""), newTestLedger("", 3, reports.Shard{Index: 2, Count: 2}, "")
+		a, b := newTestTracker("", 3, reports.Shard{Index: 1, Count: 2}, ""), newTestTracker("", 3, reports.Shard{Index: 2, Count: 2}, "")
 		change(&b.Matrix)
-		if _, err := Join([]Part{{"a", &a.Matrix}, {"b", &b.Matrix}}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Join([]ShardDir{{"a", &a.Matrix}, {"b", &b.Matrix}}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
@@ -130,16 +130,16 @@ func TestMergeCopiesOnlyWhatLiesOutsideAndOverwritesNothing(t *testing.T) {
 	site := t.TempDir()
 	dirs := []string{filepath.Join(site, "inside"), t.TempDir()}
 	for i, dir := range dirs {
-		l := newTestLedger(dir, 2, reports.Shard{Index: i + 1, Count: 2}, "")
+		l := newTestTracker(dir, 2, reports.Shard{Index: i + 1, Count: 2}, "")
 		answer(t, l, l.Pending()[0], reports.Pass)
 	}
 	if err := os.MkdirAll(filepath.Join(site, "s0", "run"), 0o700); err != nil {
 		t.Fatal(err)
 	}
-	merge := func(change func(*reports.Matrix)) (*Ledger, error) {
-		parts, passedOver, err := FindParts([]string{site, dirs[1], filepath.Join(site, "never-made")})
-		if err != nil || len(passedOver) != 1 {
-			t.Fatal(passedOver, err)
+	merge := func(change func(*reports.Matrix)) (*Tracker, error) {
+		parts, skipped, err := FindShards([]string{site, dirs[1], filepath.Join(site, "never-made")})
+		if err != nil || len(skipped) != 1 {
+			t.Fatal(skipped, err)
 		}
 		m, err := Join(parts)
 		if err != nil {
