@@ -57,7 +57,8 @@ func read[T any](path, nameInFolder, kind string) (*T, error) {
 		return nil, fmt.Errorf("read %s: %w", path, err)
 	}
 	if header.APIVersion != APIVersion || header.Kind != kind {
-		return nil, fmt.Errorf("%s is not a %s of %s: it has kind %q and apiVersion %q", path, kind, APIVersion, header.Kind, header.APIVersion)
+		return nil, fmt.Errorf("%s is not a %s of %s: it has kind %q and apiVersion %q",
+			path, kind, APIVersion, header.Kind, header.APIVersion)
 	}
 	value := new(T)
 	if err := json.Unmarshal(text, value); err != nil {

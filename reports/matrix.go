@@ -159,7 +159,8 @@ func ReadMatrix(path string) (*Matrix, error) {
 	}
 	for _, cell := range m.Cells {
 		if !slices.Contains(verdicts, cell.Verdict) || cell.Conclusive && !cell.Ran() {
-			return nil, fmt.Errorf("%s is damaged: %s has the verdict %q, which is unknown or comes from no run", path, cell.Title(), cell.Verdict)
+			return nil, fmt.Errorf("%s is damaged: %s has the verdict %q, which is unknown or comes from no run",
+				path, cell.Title(), cell.Verdict)
 		}
 	}
 	return m, nil

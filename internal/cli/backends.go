@@ -32,7 +32,8 @@ func (b *backendFlags) registerSetup(command *cobra.Command) {
 	flags := command.Flags()
 	flags.StringVar(&b.options.NodeImage, "node-image", "", "kind's node `image` (default: the published one of the first version)")
 	flags.StringVar(&b.options.Config, "kind-config", "", "kind configuration `file` with patches and settings for every cluster")
-	flags.StringArrayVar(&b.options.Images, "load-image", nil, "`image` in the engine, or .tar archive, to load into kind's nodes; may be repeated")
+	flags.StringArrayVar(&b.options.Images, "load-image", nil,
+		"`image` in the engine, or .tar archive, to load into kind's nodes; may be repeated")
 }
 
 func backendFlag(command *cobra.Command, value *string, help string) {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -62,14 +61,12 @@ The exit status is 0 if the answer is whole, and otherwise 3.`,
 		if err := b.plan(command.Context(), args[0]); err != nil {
 			return err
 		}
-		found, err := bisect.Search(b.versions, b.target, func(index int) (*reports.Result, string, error) { return b.try(command.Context(), index) })
+		try := func(index int) (*reports.Result, string, error) { return b.try(command.Context(), index) }
+		found, err := bisect.Search(b.versions, b.target, try)
 		found.Scenario, found.Param = nameOf(b.Jobs[0].Plan.Scenario), b.param
 		a.display.Say("")
 		err = errors.Join(err, publish.Bisection(b.options.Artifacts, found), render.Bisection(a.out, found, a.style))
-		if err != nil || !found.Conclusive {
-			return &exitError{statusInconclusive, err}
-		}
-		return nil
+		return statusOfSearch(found.Conclusive, err)
 	})
 	return command
 }
@@ -79,7 +76,7 @@ func (b *bisectOptions) check() (err error) {
 		return usagef("--versions: %w", err)
 	}
 	rule := b.target.Rule
-	if rule != "" && !slices.ContainsFunc(rules.Names(), func(name string) bool { return name == rule || strings.HasPrefix(name, rule+"/") }) {
+	if !slices.ContainsFunc(rules.Names(), b.target.MatchesRule) {
 		return usagef("--rule: unknown rule %q%s", rule, suggest.Try(rule, rules.Names()))
 	}
 	if b.param == "" {

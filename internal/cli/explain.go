@@ -51,7 +51,7 @@ func (a *app) explain(name string) error {
 func (a *app) listRules(some []rules.Rule) error {
 	var entries []render.Entry
 	for _, rule := range some {
-		entries = append(entries, render.Entry{Group: groupOf(rule), Name: rule.Name, Text: fmt.Sprintf("%s: %s", rule.Severity, rule.Summary)})
+		entries = append(entries, render.Entry{Group: groupOf(rule), Name: rule.Name, Text: string(rule.Severity) + ": " + rule.Summary})
 	}
 	return render.Index(a.out, entries, a.style)
 }

@@ -36,7 +36,7 @@ The exit status is 0 whatever it finds.`,
 	flags.IntVar(&live.Rate, "rate", 10000, "the most `keys` to read from it in a second; 0 for no limit")
 	prefixFlag(command, &options.Prefix)
 	asJSON := flags.Bool("json", false, "print JSON, which names every object")
-	command.RunE = action(func(command *cobra.Command, args []string) error {
+	command.RunE = action(func(command *cobra.Command, args []string) (err error) {
 		if (len(args) == 0) == (len(live.URLs) == 0) {
 			return usagef("inspect needs either a snapshot or --endpoints")
 		}
@@ -48,7 +48,12 @@ The exit status is 0 whatever it finds.`,
 		if live.Rate < 0 {
 			return usagef("--rate is %d: give keys in a second, or 0 for no limit", live.Rate)
 		}
-		inspection, err := inspectSource(command.Context(), args, live, options)
+		var inspection *reports.Inspection
+		if len(args) == 0 {
+			inspection, err = inspectLive(command.Context(), live, options)
+		} else {
+			inspection, err = inspectFile(command.Context(), args[0], options)
+		}
 		if err != nil {
 			return err
 		}
@@ -64,17 +69,18 @@ func prefixFlag(command *cobra.Command, value *string) {
 	command.Flags().StringVar(value, "etcd-prefix", "", "the apiserver's --etcd-`prefix` (default: found in the data)")
 }
 
-func inspectSource(ctx context.Context, files []string, endpoints snapshot.Endpoints, options inspect.Options) (_ *reports.Inspection, err error) {
-	if len(files) == 0 {
-		live, err := snapshot.Dial(endpoints)
-		if err != nil {
-			return nil, err
-		}
-		defer live.Close()
-		options.Latest = time.Now()
-		return inspect.Run(ctx, live, options)
+func inspectLive(ctx context.Context, endpoints snapshot.Endpoints, options inspect.Options) (*reports.Inspection, error) {
+	live, err := snapshot.Dial(endpoints)
+	if err != nil {
+		return nil, err
 	}
-	file, err := snapshot.Open(ctx, files[0])
+	defer live.Close()
+	options.Latest = time.Now()
+	return inspect.Run(ctx, live, options)
+}
+
+func inspectFile(ctx context.Context, name string, options inspect.Options) (_ *reports.Inspection, err error) {
+	file, err := snapshot.Open(ctx, name)
 	if err != nil {
 		return nil, err
 	}

@@ -80,7 +80,8 @@ func (a *app) holdCluster(ctx context.Context, status int) error {
 func (k *kept) instructions() string {
 	text, stop := "\nThe cluster is still up.\n", fmt.Sprintf("To stop it:\n  switchback stop %d", os.Getpid())
 	if shell := containerShell(); shell != "" {
-		text, stop = "\nThe cluster is still up, inside the container. In another terminal:\n  "+shell+"\n", "To stop it, press Ctrl-C here."
+		text = "\nThe cluster is still up, inside the container. In another terminal:\n  " + shell + "\n"
+		stop = "To stop it, press Ctrl-C here."
 	}
 	text += "  export KUBECONFIG=" + shellescape.Quote(k.Kubeconfig) + "\n"
 	if k.kubectl != "" {

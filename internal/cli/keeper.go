@@ -162,8 +162,8 @@ func (k keeperProcess) Stop(ctx context.Context) error {
 		return fmt.Errorf("stop cluster %d: %w", k.ID, err)
 	}
 	const timeout = 6 * time.Minute
-	err = wait.PollUntilContextTimeout(ctx, 50*time.Millisecond, timeout, true, func(context.Context) (bool, error) { return !files.InUse(k.dir), nil })
-	if err != nil {
+	gone := func(context.Context) (bool, error) { return !files.InUse(k.dir), nil }
+	if err := wait.PollUntilContextTimeout(ctx, 50*time.Millisecond, timeout, true, gone); err != nil {
 		return fmt.Errorf("wait for cluster %d to stop (kill that process, then run \"switchback clean\"): %w", k.ID, err)
 	}
 	content, err := io.ReadAll(about)

@@ -166,7 +166,8 @@ The exit status is 1 after a regression, else 3 if a cell of NEW holds no answer
 }
 
 func baselineFlag(command *cobra.Command) *string {
-	return command.Flags().String("baseline", "", "an earlier `matrix` to compare with and take the history from: a file, a folder or a URL")
+	return command.Flags().String("baseline", "",
+		"an earlier `matrix` to compare with and take the history from: a file, a folder or a URL")
 }
 
 // readBaseline gives nil if none is named.

@@ -50,7 +50,8 @@ else 3 if a cell holds no answer, else 0.`,
 		m.shard, err = matrix.ParseShard(text)
 		return err
 	})
-	command.Flags().BoolVar(&m.resume, "resume", false, "keep the answers that the matrix in the artifacts folder has, and run only the rest")
+	command.Flags().BoolVar(&m.resume, "resume", false,
+		"keep the answers that the matrix in the artifacts folder has, and run only the rest")
 	command.RunE = action(func(command *cobra.Command, args []string) error {
 		tracker, err := m.prepare(command.Context(), args)
 		if err != nil {
@@ -95,8 +96,9 @@ func (m *matrixRun) prepare(ctx context.Context, args []string) (*matrix.Tracker
 	if err != nil {
 		return nil, err
 	}
-	if earlier != nil && earlier.Shard.Count > 0 && earlier.Shard != m.shard && earlier.Shard.Count == m.shard.Count && earlier.Lock == lock.Digest() {
-		return nil, usagef("%s holds shard %s, which this one would overwrite: give each shard its own --artifacts", m.options.Artifacts, earlier.Shard)
+	if earlier != nil && isOtherShard(earlier, lock, m.shard) {
+		return nil, usagef("%s holds shard %s, which this one would overwrite: give each shard its own --artifacts",
+			m.options.Artifacts, earlier.Shard)
 	}
 	cells, err := m.pin(lock)
 	if err != nil {
@@ -112,6 +114,11 @@ func (m *matrixRun) prepare(ctx context.Context, args []string) (*matrix.Tracker
 		compare.AddHistory(baseline, &tracker.Matrix)
 	}
 	return tracker, nil
+}
+
+// isOtherShard reports whether a matrix is another part of the same split of a lock.
+func isOtherShard(m *reports.Matrix, lock *reports.Lock, own reports.Shard) bool {
+	return own.Count > 0 && m.Shard.Count == own.Count && m.Shard != own && m.Lock == lock.Digest()
 }
 
 // pin holds the jobs to a lock. A matrix that is all run here may still turn to another source when one fails.

@@ -13,7 +13,6 @@ import (
 	"github.com/switchback-k8s/switchback/internal/batch"
 	"github.com/switchback-k8s/switchback/internal/batch/matrix"
 	"github.com/switchback-k8s/switchback/internal/scenario"
-	"github.com/switchback-k8s/switchback/internal/scenario/plan"
 	"github.com/switchback-k8s/switchback/reports"
 )
 
@@ -79,8 +78,7 @@ func (s *matrixSource) plan(ctx context.Context, runs *runs, args []string, pins
 		if err != nil {
 			return nil, usagef("%s: %w", args[0], err)
 		}
-		_, err = addCells(ctx, runs, entries)
-		return lock, err
+		return lock, addCells(ctx, runs, entries)
 	}
 	if runs.options.Binaries, err = runs.options.Binaries.Like(pins); err != nil {
 		return nil, usage(err)
@@ -97,16 +95,15 @@ func (s *matrixSource) plan(ctx context.Context, runs *runs, args []string, pins
 	if err != nil {
 		return nil, err
 	}
-	plans, err := addCells(ctx, runs, entries)
-	if err != nil {
+	if err := addCells(ctx, runs, entries); err != nil {
 		return nil, err
 	}
-	return matrix.NewLock(ctx, definition.Title, entries, plans, runs.options.Binaries, counted)
+	return matrix.NewLock(ctx, definition.Title, entries, runs.options.Binaries, counted)
 }
 
-func addCells(ctx context.Context, runs *runs, entries []matrix.Entry) (plans []*plan.Plan, err error) {
+func addCells(ctx context.Context, runs *runs, entries []matrix.Entry) error {
 	mixed := slices.ContainsFunc(entries, func(entry matrix.Entry) bool { return entry.Backend != entries[0].Backend })
-	for _, entry := range entries {
+	for i, entry := range entries {
 		name := nameOf(entry.Loaded) + " " + entry.From + " → " + entry.To
 		if mixed {
 			name = entry.Title()
@@ -115,9 +112,9 @@ func addCells(ctx context.Context, runs *runs, entries []matrix.Entry) (plans []
 			runs.options.Replayer = backend.Replayer()
 		}
 		if err := runs.addOn(ctx, entry.Backend, name, entry.Loaded); err != nil {
-			return nil, err
+			return err
 		}
-		plans = append(plans, runs.Jobs[len(runs.Jobs)-1].Plan)
+		entries[i].Plan = runs.Jobs[len(runs.Jobs)-1].Plan
 	}
-	return plans, nil
+	return nil
 }

@@ -84,7 +84,8 @@ func (r *reproduceOptions) read(ctx context.Context, where string) (err error) {
 		return usagef("the result does not record its inputs; where its scenario is at hand, repeat it with:\n  %s", r.original.Command)
 	}
 	if own := r.original.Recipe.Builds; len(r.builds) != len(own) {
-		return usagef("the original ran on %s %v: give --build FOLDER for each, in that order", render.Count(len(own), "private build"), own)
+		return usagef("the original ran on %s %v: give --build FOLDER for each, in that order",
+			render.Count(len(own), "private build"), own)
 	}
 	if r.backend = cmp.Or(r.runs.backends.name, r.original.Backend); !slices.Contains(backend.Names(), r.backend) {
 		return usagef("the original ran on a backend named %q: choose one with --backend", r.backend)
@@ -119,8 +120,8 @@ func (r *reproduceOptions) unpack(ctx context.Context) error {
 		return err
 	}
 	// No answer could give a param, so nothing is asked while one is missing.
-	for missing := r.workspace.Missing(); len(missing) > 0 && len(r.workspace.MissingParams()) == 0; missing = r.workspace.Missing() {
-		answer := r.ask(ctx, fmt.Sprintf("The result withholds %s. Where is it, or its folder?", missing[0]))
+	for len(r.workspace.Missing()) > 0 && len(r.workspace.MissingParams()) == 0 {
+		answer := r.ask(ctx, fmt.Sprintf("The result withholds %s. Where is it, or its folder?", r.workspace.Missing()[0]))
 		if answer == "" {
 			break
 		}
@@ -142,7 +143,8 @@ func missingInputs(workspace *recipe.Workspace) error {
 			strings.Join(missing, "\n  ")))
 	}
 	if names := workspace.MissingParams(); len(names) > 0 {
-		errs = append(errs, fmt.Errorf("the result withholds the values of params: give --set %s=VALUE", strings.Join(names, "=VALUE --set ")))
+		flags := "--set " + strings.Join(names, "=VALUE --set ") + "=VALUE"
+		errs = append(errs, fmt.Errorf("the result withholds the values of params: give %s", flags))
 	}
 	return errors.Join(errs...)
 }
@@ -163,7 +165,7 @@ func (r *reproduceOptions) plan(ctx context.Context) error {
 	if recorded.RollbackCheck {
 		options.Replayer = backend.Replayer()
 	}
-	r.runs.backends.setDefaults(r.workspace.Kind()) // Only kind takes any notice.
+	r.runs.backends.setDefaults(r.workspace.Kind()) // Other backends ignore them.
 	if err := r.runs.addOn(ctx, r.backend, nameOf(sc), sc); err != nil {
 		return err
 	}

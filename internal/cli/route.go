@@ -86,12 +86,6 @@ func runSearch(ctx context.Context, runs *runs, search *route.Search) error {
 
 func (a *app) reportRoute(found *reports.Route, artifacts string, failure error) error {
 	a.display.Say("")
-	err := errors.Join(failure,
-		publish.Route(artifacts, found),
-		render.RouteTable(a.out, found, a.style), a.printf(""), a.printf("%s has each hop's findings and its run.", filepath.Join(artifacts, "route.json")),
-	)
-	if err != nil || !found.Conclusive {
-		return &exitError{statusInconclusive, err}
-	}
-	return nil
+	return statusOfSearch(found.Conclusive, errors.Join(failure, publish.Route(artifacts, found), render.RouteTable(a.out, found, a.style),
+		a.printf(""), a.printf("%s has each hop's findings and its run.", filepath.Join(artifacts, "route.json"))))
 }

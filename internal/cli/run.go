@@ -46,7 +46,8 @@ failed, and 130 after an interruption.`,
 			return err
 		}
 		if keepFlags.wanted() && len(scenarios) > 1 {
-			return usagef("one cluster can be kept, but these are %d runs: name one scenario and choose a --variant, or give --keep=false", len(scenarios))
+			return usagef("one cluster can be kept, but these are %d runs: name one scenario and choose a --variant, or give --keep=false",
+				len(scenarios))
 		}
 		if err := publish.CheckMetadata(runs.options.Artifacts); errors.Is(err, publish.ErrForeign) {
 			return usage(err)

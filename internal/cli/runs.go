@@ -29,7 +29,8 @@ type runs struct {
 func (a *app) newPlans(command *cobra.Command) *runs {
 	r := &runs{Batch: batch.Batch{Display: a.display}, parallel: 1}
 	r.backends.registerChoice(command)
-	command.Flags().BoolVar(&r.rollbackCheck, "rollback-check", false, "find the step after which there is no way back to the earlier version")
+	command.Flags().BoolVar(&r.rollbackCheck, "rollback-check", false,
+		"find the step after which there is no way back to the earlier version")
 	return r
 }
 
@@ -41,7 +42,8 @@ func (a *app) newRuns(command *cobra.Command) *runs {
 	r.twinFlag(command)
 	command.Flags().BoolVar(&r.options.EmbedInputs, "embed-inputs", false,
 		"record your files and the values of params in the results, with any secrets in them (default: names and digests)")
-	command.Flags().BoolVar(&r.backends.inContainer, "in-container", false, "run the local backend inside Switchback's image (default: only off Linux)")
+	command.Flags().BoolVar(&r.backends.inContainer, "in-container", false,
+		"run the local backend inside Switchback's image (default: only off Linux)")
 	return r
 }
 
@@ -51,7 +53,8 @@ func (r *runs) twinFlag(command *cobra.Command) {
 
 func (r *runs) parallelFlag(command *cobra.Command, preset parallelism) {
 	r.parallel = int(preset)
-	command.Flags().Var((*parallelism)(&r.parallel), "parallel", "how many runs to make at a time; auto suits this machine's cores and memory")
+	command.Flags().Var((*parallelism)(&r.parallel), "parallel",
+		"how many runs to make at a time; auto suits this machine's cores and memory")
 }
 
 // open checks the flags and the environment, and completes the options.

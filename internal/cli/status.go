@@ -91,6 +91,14 @@ func statusOf(results []*reports.Result, failure error) error {
 	return nil
 }
 
+// statusOfSearch gives the outcome of bisect or route, for which any conclusive answer is a success.
+func statusOfSearch(conclusive bool, failure error) error {
+	if failure != nil || !conclusive {
+		return &exitError{statusInconclusive, failure}
+	}
+	return nil
+}
+
 // reportError prints a command's error and returns its status. An error that no action returned is cobra's, about the arguments.
 func (a *app) reportError(command *cobra.Command, err error) int {
 	if err == nil {

@@ -13,14 +13,22 @@ import (
 // Target picks the errors and warnings to look for. Its zero fields match anything, and Rule may be a group such as "storage".
 type Target struct{ Rule, Kind, Namespace, Name string }
 
+// MatchesRule reports whether a rule is looked for.
+func (t Target) MatchesRule(name string) bool {
+	return t.Rule == "" || name == t.Rule || strings.HasPrefix(name, t.Rule+"/")
+}
+
+func (t Target) excludes(o reports.Object) bool {
+	return t.Kind != "" && !strings.EqualFold(t.Kind, o.Kind) ||
+		t.Namespace != "" && t.Namespace != o.Namespace ||
+		t.Name != "" && t.Name != o.Name
+}
+
 func (t Target) pick(findings []reports.Finding) []reports.BriefFinding {
 	var picked []reports.BriefFinding
 	for _, f := range compare.Brief(findings) {
-		f.Objects = slices.DeleteFunc(f.Objects, func(o reports.Object) bool {
-			return t.Kind != "" && !strings.EqualFold(t.Kind, o.Kind) || t.Namespace != "" && t.Namespace != o.Namespace || t.Name != "" && t.Name != o.Name
-		})
-		ofRule := t.Rule == "" || f.Rule == t.Rule || strings.HasPrefix(f.Rule, t.Rule+"/")
-		if f.Severity != reports.Note && ofRule && (len(f.Objects) > 0 || t == Target{Rule: t.Rule}) {
+		f.Objects = slices.DeleteFunc(f.Objects, t.excludes)
+		if f.Severity != reports.Note && t.MatchesRule(f.Rule) && (len(f.Objects) > 0 || t == Target{Rule: t.Rule}) {
 			picked = append(picked, f)
 		}
 	}

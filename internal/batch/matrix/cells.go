@@ -9,6 +9,7 @@ import (
 	"github.com/switchback-k8s/switchback/internal/base/version"
 	"github.com/switchback-k8s/switchback/internal/run/runner"
 	"github.com/switchback-k8s/switchback/internal/scenario"
+	"github.com/switchback-k8s/switchback/internal/scenario/plan"
 	"github.com/switchback-k8s/switchback/reports"
 )
 
@@ -22,6 +23,8 @@ const maxCells = 10_000
 type Entry struct {
 	reports.LockedCell
 	Loaded *scenario.Scenario
+	// Plan is for the caller to fill in, before NewLock.
+	Plan *plan.Plan
 }
 
 // Expand lists the cells of a definition, each once. Mistakes are *runner.UsageError; other errors come from stable.
@@ -79,7 +82,7 @@ func (g Group) entries(pair Pair, scenarios []*scenario.Scenario) []Entry {
 			if sc.Origin.Dir != "" {
 				cell.File = joinPath(".", sc.Origin.Reference)
 			}
-			entries = append(entries, Entry{cell, sc})
+			entries = append(entries, Entry{LockedCell: cell, Loaded: sc})
 		}
 	}
 	return entries
@@ -137,7 +140,8 @@ func load(names []string, pair Pair, o scenario.Options) ([]*scenario.Scenario, 
 	for _, sc := range scenarios {
 		for _, name := range []string{"from", "to"} {
 			if _, declared := sc.Params[name]; !declared {
-				return nil, fmt.Errorf("scenario %s has no param %q, which a matrix sets: declare it, or leave the scenario out", sc.Name, name)
+				return nil, fmt.Errorf("scenario %s has no param %q, which a matrix sets: declare it, or leave the scenario out",
+					sc.Name, name)
 			}
 		}
 	}

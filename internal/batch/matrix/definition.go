@@ -61,14 +61,16 @@ func Read(path string) (*Definition, *reports.Lock, error) {
 	case err != nil:
 		return nil, nil, err
 	case len(documents) != 1:
-		return nil, nil, fmt.Errorf("%s holds %d documents: a matrix file is one, with %q and %q", path, len(documents), "apiVersion: "+reports.APIVersion, "kind: Matrix")
+		return nil, nil, fmt.Errorf("%s holds %d documents: a matrix file is one, with %q and %q",
+			path, len(documents), "apiVersion: "+reports.APIVersion, "kind: Matrix")
 	case documents[0].Get("kind").String() == lockKind:
 		lock, err := reports.ReadLock(path)
 		return nil, lock, err
 	case documents[0].Get("kind").String() == "Scenario":
 		return nil, nil, fmt.Errorf("%s is a scenario, not a matrix file: give it as --scenarios, with --versions", path)
 	case documents[0].Get("cells") != nil:
-		return nil, nil, fmt.Errorf("%s holds what a matrix found, not what to run: give it as --baseline, or go on with it by --resume", path)
+		return nil, nil, fmt.Errorf("%s holds what a matrix found, not what to run: give it as --baseline, or go on with it by --resume",
+			path)
 	}
 	definition := &Definition{}
 	decoder := yamlfile.Decoder{Formats: formats(filepath.Dir(path))}
@@ -99,7 +101,8 @@ func formats(dir string) map[string]func(*yamlfile.Node) (any, error) {
 			}
 			path := joinPath(dir, node.Text)
 			if _, err := os.Stat(path); err != nil || node.Text == "" {
-				return nil, fmt.Errorf("%s is no shipped scenario, and there is no file or folder %s%s", node.Describe(), path, scenario.TryShipped(node.Text))
+				return nil, fmt.Errorf("%s is no shipped scenario, and there is no file or folder %s%s",
+					node.Describe(), path, scenario.TryShipped(node.Text))
 			}
 			return path, nil
 		},

@@ -33,18 +33,18 @@ func Reload(lock *reports.Lock, o scenario.Options) ([]Entry, error) {
 		if err != nil {
 			return nil, fmt.Errorf("load %s: %w\nrun from the folder where the matrix was locked, or lock it again", cell.Title(), err)
 		}
-		entries = append(entries, Entry{cell, found[0]})
+		entries = append(entries, Entry{LockedCell: cell, Loaded: found[0]})
 	}
 	return entries, nil
 }
 
 // NewLock pins all that the entries' plans name. The kept pins, such as that of "stable", come along.
-func NewLock(ctx context.Context, title string, entries []Entry, plans []*plan.Plan, store *binaries.Store, kept []reports.Pin) (*reports.Lock, error) {
+func NewLock(ctx context.Context, title string, entries []Entry, store *binaries.Store, kept []reports.Pin) (*reports.Lock, error) {
 	lock := &reports.Lock{APIVersion: reports.APIVersion, Kind: lockKind, Title: title, Pins: append([]reports.Pin{}, kept...)}
 	pinned := map[requirement]bool{}
-	for i, entry := range entries {
+	for _, entry := range entries {
 		lock.Cells = append(lock.Cells, entry.LockedCell)
-		for _, n := range requirements(plans[i], entry) {
+		for _, n := range requirements(entry.Plan, entry.Backend) {
 			if pinned[n] {
 				continue
 			}
@@ -65,14 +65,14 @@ func NewLock(ctx context.Context, title string, entries []Entry, plans []*plan.P
 type requirement struct{ program, asked string }
 
 // requirements leaves out the user's own builds, and an etcd that the backend brings itself.
-func requirements(p *plan.Plan, entry Entry) []requirement {
+func requirements(p *plan.Plan, backendName string) []requirement {
 	var all []requirement
 	for _, resolved := range p.Resolved {
 		if resolved.Dir == "" {
 			all = append(all, requirement{"kube-apiserver", resolved.Asked})
 		}
 		// The twin and the trial of the way back start at versions of their own.
-		if backend.Named(entry.Backend).OnHost {
+		if backend.Named(backendName).OnHost {
 			all = append(all, requirement{"etcd", version.EtcdFor(version.MustParse(resolved.Version)).String()})
 		}
 	}

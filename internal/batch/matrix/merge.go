@@ -114,7 +114,8 @@ func checkSameMatrix(a, b ShardDir) error {
 	for _, pin := range x.Pins {
 		i := slices.IndexFunc(y.Pins, func(other reports.Pin) bool { return other.Project == pin.Project && other.Asked == pin.Asked })
 		if i >= 0 && y.Pins[i] != pin {
-			return refuse("their locks differ: %s %s is %s from %s in one, and %s from %s in the other", pin.Project, pin.Asked, pin.Version, pin.Source, y.Pins[i].Version, y.Pins[i].Source)
+			return refuse("their locks differ: %s %s is %s from %s in one, and %s from %s in the other",
+				pin.Project, pin.Asked, pin.Version, pin.Source, y.Pins[i].Version, y.Pins[i].Source)
 		}
 	}
 	switch {
@@ -146,7 +147,8 @@ func Merge(m *reports.Matrix, parts []ShardDir, dir string) (*Tracker, error) {
 		result, err := resultOf(parts[at].Dir, *cell)
 		if err != nil {
 			// What the shard says it found still counts against it, but nothing passes without its run.
-			cell.Folder, cell.Conclusive, cell.Reason = "", false, fmt.Sprintf("the result is missing from shard %d, or damaged", cell.Shard)
+			cell.Folder, cell.Conclusive = "", false
+			cell.Reason = fmt.Sprintf("the result is missing from shard %d, or damaged", cell.Shard)
 			if cell.Verdict != reports.Fail {
 				cell.Verdict = reports.Inconclusive
 			}

@@ -37,7 +37,8 @@ type Planned struct {
 // NewTracker starts a matrix in which nothing has run, to be kept in the folder dir. Its cells are those of the lock.
 func NewTracker(dir string, started time.Time, lock *reports.Lock, cells []Planned, shard reports.Shard) *Tracker {
 	t := &Tracker{dir: dir, results: map[int]*reports.Result{}, Matrix: reports.Matrix{
-		APIVersion: reports.APIVersion, Kind: "Matrix", Title: lock.Title, Started: started.UTC(), Lock: lock.Digest(), Pins: lock.Pins, Shard: shard,
+		APIVersion: reports.APIVersion, Kind: "Matrix", Title: lock.Title, Started: started.UTC(),
+		Lock: lock.Digest(), Pins: lock.Pins, Shard: shard,
 	}}
 	costs := make([]int, len(cells))
 	for i, planned := range cells {
@@ -90,7 +91,8 @@ func resultOf(dir string, cell reports.Cell) (*reports.Result, error) {
 
 // Pending lists the numbers of the cells that are still to run. Cells count from 0.
 func (t *Tracker) Pending() []int {
-	return slices.DeleteFunc(indexes(len(t.Matrix.Cells)), func(i int) bool { return t.results[i] != nil || !t.Matrix.Owns(t.Matrix.Cells[i]) })
+	skip := func(i int) bool { return t.results[i] != nil || !t.Matrix.Owns(t.Matrix.Cells[i]) }
+	return slices.DeleteFunc(indexes(len(t.Matrix.Cells)), skip)
 }
 
 // Record fills a cell with the result of the run in runDir, and saves the matrix.

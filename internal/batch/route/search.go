@@ -76,7 +76,8 @@ func New(p *plan.Plan, name string, versions []string) (*Search, error) {
 		s.versions = append(s.versions, standalone(*installs[version], i))
 	}
 	if len(versions) < 2 {
-		return nil, fmt.Errorf("a route needs two versions or more, and there is only %s of %s: name another, with a release step for it", cmp.Or(strings.Join(versions, ""), "none"), name)
+		return nil, fmt.Errorf("a route needs two versions or more, and there is only %s of %s: name another, with a release step for it",
+			cmp.Or(strings.Join(versions, ""), "none"), name)
 	}
 	return s, nil
 }

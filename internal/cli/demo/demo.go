@@ -30,14 +30,16 @@ func Main() int {
 
 // Command is the hidden subcommand that holds the programs.
 func Command() *cobra.Command {
-	command := &cobra.Command{Use: "demo", Short: "Programs for shipped scenarios to test", Hidden: true, SilenceErrors: true, SilenceUsage: true}
+	command := &cobra.Command{Use: "demo", Short: "Programs for shipped scenarios to test", Hidden: true}
+	command.SilenceErrors, command.SilenceUsage = true, true
 	command.AddCommand(deployCommand(), operatorCommand())
 	return command
 }
 
 // connect reads $KUBECONFIG, or a pod's own credentials. It never falls back on the user's own kubeconfig.
 func connect(agent string) (config *rest.Config, namespace string, err error) {
-	loader := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(&clientcmd.ClientConfigLoadingRules{ExplicitPath: os.Getenv("KUBECONFIG")}, &clientcmd.ConfigOverrides{})
+	rules := &clientcmd.ClientConfigLoadingRules{ExplicitPath: os.Getenv("KUBECONFIG")}
+	loader := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &clientcmd.ConfigOverrides{})
 	if config, err = loader.ClientConfig(); err != nil {
 		return nil, "", fmt.Errorf("find a cluster (set KUBECONFIG): %w", err)
 	}

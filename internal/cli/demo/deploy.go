@@ -77,8 +77,12 @@ func (t tagging) owns(object *unstructured.Unstructured, tag string) bool {
 
 func deployCommand() *cobra.Command {
 	releases := strings.Join(slices.Sorted(maps.Keys(taggings)), ", ")
-	command := &cobra.Command{Use: "deploy FILE|DIR...", Short: "Apply manifests, and delete the tagged objects that have left them", Args: cobra.MinimumNArgs(1)}
-	command.Example = "  switchback demo deploy --as v.A --tag shop manifests"
+	command := &cobra.Command{
+		Use:     "deploy FILE|DIR...",
+		Short:   "Apply manifests, and delete the tagged objects that have left them",
+		Example: "  switchback demo deploy --as v.A --tag shop manifests",
+		Args:    cobra.MinimumNArgs(1),
+	}
 	release := command.Flags().String("as", os.Getenv("SWITCHBACK_RELEASE_VERSION"), "the release of the tool to act as: "+releases)
 	tag := command.Flags().String("tag", os.Getenv("SWITCHBACK_RELEASE"), "what marks the objects of this deployment")
 	collect := command.Flags().Bool("collect", true, "delete what has left the manifests")
@@ -170,7 +174,8 @@ func (d *deployment) collect(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	resources, err := discovery.GroupVersionResources(discovery.FilteredBy(discovery.SupportsAllVerbs{Verbs: []string{"list", "delete"}}, offered))
+	deletable := discovery.FilteredBy(discovery.SupportsAllVerbs{Verbs: []string{"list", "delete"}}, offered)
+	resources, err := discovery.GroupVersionResources(deletable)
 	if err != nil {
 		return err
 	}
@@ -192,7 +197,8 @@ func (d *deployment) collect(ctx context.Context) error {
 	}
 	for object, resource := range garbage {
 		fmt.Fprintln(d.out, "deleting", object.GetKind(), object.GetName())
-		if failure := d.api.Resource(resource).Namespace(object.GetNamespace()).Delete(ctx, object.GetName(), metav1.DeleteOptions{}); !apierrors.IsNotFound(failure) {
+		failure := d.api.Resource(resource).Namespace(object.GetNamespace()).Delete(ctx, object.GetName(), metav1.DeleteOptions{})
+		if !apierrors.IsNotFound(failure) {
 			err = errors.Join(err, failure)
 		}
 	}

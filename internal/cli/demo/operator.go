@@ -36,8 +36,12 @@ type operator struct {
 }
 
 func operatorCommand() *cobra.Command {
-	command := &cobra.Command{Use: "operator", Short: "Look after Pools, serve their webhooks, and tell the running version in ConfigMap operator-status", Args: cobra.NoArgs}
-	command.Example = "  switchback demo operator --as v1"
+	command := &cobra.Command{
+		Use:     "operator",
+		Short:   "Look after Pools, serve their webhooks, and tell the running version in ConfigMap operator-status",
+		Example: "  switchback demo operator --as v1",
+		Args:    cobra.NoArgs,
+	}
 	var o operator
 	command.Flags().StringVar(&o.version, "as", os.Getenv("SWITCHBACK_RELEASE_VERSION"), "the version to report")
 	command.Flags().BoolVar(&o.addsFinalizer, "add-finalizer", false, "put a finalizer on every Pool")
@@ -84,7 +88,8 @@ func (o *operator) writeStatus(ctx context.Context) error {
 	status := &unstructured.Unstructured{Object: map[string]any{
 		"apiVersion": "v1", "kind": "ConfigMap", "metadata": map[string]any{"name": name}, "data": map[string]any{"version": o.version},
 	}}
-	if _, err := o.api.Resource(configMaps).Namespace(o.namespace).Apply(ctx, name, status, metav1.ApplyOptions{FieldManager: "operator", Force: true}); err != nil {
+	options := metav1.ApplyOptions{FieldManager: "operator", Force: true}
+	if _, err := o.api.Resource(configMaps).Namespace(o.namespace).Apply(ctx, name, status, options); err != nil {
 		return fmt.Errorf("write %s: %w", name, err)
 	}
 	return nil

@@ -46,14 +46,16 @@ func review(answer func(request) map[string]any) http.HandlerFunc {
 		response := answer(asked.Request)
 		response["uid"] = asked.Request.UID
 		w.Header().Set("Content-Type", "application/json")
-		_ = json.NewEncoder(w).Encode(map[string]any{"apiVersion": asked.APIVersion, "kind": asked.Kind, "response": response}) // The apiserver reports a broken answer.
+		// The apiserver reports a broken answer.
+		_ = json.NewEncoder(w).Encode(map[string]any{"apiVersion": asked.APIVersion, "kind": asked.Kind, "response": response})
 	}
 }
 
 func validate(r request) map[string]any {
 	if r.Object != nil {
 		if size, _, _ := unstructured.NestedInt64(r.Object.Object, "spec", sizeField[r.Object.GetAPIVersion()]); size > largestPool {
-			return map[string]any{"allowed": false, "status": map[string]any{"message": fmt.Sprintf("a Pool holds at most %d", largestPool)}}
+			message := fmt.Sprintf("a Pool holds at most %d", largestPool)
+			return map[string]any{"allowed": false, "status": map[string]any{"message": message}}
 		}
 	}
 	return map[string]any{"allowed": true}

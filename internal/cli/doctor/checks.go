@@ -61,10 +61,12 @@ func (h Host) Backend(entry backend.Entry) []Check {
 
 func (h Host) processes() []Check {
 	if h.OS != "linux" {
-		return []Check{{Problem, "Kubernetes has no servers for " + h.OS + ", so they need a container", `use --backend kind, or run "make image" and Switchback will move into that image by itself`}}
+		const remedy = `use --backend kind, or run "make image" and Switchback will move into that image by itself`
+		return []Check{{Problem, "Kubernetes has no servers for " + h.OS + ", so they need a container", remedy}}
 	}
 	if !h.UserNamespaces {
-		return []Check{{Warning, "Linux without user namespaces, so the apiservers of an HA cluster share one identity", "allow unprivileged user namespaces"}}
+		const found = "Linux without user namespaces, so the apiservers of an HA cluster share one identity"
+		return []Check{{Warning, found, "allow unprivileged user namespaces"}}
 	}
 	return []Check{{State: OK, Found: "Linux, with user namespaces"}}
 }
@@ -76,7 +78,8 @@ func (h Host) containers() []Check {
 	checks := []Check{
 		h.engineVersion(),
 		h.cgroups(),
-		checkThat(h.Info.Memory >= 6*gibibyte, Warning, size(h.Info.Memory)+" of memory for containers", "give the engine 6 GiB, or keep to one control plane"),
+		checkThat(h.Info.Memory >= 6*gibibyte, Warning, size(h.Info.Memory)+" of memory for containers",
+			"give the engine 6 GiB, or keep to one control plane"),
 	}
 	if h.OS == "linux" {
 		checks = append(checks, h.kernel()...)
@@ -95,7 +98,8 @@ func (f Folder) check(name string, want int64, remedy string) Check {
 	if f.Free < want/10 {
 		lacking = Problem
 	}
-	return checkThat(f.Free >= want, lacking, fmt.Sprintf("%s, %s, has %s free", name, f.Path, size(f.Free)), fmt.Sprintf("free %s, or %s", size(want), remedy))
+	found := fmt.Sprintf("%s, %s, has %s free", name, f.Path, size(f.Free))
+	return checkThat(f.Free >= want, lacking, found, fmt.Sprintf("free %s, or %s", size(want), remedy))
 }
 
 // sources is never a problem, since the cache may hold all that is needed.
@@ -109,7 +113,8 @@ func (h Host) sources() Check {
 		}
 	}
 	if len(usable) == 0 {
-		return Check{Warning, "no source of binaries can be used, so only cached versions run", "install " + strings.Join(missing, " or ") + ", or unset SWITCHBACK_SOURCES"}
+		remedy := "install " + strings.Join(missing, " or ") + ", or unset SWITCHBACK_SOURCES"
+		return Check{Warning, "no source of binaries can be used, so only cached versions run", remedy}
 	}
 	return Check{State: OK, Found: "binaries come from " + strings.Join(usable, ", then ")}
 }
@@ -125,7 +130,8 @@ func (h Host) engineVersion() Check {
 	case h.Engine == engine.Docker && major < 20:
 		return Check{Problem, found + ", and is too old", "install Docker 20.10 or later"}
 	case h.Engine == engine.Docker && major < 23 && !h.CanRaiseLimits:
-		return Check{Problem, found + ", but its --privileged needs CAP_SYS_RESOURCE, which this host withholds", "install a later Docker, or Podman"}
+		found += ", but its --privileged needs CAP_SYS_RESOURCE, which this host withholds"
+		return Check{Problem, found, "install a later Docker, or Podman"}
 	}
 	return Check{State: OK, Found: found}
 }
@@ -157,7 +163,8 @@ func (h Host) nodeImage() Check {
 	case !h.Offline:
 		return Check{State: OK, Found: "node images come from kind's registry"}
 	case h.NoAssembly != nil:
-		return Check{Warning, "image registries are switched off, and no node image can be assembled, so only one in the engine can serve", h.NoAssembly.Error()}
+		const found = "image registries are switched off, and no node image can be assembled, so only one in the engine can serve"
+		return Check{Warning, found, h.NoAssembly.Error()}
 	}
 	return Check{State: OK, Found: "image registries are switched off, and the node image is assembled from Debian's packages"}
 }

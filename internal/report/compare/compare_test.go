@@ -31,7 +31,7 @@ func night(verdict reports.Verdict, findings ...reports.BriefFinding) *reports.M
 	return &reports.Matrix{Cells: []reports.Cell{cell}}
 }
 
-// after returns the last of several historyLength, with the others as its history.
+// after returns the last of several runs, with the others as its history.
 func after(historyLength ...*reports.Matrix) *reports.Matrix {
 	for i := range historyLength[1:] {
 		AddHistory(historyLength[i], historyLength[i+1])
@@ -124,7 +124,7 @@ func TestHistoryIsBoundedButKeepsTheLastAnswer(t *testing.T) {
 		all = append(all, night(reports.Inconclusive))
 	}
 	if history := after(all...).Cells[0].History; len(history) != historyLength+1 || len(history[0].Findings) != 1 {
-		t.Errorf("%d historyLength, the first %+v", len(history), history[0])
+		t.Errorf("%d past runs, the first %+v", len(history), history[0])
 	}
 }
 

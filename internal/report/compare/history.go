@@ -20,7 +20,8 @@ func AddHistory(earlier, m *reports.Matrix) {
 		}
 		cell := &m.Cells[i]
 		history := slices.Concat([]reports.PastRun{asPastRun(old)}, old.History, cell.History)
-		history = slices.DeleteFunc(history, func(past reports.PastRun) bool { return past.Started.IsZero() || past.Started.Equal(cell.Started) })
+		notEarlier := func(past reports.PastRun) bool { return past.Started.IsZero() || past.Started.Equal(cell.Started) }
+		history = slices.DeleteFunc(history, notEarlier)
 		// Of two copies of a run, the one that still has its findings stays.
 		slices.SortFunc(history, func(a, b reports.PastRun) int {
 			return cmp.Or(a.Started.Compare(b.Started), len(b.Findings)-len(a.Findings))

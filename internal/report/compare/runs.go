@@ -40,7 +40,8 @@ func Runs(original, repeat *reports.Result) Repeat {
 		}
 	}
 	if shorter {
-		r.Differences = append(r.Differences, fmt.Sprintf("this run ended after step %d of %d, so later findings were not looked for", taken, len(original.Steps)))
+		const cutShort = "this run ended after step %d of %d, so later findings were not looked for"
+		r.Differences = append(r.Differences, fmt.Sprintf(cutShort, taken, len(original.Steps)))
 	} else {
 		differs("verdict", string(original.Verdict), string(repeat.Verdict))
 		differs("Kubernetes", strings.Join(original.Versions, ", "), strings.Join(repeat.Versions, ", "))
@@ -50,8 +51,8 @@ func Runs(original, repeat *reports.Result) Repeat {
 	differs("platform", original.Platform, repeat.Platform)
 	differs("Switchback", original.Switchback, repeat.Switchback)
 	for _, then := range original.Binaries {
-		i := slices.IndexFunc(repeat.Binaries, func(b reports.Binary) bool { return b.Program == then.Program && b.Version == then.Version })
-		if i >= 0 && !slices.Contains(repeat.Binaries, then) {
+		sameRelease := func(b reports.Binary) bool { return b.Program == then.Program && b.Version == then.Version }
+		if i := slices.IndexFunc(repeat.Binaries, sameRelease); i >= 0 && !slices.Contains(repeat.Binaries, then) {
 			differs(then.Program+" "+then.Version, build(then), build(repeat.Binaries[i]))
 		}
 	}

@@ -32,7 +32,9 @@ func metadataFile(dir string, results []*reports.Result) file {
 	for _, r := range results {
 		kubernetes, etcd, backends = append(kubernetes, r.Versions...), append(etcd, r.Etcd...), append(backends, r.Backend)
 	}
-	tested := map[string][]string{versionKey: {build.Version()}, "kubernetes-versions": kubernetes, "etcd-versions": etcd, "backends": backends}
+	tested := map[string][]string{
+		versionKey: {build.Version()}, "kubernetes-versions": kubernetes, "etcd-versions": etcd, "backends": backends,
+	}
 	path := filepath.Join(dir, "metadata.json")
 	losesNothing := func(path string) bool {
 		fields := readObject(path)

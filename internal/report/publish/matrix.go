@@ -33,8 +33,10 @@ func CheckMatrix(dir string, m *reports.Matrix) error {
 // These must go on matching what earlier releases wrote.
 var (
 	matrixMarkdown = regexp.MustCompile(`\A# .*\s+(!\[.*\s+)*What Switchback observed on each path`)
-	matrixPage     = regexp.MustCompile(`(?s)\A<!doctype html>.*<body>\s*<header>\s*<h1>[^<]*</h1>\s*<p>What Switchback observed on each path`)
-	matrixJUnit    = regexp.MustCompile(`\A<\?xml.*\s+<testsuites>\s+<testsuite name="matrix" .* time="0" timestamp=.*\s+<properties></properties>`)
+	matrixPage     = regexp.MustCompile(`(?s)\A<!doctype html>.*<body>\s*` +
+		`<header>\s*<h1>[^<]*</h1>\s*<p>What Switchback observed on each path`)
+	matrixJUnit = regexp.MustCompile(`\A<\?xml.*\s+<testsuites>\s+<testsuite name="matrix" .* time="0" timestamp=.*` +
+		`\s+<properties></properties>`)
 )
 
 func matrixFiles(dir string, m *reports.Matrix, results []*reports.Result) []file {

@@ -29,16 +29,17 @@ type file struct {
 
 // refuseForeign names all the files that are in the way. The flag is the one that chose their place.
 func refuseForeign(flag string, all ...file) error {
+	refusal := fmt.Errorf("%w: move it, or choose another %s", ErrForeign, flag)
 	var errs []error
 	for _, f := range all {
 		switch info, err := os.Lstat(f.path); {
 		case errors.Is(err, fs.ErrNotExist):
 		case errors.Is(err, syscall.ENOTDIR):
-			errs = append(errs, fmt.Errorf("%s is no folder, and %w: move it, or choose another %s", filepath.Dir(f.path), ErrForeign, flag))
+			errs = append(errs, fmt.Errorf("%s is no folder, and %w", filepath.Dir(f.path), refusal))
 		case err != nil:
 			errs = append(errs, err)
 		case !info.Mode().IsRegular() || info.Size() > 0 && !f.ours(f.path):
-			errs = append(errs, fmt.Errorf("%s would be overwritten, but %w: move it, or choose another %s", f.path, ErrForeign, flag))
+			errs = append(errs, fmt.Errorf("%s would be overwritten, but %w", f.path, refusal))
 		}
 	}
 	return errors.Join(errs...)

@@ -21,7 +21,8 @@ type Badge struct {
 func Badges(m *reports.Matrix) []Badge {
 	var badges []Badge
 	for _, f := range familiesOf(m) {
-		badges = append(badges, Badge{"badges/" + f.ID + ".svg", f.Name, countByStatus(f.cells), statusStyles[cellStatus(worst(f.cells))].colour})
+		colour := statusStyles[cellStatus(worst(f.cells))].colour
+		badges = append(badges, Badge{"badges/" + f.ID + ".svg", f.Name, countByStatus(f.cells), colour})
 	}
 	return badges
 }

@@ -80,7 +80,8 @@ func againstBaseline(m *reports.Matrix) string {
 		return ""
 	}
 	regressions := len(where(m.Cells, func(c reports.Cell) bool { return c.Change != nil && c.Change.Regression }))
-	text := fmt.Sprintf("%s in %s compared with the baseline of %s.", Count(regressions, "regression"), Count(b.Compared, "cell"), b.Started.UTC().Format(timeLayout))
+	text := fmt.Sprintf("%s in %s compared with the baseline of %s.",
+		Count(regressions, "regression"), Count(b.Compared, "cell"), b.Started.UTC().Format(timeLayout))
 	if b.Compared == 0 {
 		text = "Nothing could be compared: no cell ran both here and in the baseline."
 	}

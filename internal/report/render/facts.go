@@ -62,7 +62,8 @@ func facts(r *reports.Result, limit int) []fact {
 			fact{"Downtime", downtime(r)},
 			fact{"Writes", fmt.Sprintf("%d acknowledged, %d refused, %d unknown", t.Acknowledged, t.Refused, t.Unknown)})
 		if len(t.GivenUp) > 0 {
-			all = append(all, fact{"Given up", fmt.Sprintf("restoring the snapshot undid %s: %s", Count(len(t.GivenUp), "acknowledged write"), list(t.GivenUp))})
+			writes := Count(len(t.GivenUp), "acknowledged write")
+			all = append(all, fact{"Given up", fmt.Sprintf("restoring the snapshot undid %s: %s", writes, list(t.GivenUp))})
 		}
 	}
 	if len(r.LowestReady) > 0 {

@@ -48,7 +48,7 @@ type square struct {
 	Stacks []stack
 }
 
-// stack holds the runs of a square of which the same can be lines. Started is that of the oldest.
+// stack holds the runs of a square of which the same can be said. Started is that of the oldest.
 type stack struct {
 	Backend, Versions, Policy, Simulated string
 	Started                              time.Time
@@ -167,7 +167,8 @@ func newRunView(c reports.Cell) runView {
 	}
 	for _, past := range c.History[max(0, len(c.History)-shownPastRuns):] {
 		was := statusOf(past.Verdict, past.Conclusive)
-		run.History = append(run.History, pastRunView{was, fmt.Sprintf("%s on %s, %s", was, path(past.Versions...), past.Started.UTC().Format(timeLayout))})
+		label := fmt.Sprintf("%s on %s, %s", was, path(past.Versions...), past.Started.UTC().Format(timeLayout))
+		run.History = append(run.History, pastRunView{was, label})
 	}
 	return run
 }

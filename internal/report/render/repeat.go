@@ -53,7 +53,8 @@ func Bisection(w io.Writer, b *reports.Bisection, style Style) error {
 		if len(turn.Unknown) == 0 {
 			s.heading(fmt.Sprintf("%s at %s (%s %s)", verb, turn.At, turn.Before, had))
 		} else {
-			s.heading(fmt.Sprintf("%s after %s and by %s (nothing is known of %s)", verb, turn.Before, turn.At, strings.Join(turn.Unknown, ", ")))
+			unknown := strings.Join(turn.Unknown, ", ")
+			s.heading(fmt.Sprintf("%s after %s and by %s (nothing is known of %s)", verb, turn.Before, turn.At, unknown))
 		}
 		s.paragraph(span{text: "  "}, fullFinding(turn.Finding))
 	}

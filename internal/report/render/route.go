@@ -12,7 +12,9 @@ import (
 
 var (
 	hopHeader = []string{"Hop", "Verdict", "Why"}
-	hopWords  = map[reports.Possibility]span{reports.Yes: {"safe", green}, reports.No: {"unsafe", red}, reports.Unknown: {"unknown", magenta}}
+	hopWords  = map[reports.Possibility]span{
+		reports.Yes: {"safe", green}, reports.No: {"unsafe", red}, reports.Unknown: {"unknown", magenta},
+	}
 )
 
 // RouteTable prints each hop, and what follows from them.
@@ -77,7 +79,7 @@ func conclusions(route *reports.Route) []string {
 		lines = append(lines, fmt.Sprintf("There is no safe way from %s to %s.", pair.From, pair.To))
 	}
 	for _, pair := range route.OneWay {
-		lines = append(lines, fmt.Sprintf("%s is one-way: there is no way back from %s to %s.", path(pair.From, pair.To), pair.To, pair.From))
+		lines = append(lines, fmt.Sprintf("%s → %s is one-way: there is no way back from %[2]s to %[1]s.", pair.From, pair.To))
 	}
 	switch {
 	case !route.Conclusive:

@@ -37,9 +37,9 @@ func RunPage(w io.Writer, r *reports.Result) error {
 	stored := newStorageGrid(r.Storage)
 	view := resultView{
 		Result: r, Status: statusOf(r.Verdict, r.Conclusive), Heading: Line(Name(r.Scenario, r.Variant) + ", " + path(r.Versions...)),
-		Standing: endingNote(r) + policy(r.WithinSkew, r.UpstreamSupported), Gaps: gaps(r), Facts: facts(r, math.MaxInt), Timeline: newTimeline(r),
+		Standing: endingNote(r) + policy(r.WithinSkew, r.UpstreamSupported), Gaps: gaps(r), Facts: facts(r, math.MaxInt),
 		Changed: stored.changes().table("Stored versions that changed or are mixed"), Stored: stored.table("Stored versions"),
-		Lists: snapshotLists(r), Examined: checksTable(r.Checks), Programs: binariesTable(r.Binaries),
+		Timeline: newTimeline(r), Lists: snapshotLists(r), Examined: checksTable(r.Checks), Programs: binariesTable(r.Binaries),
 	}
 	view.Title = fmt.Sprintf("%s: %s", view.Status, view.Heading)
 	for _, f := range worstFirst(r.Findings) {
@@ -86,7 +86,8 @@ func newTimeline(r *reports.Result) timeline {
 	share := func(seconds float64) string { return fmt.Sprintf("%.2f", 100*seconds/cmp.Or(total, 1)) }
 	before := map[string][]string{}
 	for _, step := range r.Steps {
-		m := timelineStep{Step: step, Start: share(elapsed), Length: share(step.Seconds), Down: share(max(step.APIDowntimeSeconds, step.WorkloadDowntimeSeconds))}
+		down := max(step.APIDowntimeSeconds, step.WorkloadDowntimeSeconds)
+		m := timelineStep{Step: step, Start: share(elapsed), Length: share(step.Seconds), Down: share(down)}
 		for _, component := range t.Components {
 			now := versionsOf(step, component)
 			m.Lanes = append(m.Lanes, lane{now, now != nil && before[component] != nil && !slices.Equal(now, before[component])})

@@ -17,7 +17,7 @@ const (
 	summaryItemLength  = 400
 )
 
-// Summary writes the summary of a run that leads with its verdict. Dir is the run's folder.
+// Summary writes a run in brief, with its verdict first. Dir is the run's folder.
 func Summary(w io.Writer, r *reports.Result, dir string, style Style) error {
 	s := &styledText{Style: style}
 	s.line(

@@ -31,7 +31,9 @@ const (
 )
 
 var (
-	verdictColours  = map[reports.Verdict]colour{reports.Pass: green, reports.Warn: yellow, reports.Inconclusive: magenta, reports.Fail: red}
+	verdictColours = map[reports.Verdict]colour{
+		reports.Pass: green, reports.Warn: yellow, reports.Inconclusive: magenta, reports.Fail: red,
+	}
 	severityColours = map[reports.Severity]colour{reports.Note: faint, reports.Warning: yellow, reports.Error: red}
 )
 

@@ -74,7 +74,7 @@ func (w *Workspace) HostAccess(s *scenario.Scenario, backend clusters.Traits, ki
 
 // quoter spells the words of a scenario for a shell, or gives one mask for them all if the scenario is withheld.
 func (w *Workspace) quoter(s *scenario.Scenario) func(words ...string) string {
-	withheld := slices.ContainsFunc(w.recipe.Inputs, func(in reports.Input) bool { return in.Path == w.recipe.Scenario && in.Withheld != "" })
+	withheld := slices.ContainsFunc(w.withheld, func(set *fileSet) bool { return slices.Contains(set.paths(), w.recipe.Scenario) })
 	return func(words ...string) string {
 		if withheld && len(words) > 0 {
 			return secrets.Mask

@@ -185,7 +185,8 @@ func toolFiles(at scenario.Location) ([]string, error) {
 			if !strings.HasPrefix(word, "..") {
 				continue
 			}
-			more, _ := filesIn(scenario.Location{FS: at.FS, Path: path.Join(path.Dir(names[i]), word)}) // What is missing is the tool's to report.
+			// The tool reports what is missing.
+			more, _ := filesIn(scenario.Location{FS: at.FS, Path: path.Join(path.Dir(names[i]), word)})
 			names = append(names, slices.DeleteFunc(more, func(name string) bool { return slices.Contains(names, name) })...)
 		}
 	}

@@ -33,7 +33,7 @@ func (r *recorder) addParams(p *plan.Plan) {
 func IsPublic(p *plan.Plan, param string) bool {
 	origin := p.Scenario.Origin
 	value := strings.Trim(origin.Overrides[param], `"'`)
-	namesInput := slices.ContainsFunc(origin.Named, func(named scenario.Named) bool { return named.Outside != "" && named.Outside == value })
+	namesInput := value != "" && slices.ContainsFunc(origin.Named, func(named scenario.Named) bool { return named.Outside == value })
 	return namesInput || isKubernetesVersion(p, param, value) || isShippedValue(p.Scenario, param)
 }
 

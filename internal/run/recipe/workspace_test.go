@@ -71,17 +71,17 @@ func TestWithheldFilesAreFoundOrGiven(t *testing.T) {
 			write(t, map[string]string{here + "/unrelated": ""})
 			t.Chdir(here)
 			write(t, c.files)
-			workspace := must(Unpack(r, t.TempDir()))
-			if err := workspace.Supply("unrelated"); err == nil {
+			w := must(Unpack(r, t.TempDir()))
+			if err := w.Supply("unrelated"); err == nil {
 				t.Error("an unrelated file was accepted")
 			}
-			if err := errors.Join(workspace.Supply(c.sources...), workspace.Find("switchback run '../my tests/s.yaml' --backend local")); err != nil {
+			if err := errors.Join(w.Supply(c.sources...), w.Find("switchback run '../my tests/s.yaml' --backend local")); err != nil {
 				t.Fatal(err)
 			}
-			if got := strings.Join(workspace.Missing(), "; "); got != c.missing {
+			if got := strings.Join(w.Missing(), "; "); got != c.missing {
 				t.Fatalf("missing are %q, want %q", got, c.missing)
 			}
-			if got := strings.Join(workspace.Differences(), "; "); c.missing == "" && got != c.differs {
+			if got := strings.Join(w.Differences(), "; "); c.missing == "" && got != c.differs {
 				t.Errorf("the differences are %q, want %q", got, c.differs)
 			}
 		})
@@ -101,18 +101,18 @@ func TestAKitLoadsTheSameScenario(t *testing.T) {
 		if got := fmt.Sprint(r.Resolved, r.Builds); got != "map[1.33:1.33.4] [1.35.0-dev]" {
 			t.Errorf("the versions are %s", got)
 		}
-		workspace := must(Unpack(r, t.TempDir()))
-		if (workspace.Missing() == nil) != embed {
-			t.Errorf("with embed=%t, %v are missing", embed, workspace.Missing())
+		w := must(Unpack(r, t.TempDir()))
+		if (w.Missing() == nil) != embed {
+			t.Errorf("with embed=%t, %v are missing", embed, w.Missing())
 		}
-		if err := workspace.Find("switchback run s/s.yaml"); err != nil || workspace.Missing() != nil || workspace.Differences() != nil {
-			t.Fatalf("got %v, with %v missing and the differences %v", err, workspace.Missing(), workspace.Differences())
+		if err := w.Find("switchback run s/s.yaml"); err != nil || w.Missing() != nil || w.Differences() != nil {
+			t.Fatalf("got %v, with %v missing and the differences %v", err, w.Missing(), w.Differences())
 		}
 		t.Chdir(t.TempDir())
-		if diff := cmp.Diff(original.Scenario.Steps[0].Apply.Objects, must(workspace.Load("", scenario.Options{})).Steps[0].Apply.Objects); diff != "" {
+		if diff := cmp.Diff(original.Scenario.Steps[0].Apply.Objects, must(w.Load("", scenario.Options{})).Steps[0].Apply.Objects); diff != "" {
 			t.Error(diff)
 		}
-		if setup := workspace.Kind(); string(must(os.ReadFile(setup.Config))) != "nodes: []" || setup.Images[0] != "app:dev" {
+		if setup := w.Kind(); string(must(os.ReadFile(setup.Config))) != "nodes: []" || setup.Images[0] != "app:dev" {
 			t.Errorf("kind's set-up is %+v", setup)
 		}
 	}
@@ -122,7 +122,7 @@ func TestAKitLoadsTheSameScenario(t *testing.T) {
 func TestStoredDigestsStillMatch(t *testing.T) {
 	t.Chdir(t.TempDir())
 	write(t, map[string]string{"secret.yaml": secret})
-	workspace := must(Unpack(&reports.Recipe{
+	w := must(Unpack(&reports.Recipe{
 		Scenario: "s.yaml", Fixtures: fixturesDigest(),
 		WithheldParams: map[string]string{"word": "pbkdf2:f255d2fc371f6b4bccc6f4c8fad1070be7bb879ca68a8c5c01cc79f2b81b39e3"},
 		Inputs: []reports.Input{{
@@ -130,12 +130,12 @@ func TestStoredDigestsStillMatch(t *testing.T) {
 			Digest: "pbkdf2:4dcd407c2e6f7b721cf5f7d2f4bc63cd064fd00b0384862aedbaf6b80530941c",
 		}},
 	}, t.TempDir()))
-	workspace.Set("word", "hunter2")
-	if err := workspace.Find(""); err != nil || workspace.Missing() != nil || workspace.Differences() != nil {
-		t.Errorf("got %v, with %v missing and the differences %v", err, workspace.Missing(), workspace.Differences())
+	w.Set("word", "hunter2")
+	if err := w.Find(""); err != nil || w.Missing() != nil || w.Differences() != nil {
+		t.Errorf("got %v, with %v missing and the differences %v", err, w.Missing(), w.Differences())
 	}
-	if workspace.Set("word", "other"); len(workspace.Differences()) != 1 {
-		t.Errorf("with another value, the differences are %v", workspace.Differences())
+	if w.Set("word", "other"); len(w.Differences()) != 1 {
+		t.Errorf("with another value, the differences are %v", w.Differences())
 	}
 }
 
@@ -151,10 +151,10 @@ func TestAKitReadsNoFileOfTheReadersMachine(t *testing.T) {
 func TestEveryShippedScenarioUnpacksWholeAndStaysShipped(t *testing.T) {
 	for _, sc := range must(scenario.Shipped(scenario.Options{})) {
 		r := record(planOf(sc), false)
-		workspace := must(Unpack(r, t.TempDir()))
-		again, err := workspace.Load(sc.Origin.Variant, scenario.Options{})
-		if err != nil || len(workspace.Missing()) > 0 || !cmp.Equal(again.Steps, sc.Steps) {
-			t.Fatalf("%s: %v, with %v missing", sc.Name, err, workspace.Missing())
+		w := must(Unpack(r, t.TempDir()))
+		again, err := w.Load(sc.Origin.Variant, scenario.Options{})
+		if err != nil || len(w.Missing()) > 0 || !cmp.Equal(again.Steps, sc.Steps) {
+			t.Fatalf("%s: %v, with %v missing", sc.Name, err, w.Missing())
 		}
 		if p := planOf(again); !cmp.Equal(record(p, false), r) || len(UserFiles(p, reports.KindSetup{})) > 0 {
 			t.Errorf("%s: its copy counts as the user's: %s", sc.Name, listed(record(p, false)))
@@ -181,12 +181,12 @@ func TestHostAccess(t *testing.T) {
 			"step 5: probe", "step 5: run (hidden)", "step 5: its controller gets A=(hidden)", "step 5: helm upgrade --install (hidden)",
 		},
 	} {
-		workspace := must(Unpack(record(load("s.yaml", nil), embed), t.TempDir()))
-		workspace.Set("word", `"it's me"`)
-		if err := workspace.Find(""); err != nil {
+		w := must(Unpack(record(load("s.yaml", nil), embed), t.TempDir()))
+		w.Set("word", `"it's me"`)
+		if err := w.Find(""); err != nil {
 			t.Fatal(err)
 		}
-		if diff := cmp.Diff(want, workspace.HostAccess(must(workspace.Load("", scenario.Options{})), clusters.Traits{}, reports.KindSetup{})); diff != "" {
+		if diff := cmp.Diff(want, w.HostAccess(must(w.Load("", scenario.Options{})), clusters.Traits{}, reports.KindSetup{})); diff != "" {
 			t.Error(diff)
 		}
 	}
