@@ -27,8 +27,10 @@ import (
 )
 
 const (
-	cluster = `{apiVersion: switchback/v1, kind: Scenario, name: host, cluster: {version: 1.34.3, nodeGroups: [{name: workers}]}, steps: [{hold: {for: 1s}}]}`
-	nodes   = `{kind: Cluster, apiVersion: kind.x-k8s.io/v1alpha4, nodes: [{role: worker, extraMounts: [{hostPath: %q, containerPath: /srv/cache, readOnly: true}]}]}`
+	cluster = `{apiVersion: switchback/v1, kind: Scenario, name: host,
+  cluster: {version: 1.34.3, nodeGroups: [{name: workers}]}, steps: [{hold: {for: 1s}}]}`
+	nodes = `{kind: Cluster, apiVersion: kind.x-k8s.io/v1alpha4,
+  nodes: [{role: worker, extraMounts: [{hostPath: %q, containerPath: /srv/cache, readOnly: true}]}]}`
 	// The overlay gives the pods the host's binaries, since nothing can be downloaded here, and fits them onto a small machine.
 	overlay = `
 namespace: switchback
@@ -40,9 +42,11 @@ patches:
       - {op: replace, path: /spec/template/spec/containers/0/resources/requests, value: {cpu: 100m}}
       - {op: add, path: /spec/template/spec/containers/0/env/-, value: {name: SWITCHBACK_SOURCES, value: %q}}`
 	cacheVolume = `
-{apiVersion: v1, kind: PersistentVolume, metadata: {name: cache}, spec: {capacity: {storage: 1Gi}, accessModes: [ReadOnlyMany], hostPath: {path: /srv/cache}}}
+{apiVersion: v1, kind: PersistentVolume, metadata: {name: cache},
+  spec: {capacity: {storage: 1Gi}, accessModes: [ReadOnlyMany], hostPath: {path: /srv/cache}}}
 ---
-{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: cache}, spec: {storageClassName: "", volumeName: cache, accessModes: [ReadOnlyMany], resources: {requests: {storage: 1Gi}}}}`
+{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: cache},
+  spec: {storageClassName: "", volumeName: cache, accessModes: [ReadOnlyMany], resources: {requests: {storage: 1Gi}}}}`
 )
 
 func must[T any](value T, err error) T {
@@ -73,10 +77,12 @@ func TestKindJob(t *testing.T) {
 		must(0, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
 	}
 	switchback := must(filepath.Abs("../bin/switchback"))
-	run(switchback, "matrix", "lock", "--versions=1.33.4,1.34.3", "--scenarios=upgrade,downgrade,gc-migration", "--output=shipped/matrix.lock.json")
+	run(switchback, "matrix", "lock", "--versions=1.33.4,1.34.3", "--scenarios=upgrade,downgrade,gc-migration",
+		"--output=shipped/matrix.lock.json")
 	t.Log(run(switchback, "matrix", "run", "shipped/matrix.lock.json", "--artifacts=whole", "--parallel=2"))
 
-	provider := e2e.NewProvider(kind.New(kind.Options{Config: filepath.Join(dir, "nodes.yaml"), Images: []string{"localhost/switchback/switchback:latest"}}))
+	options := kind.Options{Config: filepath.Join(dir, "nodes.yaml"), Images: []string{"localhost/switchback/switchback:latest"}}
+	provider := e2e.NewProvider(kind.New(options))
 	t.Cleanup(func() { must(0, provider.Destroy(t.Context())) })
 	kubeconfig := "--kubeconfig=" + must(provider.CreateWithConfig(t.Context(), filepath.Join(dir, "cluster.yaml")))
 	kubectl := must(must(binaries.New(options)).Path(t.Context(), "kubectl", clusters.Release{Version: "1.34.3"}))
@@ -89,7 +95,8 @@ func TestKindJob(t *testing.T) {
 	}
 
 	var merged reports.Matrix
-	text := must(provider.Cluster().(clusters.NodeShell).Exec(t.Context(), "workers-1", []string{"sh", "-c", "cat /var/lib/switchback/volumes/*/matrix/matrix.json"}))
+	cat := []string{"sh", "-c", "cat /var/lib/switchback/volumes/*/matrix/matrix.json"}
+	text := must(provider.Cluster().(clusters.NodeShell).Exec(t.Context(), "workers-1", cat))
 	must(0, json.Unmarshal(text, &merged))
 	if summary := compare.Matrices(must(reports.ReadMatrix(filepath.Join(dir, "whole"))), &merged); summary.Compared != 3 {
 		t.Errorf("the comparison is %+v", summary)

@@ -29,7 +29,8 @@ func TestRunRefusesBadInput(t *testing.T) {
 		`"nope"`:                {Variant: "nope"},
 		`cannot fail on "note"`: {FailOn: reports.Note},
 	} {
-		if results, err := suites.Run(t.Context(), "upgrade", options); len(results) > 0 || err == nil || !strings.Contains(err.Error(), want) {
+		results, err := suites.Run(t.Context(), "upgrade", options)
+		if len(results) > 0 || err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %d results and the error %v, want none and an error with %s", len(results), err, want)
 		}
 	}

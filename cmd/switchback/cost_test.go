@@ -48,7 +48,10 @@ func sideBySide(b *testing.B, rounds int, baseline, measured work) {
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(medians[1].seconds/medians[0].seconds, "ratio")
-	if steps := slices.DeleteFunc(strings.Split(medians[1].progress, "\n"), func(line string) bool { return !strings.Contains(line, "(took ") }); len(steps) > 0 && len(steps) < 10 {
+	steps := slices.DeleteFunc(strings.Split(medians[1].progress, "\n"), func(line string) bool {
+		return !strings.Contains(line, "(took ")
+	})
+	if len(steps) > 0 && len(steps) < 10 {
 		b.Log("\n" + strings.Join(steps, "\n"))
 	}
 }

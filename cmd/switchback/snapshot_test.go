@@ -93,12 +93,17 @@ func TestRehearsalFindsWhatTheNextVersionCannotDecode(t *testing.T) {
 	}
 	cluster, err := local.New().Replay(t.Context(), clusters.Spec{
 		Release: clusters.Release{Version: "1.31.4"}, Binaries: etcdtest.Binaries(t),
-		Settings: clusters.Settings{FeatureGates: map[string]bool{"DynamicResourceAllocation": true}, RuntimeConfig: map[string]string{"resource.k8s.io/v1alpha3": "true"}},
+		Settings: clusters.Settings{
+			FeatureGates:  map[string]bool{"DynamicResourceAllocation": true},
+			RuntimeConfig: map[string]string{"resource.k8s.io/v1alpha3": "true"},
+		},
 	}, nil)
 	o := originalOf(t, cluster, err)
 	o.kubectl("create -f testdata/undecodable/class.yaml")
 	for _, version := range []string{"1.32.3", "1.33.4"} {
-		next := clusters.Instance{Place: clusters.Place{Component: clusters.APIServer, Member: 1}, Release: clusters.Release{Version: version}}
+		next := clusters.Instance{
+			Place: clusters.Place{Component: clusters.APIServer, Member: 1}, Release: clusters.Release{Version: version},
+		}
 		etcdtest.Check(t, cluster.Change(t.Context(), []clusters.Instance{next}))
 	}
 	o.runScripts("testdata/undecodable")

@@ -68,7 +68,7 @@ func awaitReady(b *testing.B, kubeconfig string) {
 	etcdtest.Check(b, err)
 	client, err := kube.New(config)
 	etcdtest.Check(b, err)
-	etcdtest.Check(b, wait.PollUntilContextTimeout(b.Context(), 20*time.Millisecond, time.Minute, true, func(ctx context.Context) (bool, error) {
+	ready := func(ctx context.Context) (bool, error) {
 		nodes, err := client.CoreV1().Nodes().List(ctx, metav1.ListOptions{})
 		if err != nil {
 			return false, err
@@ -76,7 +76,8 @@ func awaitReady(b *testing.B, kubeconfig string) {
 		_, noAccount := client.CoreV1().ServiceAccounts("default").Get(ctx, "default", metav1.GetOptions{})
 		unready := func(node corev1.Node) bool { return len(node.Status.Conditions) == 0 || len(node.Spec.Taints) > 0 }
 		return noAccount == nil && len(nodes.Items) == 3 && !slices.ContainsFunc(nodes.Items, unready), nil
-	}))
+	}
+	etcdtest.Check(b, wait.PollUntilContextTimeout(b.Context(), 20*time.Millisecond, time.Minute, true, ready))
 }
 
 // BenchmarkStart needs kwokctl and kwok in the folder that KWOK names.
@@ -84,13 +85,17 @@ func BenchmarkStart(b *testing.B) {
 	tools, home := os.Getenv("KWOK"), b.TempDir()
 	kwokctl := func(arguments ...string) {
 		command := exec.Command(filepath.Join(tools, "kwokctl"), arguments...)
-		command.Env = append(os.Environ(), "HOME="+home, "KWOK_WORKDIR="+home, "KWOK_BIND_ADDRESS=127.0.0.1", "KUBECONFIG="+filepath.Join(home, "kubeconfig"))
+		command.Env = append(os.Environ(), "HOME="+home, "KWOK_WORKDIR="+home, "KWOK_BIND_ADDRESS=127.0.0.1",
+			"KUBECONFIG="+filepath.Join(home, "kubeconfig"))
 		if output, err := command.CombinedOutput(); err != nil {
 			b.Fatalf("kwokctl %s: %v\n%s", arguments[0], err, output)
 		}
 	}
 	create := []string{"create", "cluster", "--runtime=binary", "--wait=2m", "--kwok-controller-binary=" + filepath.Join(tools, "kwok")}
-	for program, release := range map[string]clusters.Release{"etcd": {Version: "3.6"}, "kube-apiserver": later, "kube-controller-manager": later, "kube-scheduler": later} {
+	programs := map[string]clusters.Release{
+		"etcd": {Version: "3.6"}, "kube-apiserver": later, "kube-controller-manager": later, "kube-scheduler": later,
+	}
+	for program, release := range programs {
 		path, err := etcdtest.Binaries(b).Path(b.Context(), program, release)
 		etcdtest.Check(b, err)
 		create = append(create, fmt.Sprintf("--%s-binary=%s", program, path))
@@ -106,7 +111,8 @@ func BenchmarkStart(b *testing.B) {
 		var cluster clusters.Cluster
 		defer func() { cluster.Close(b.Context()) }()
 		return timed(func() {
-			cluster = startLocal(b, clusters.Spec{Release: later, NodeGroups: []clusters.NodeGroup{{Name: "workers", Count: 3, Release: later}}})
+			workers := []clusters.NodeGroup{{Name: "workers", Count: 3, Release: later}}
+			cluster = startLocal(b, clusters.Spec{Release: later, NodeGroups: workers})
 			awaitReady(b, cluster.Access().Kubeconfig)
 		})
 	})
@@ -116,7 +122,8 @@ func BenchmarkStart(b *testing.B) {
 func BenchmarkMatrix(b *testing.B) {
 	dir := b.TempDir()
 	file, versions := filepath.Join(dir, "matrix.yaml"), []string{"1.29", "1.30", "1.31", "1.32", "1.33", "1.34"}
-	etcdtest.Check(b, os.WriteFile(file, fmt.Appendf(nil, "{apiVersion: switchback/v1, kind: Matrix, variants: [two-new-leader], versions: [%s]}", strings.Join(versions, ", ")), 0o600))
+	const matrix = "{apiVersion: switchback/v1, kind: Matrix, variants: [two-new-leader], versions: [%s]}"
+	etcdtest.Check(b, os.WriteFile(file, fmt.Appendf(nil, matrix, strings.Join(versions, ", ")), 0o600))
 	runCommand(b, append([]string{"fetch"}, versions...)...)
 	matrix := func(name string, flags ...string) work {
 		return func() cost {
@@ -138,10 +145,13 @@ func upgradeWith(b *testing.B, nodes, objects int) work {
 		dir := b.TempDir()
 		var manifests bytes.Buffer
 		for i := range objects {
-			fmt.Fprintf(&manifests, "---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: item-%d}, data: {value: %q}}\n", i, strings.Repeat("x", 100))
+			const configMap = "---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: item-%d}, data: {value: %q}}\n"
+			fmt.Fprintf(&manifests, configMap, i, strings.Repeat("x", 100))
 		}
-		scenario := fmt.Sprintf(`{apiVersion: switchback/v1, kind: Scenario, name: large, cluster: {version: %s, nodeGroups: [{name: workers, count: %d}]},
-			steps: [{apply: {fixture: workloads}}, {apply: {files: [objects.yaml]}}, {upgrade: {to: %s}}]}`, earlier.Version, nodes, later.Version)
+		scenario := fmt.Sprintf(`{apiVersion: switchback/v1, kind: Scenario, name: large,
+			cluster: {version: %s, nodeGroups: [{name: workers, count: %d}]},
+			steps: [{apply: {fixture: workloads}}, {apply: {files: [objects.yaml]}}, {upgrade: {to: %s}}]}`,
+			earlier.Version, nodes, later.Version)
 		etcdtest.Check(b, os.WriteFile(filepath.Join(dir, "objects.yaml"), manifests.Bytes(), 0o600))
 		etcdtest.Check(b, os.WriteFile(filepath.Join(dir, "large.yaml"), []byte(scenario), 0o600))
 		spent := runCommand(b, "run", filepath.Join(dir, "large.yaml"), "--fresh-twin", "--fail-on=warning", "--artifacts", dir)

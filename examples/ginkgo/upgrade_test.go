@@ -22,7 +22,8 @@ func TestUpgrade(t *testing.T) {
 		spec.After("up", "the new version has the settings", func(ctx SpecContext, access clusters.Access) {
 			client := kubernetes.NewForConfigOrDie(access.API)
 			Expect(client.Discovery().ServerVersion()).To(HaveField("GitVersion", "v1.34.3"))
-			Expect(client.CoreV1().ConfigMaps("default").Get(ctx, "settings", metav1.GetOptions{})).To(HaveField("Data", HaveKeyWithValue("colour", "green")))
+			Expect(client.CoreV1().ConfigMaps("default").Get(ctx, "settings", metav1.GetOptions{})).
+				To(HaveField("Data", HaveKeyWithValue("colour", "green")))
 		}),
 	)
 	RegisterFailHandler(Fail)

@@ -13,7 +13,8 @@ import (
 	"github.com/switchback-k8s/switchback/reports"
 )
 
-// outcomes has a letter for each version: x has the finding, . has not, ? is inconclusive, r is refused before the step, and ! cannot be run.
+// outcomes has a letter for each version: x has the finding, . has not, ? is inconclusive,
+// r is refused before the step, and ! cannot be run.
 func over(outcomes string, target Target) (b *reports.Bisection, runs int, err error) {
 	var versions []string
 	for i := range outcomes {
@@ -27,7 +28,9 @@ func over(outcomes string, target Target) (b *reports.Bisection, runs int, err e
 		}
 		switch outcomes[index] {
 		case 'x':
-			r.Findings = []reports.Finding{{Rule: "objects/restarted", Severity: reports.Error, Step: 2, Objects: []reports.Object{{Kind: "StatefulSet", Name: "db"}}}}
+			r.Findings = []reports.Finding{
+				{Rule: "objects/restarted", Severity: reports.Error, Step: 2, Objects: []reports.Object{{Kind: "StatefulSet", Name: "db"}}},
+			}
 		case '?':
 			r.Conclusive, r.Checks[0].Status = false, reports.Unchecked
 		case 'r':

@@ -53,22 +53,26 @@ func expand(path string) ([]Entry, error) {
 func TestAMatrixFileStandsForItsCells(t *testing.T) {
 	const upgrade = "scenarios: [upgrade]\n"
 	for body, want := range map[string]string{
-		upgrade + "versions: [1.29, 1.30]":                 "upgrade 1.29 → 1.30 on local",
-		upgrade + "last: 3":                                "upgrade 1.29 → 1.30 on local; upgrade 1.30 → 1.31 on local",
-		upgrade + "last: 3\nskip: 1":                       "upgrade 1.29 → 1.30 on local; upgrade 1.29 → 1.31 on local; upgrade 1.30 → 1.31 on local",
+		upgrade + "versions: [1.29, 1.30]": "upgrade 1.29 → 1.30 on local",
+		upgrade + "last: 3":                "upgrade 1.29 → 1.30 on local; upgrade 1.30 → 1.31 on local",
+		upgrade + "last: 3\nskip: 1": "upgrade 1.29 → 1.30 on local; " +
+			"upgrade 1.29 → 1.31 on local; upgrade 1.30 → 1.31 on local",
 		upgrade + "pairs: [{from: v1.25, to: 1.29.4}]":     "upgrade 1.25 → 1.29.4 on local",
 		upgrade + "last: 2\nbackends: [kind, local, kind]": "upgrade 1.30 → 1.31 on kind; upgrade 1.30 → 1.31 on local",
 
-		upgrade + "versions: [1.24, 1.25, 1.26]\ninclude: [{last: 2, backends: [kind]}, {}]": "upgrade 1.24 → 1.25 on local; upgrade 1.25 → 1.26 on local; upgrade 1.25 → 1.26 on kind",
-		upgrade + "include: [{last: 2}]":                                        "upgrade 1.30 → 1.31 on local",
-		"last: 2\nscenarios: [upgrade, ha-partial-rollback]\nvariants: [three]": "upgrade 1.30 → 1.31 on local; ha-partial-rollback/three 1.30 → 1.31 on local",
+		upgrade + "versions: [1.24, 1.25, 1.26]\ninclude: [{last: 2, backends: [kind]}, {}]": "upgrade 1.24 → 1.25 on local; " +
+			"upgrade 1.25 → 1.26 on local; upgrade 1.25 → 1.26 on kind",
+		upgrade + "include: [{last: 2}]": "upgrade 1.30 → 1.31 on local",
+		"last: 2\nscenarios: [upgrade, ha-partial-rollback]\nvariants: [three]": "upgrade 1.30 → 1.31 on local; " +
+			"ha-partial-rollback/three 1.30 → 1.31 on local",
 
-		upgrade:                         "m.yaml:1: there are no versions: give versions, last or pairs",
-		"last: 1":                       "m.yaml:3: last is 1, but a pair takes two versions: give 2 or more",
-		"last: 2\nskip: -1":             "m.yaml:4: skip is -1: give 0 or more",
-		"last: 2\nbackends: []":         "m.yaml:4: backends is empty: fill it in, or remove it for the default",
-		"last: 2\nvariants: [tree]":     `m.yaml:1: no scenario has a variant "tree" (try "three")`,
-		"last: 2\n---\nkind: ConfigMap": `m.yaml holds 2 documents: a matrix file is one, with "apiVersion: switchback/v1" and "kind: Matrix"`,
+		upgrade:                     "m.yaml:1: there are no versions: give versions, last or pairs",
+		"last: 1":                   "m.yaml:3: last is 1, but a pair takes two versions: give 2 or more",
+		"last: 2\nskip: -1":         "m.yaml:4: skip is -1: give 0 or more",
+		"last: 2\nbackends: []":     "m.yaml:4: backends is empty: fill it in, or remove it for the default",
+		"last: 2\nvariants: [tree]": `m.yaml:1: no scenario has a variant "tree" (try "three")`,
+		"last: 2\n---\nkind: ConfigMap": `m.yaml holds 2 documents: a matrix file is one, ` +
+			`with "apiVersion: switchback/v1" and "kind: Matrix"`,
 	} {
 		t.Chdir(t.TempDir())
 		if err := os.WriteFile("m.yaml", []byte("apiVersion: switchback/v1\nkind: Matrix\n"+body), 0o600); err != nil {
@@ -115,7 +119,8 @@ func FuzzRead(f *testing.F) {
 		if err := os.WriteFile(path, data, 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if definition, lock, err := Read(path); err == nil && (definition == nil) == (lock == nil) || err != nil && !strings.Contains(err.Error(), path) {
+		definition, lock, err := Read(path)
+		if err == nil && (definition == nil) == (lock == nil) || err != nil && !strings.Contains(err.Error(), path) {
 			t.Errorf("got %v, %v and %v", definition, lock, err)
 		}
 	})

@@ -26,8 +26,13 @@ func newTestTracker(dir string, count int, shard reports.Shard, inputs string) *
 	lock := &reports.Lock{Pins: []reports.Pin{{Project: "kubernetes", Asked: "1.33", Version: "1.33.4", Source: "conda"}}}
 	var cells []Planned
 	for i := range count {
-		lock.Cells = append(lock.Cells, reports.LockedCell{Key: reports.Key{Scenario: fmt.Sprint("s", i), Backend: "local", From: "1.33", To: "1.34"}})
-		p := &plan.Plan{Scenario: &scenario.Scenario{}, Spec: clusters.Spec{Release: clusters.Release{Version: "1.33.4"}}, Steps: make([]plan.Step, 1+i%3)}
+		lock.Cells = append(lock.Cells, reports.LockedCell{
+			Key: reports.Key{Scenario: fmt.Sprint("s", i), Backend: "local", From: "1.33", To: "1.34"},
+		})
+		p := &plan.Plan{
+			Scenario: &scenario.Scenario{}, Spec: clusters.Spec{Release: clusters.Release{Version: "1.33.4"}},
+			Steps: make([]plan.Step, 1+i%3),
+		}
 		cells = append(cells, Planned{p, inputs})
 	}
 	return NewTracker(dir, tonight, lock, cells, shard)
@@ -54,7 +59,8 @@ func TestOnlyAnswersToTheSameQuestionAreResumed(t *testing.T) {
 	for number, verdict := range []reports.Verdict{reports.Fail, reports.Inconclusive, reports.Pass} {
 		answer(t, first, number, verdict)
 	}
-	if page, err := os.ReadFile(filepath.Join(dir, "matrix.md")); err != nil || !strings.Contains(string(page), "| s3 (local) | not run |") {
+	page, err := os.ReadFile(filepath.Join(dir, "matrix.md"))
+	if err != nil || !strings.Contains(string(page), "| s3 (local) | not run |") {
 		t.Errorf("matrix.md holds %s (%v)", page, err)
 	}
 	if err := os.RemoveAll(filepath.Join(dir, "s2")); err != nil {
@@ -80,7 +86,8 @@ func TestShardsAreEvenInCountAndCost(t *testing.T) {
 		for cell, shard := range assigned {
 			sizes[shard-1], loads[shard-1] = sizes[shard-1]+1, loads[shard-1]+costs[cell]
 		}
-		if slices.Max(sizes)-slices.Min(sizes) > 1 || slices.Max(loads)-slices.Min(loads) > slices.Max(costs) || !slices.Equal(assigned, assignShards(costs, count)) {
+		if slices.Max(sizes)-slices.Min(sizes) > 1 || slices.Max(loads)-slices.Min(loads) > slices.Max(costs) ||
+			!slices.Equal(assigned, assignShards(costs, count)) {
 			t.Fatalf("assigned %v: sizes %v, loads %v", assigned, sizes, loads)
 		}
 	})
@@ -88,7 +95,9 @@ func TestShardsAreEvenInCountAndCost(t *testing.T) {
 
 func TestJoinedShardsEqualTheWholeInAnyOrder(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		verdicts := rapid.SliceOfN(rapid.SampledFrom([]reports.Verdict{reports.Pass, reports.Warn, reports.Fail}), 1, 20).Draw(t, "verdicts")
+		verdicts := rapid.SliceOfN(rapid.SampledFrom([]reports.Verdict{
+			reports.Pass, reports.Warn, reports.Fail,
+		}), 1, 20).Draw(t, "verdicts")
 		count := rapid.IntRange(1, 6).Draw(t, "count")
 		var parts []ShardDir
 		for _, index := range rapid.Permutation(indexes(count)).Draw(t, "order")[:rapid.IntRange(1, count).Draw(t, "present")] {
@@ -103,7 +112,8 @@ func TestJoinedShardsEqualTheWholeInAnyOrder(t *testing.T) {
 			t.Fatalf("%+v, %v", m, err)
 		}
 		for i, cell := range m.Cells {
-			if missing := slices.Contains(m.MissingShards, cell.Shard); missing && (cell.Conclusive || !strings.Contains(cell.Reason, "is missing")) || !missing && cell.Verdict != verdicts[i] {
+			missing := slices.Contains(m.MissingShards, cell.Shard)
+			if missing && (cell.Conclusive || !strings.Contains(cell.Reason, "is missing")) || !missing && cell.Verdict != verdicts[i] {
 				t.Fatalf("cell %d is %+v", i, cell)
 			}
 		}
@@ -153,11 +163,13 @@ func TestMergeCopiesOnlyWhatLiesOutsideAndOverwritesNothing(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if diff := cmp.Diff([]string{"s0/run_2", "inside/s1/run"}, []string{l.Matrix.Cells[0].Folder, l.Matrix.Cells[1].Folder}); diff != "" {
+		diff := cmp.Diff([]string{"s0/run_2", "inside/s1/run"}, []string{l.Matrix.Cells[0].Folder, l.Matrix.Cells[1].Folder})
+		if diff != "" {
 			t.Error(diff)
 		}
 	}
-	if l, err := merge(func(m *reports.Matrix) { m.Cells[0].Folder = "../elsewhere" }); err != nil || l.Matrix.Cells[0].Conclusive || !l.Matrix.Cells[1].Conclusive {
+	l, err := merge(func(m *reports.Matrix) { m.Cells[0].Folder = "../elsewhere" })
+	if err != nil || l.Matrix.Cells[0].Conclusive || !l.Matrix.Cells[1].Conclusive {
 		t.Errorf("a run that is not in its shard gave %+v, %v", l, err)
 	}
 }

@@ -16,11 +16,14 @@ func TestThePathSkipsNoMinor(t *testing.T) {
 	for versions, want := range map[[2]string]string{
 		{"1.33.4", "1.34.3"}: "upgrade to 1.34.3 #up, rewrite every object #rewritten, downgrade to 1.33.4 #back",
 		{"1.34.0", "1.34.3"}: "upgrade to 1.34.3 #up, rewrite every object #rewritten, downgrade to 1.34.0 #back",
-		{"1.29.4", "1.31.4"}: "upgrade to 1.30, upgrade to 1.31.4 #up, rewrite every object #rewritten, downgrade to 1.30, downgrade to 1.29.4 #back",
+		{"1.29.4", "1.31.4"}: "upgrade to 1.30, upgrade to 1.31.4 #up, rewrite every object #rewritten, " +
+			"downgrade to 1.30, downgrade to 1.29.4 #back",
 		{"1.34.3", "1.31.4"}: "downgrade to 1.33, downgrade to 1.32, downgrade to 1.31.4 #back",
 	} {
 		name := filepath.Join(t.TempDir(), "a: b #c.yaml")
-		path := Path{Options: seed.Options{Snapshot: name}, From: clusters.Release{Version: versions[0]}, To: clusters.Release{Version: versions[1]}}
+		path := Path{
+			Options: seed.Options{Snapshot: name}, From: clusters.Release{Version: versions[0]}, To: clusters.Release{Version: versions[1]},
+		}
 		text, err := path.Scenario()
 		if err == nil {
 			err = os.WriteFile(name, text, 0o600)
@@ -29,7 +32,9 @@ func TestThePathSkipsNoMinor(t *testing.T) {
 		if err != nil || loadErr != nil {
 			t.Fatal(err, loadErr)
 		}
-		p, err := plan.Build(scenarios[0], plan.Inputs{Resolve: func(v string) (clusters.Release, error) { return clusters.Release{Version: v}, nil }})
+		p, err := plan.Build(scenarios[0], plan.Inputs{
+			Resolve: func(v string) (clusters.Release, error) { return clusters.Release{Version: v}, nil },
+		})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -31,7 +31,9 @@ steps:
 
 func planned(t *testing.T, s *scenario.Scenario) *plan.Plan {
 	t.Helper()
-	p, err := plan.Build(s, plan.Inputs{Resolve: func(spec string) (clusters.Release, error) { return clusters.Release{Version: spec}, nil }})
+	p, err := plan.Build(s, plan.Inputs{
+		Resolve: func(spec string) (clusters.Release, error) { return clusters.Release{Version: spec}, nil },
+	})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -84,12 +86,14 @@ func TestWithoutEvidenceEveryWayBackIsTriedAloneAndNothingIsConcluded(t *testing
 	for _, step := range planned(t, s.runs[2].Scenario).Steps[1:] {
 		titles = append(titles, step.Title)
 	}
-	if diff := cmp.Diff([]string{"release base v1", "release op b", "apply fixture workloads", "release op c", "release op b"}, titles); diff != "" {
+	diff := cmp.Diff([]string{"release base v1", "release op b", "apply fixture workloads", "release op c", "release op b"}, titles)
+	if diff != "" {
 		t.Errorf("steps (-want +got):\n%s", diff)
 	}
 
 	route := s.Report(".")
-	if route.Conclusive || len(route.RequiredStops)+len(route.OneWay)+len(route.Unreachable) > 0 || len(route.Hops) != 6 || route.Hops[0].Safe != reports.Unknown {
+	if route.Conclusive || len(route.RequiredStops)+len(route.OneWay)+len(route.Unreachable) > 0 ||
+		len(route.Hops) != 6 || route.Hops[0].Safe != reports.Unknown {
 		t.Errorf("the route is %+v", route)
 	}
 }

@@ -30,7 +30,8 @@ func TestConclusions(t *testing.T) {
 			route.Hops = append(route.Hops, reports.Hop{Pair: reports.Pair{From: hop[:1], To: hop[1:2]}, Safe: safe})
 		}
 		summarize(route)
-		if got := fmt.Sprint("stops ", route.RequiredStops, " one-way ", route.OneWay, " unreachable ", route.Unreachable, route.Conclusive); got != want {
+		got := fmt.Sprint("stops ", route.RequiredStops, " one-way ", route.OneWay, " unreachable ", route.Unreachable, route.Conclusive)
+		if got != want {
 			t.Errorf("%s\ngives %s\nwant  %s", hops, got, want)
 		}
 	}

@@ -26,10 +26,12 @@ func TestEachLackGivesOneRemedy(t *testing.T) {
 		state  State
 		remedy string
 	}{
-		"nothing":         {func(*Host) {}, OK, ""},
-		"old Docker":      {func(h *Host) { h.Info.Version = "20.10.24" }, OK, ""},
-		"no engine":       {func(h *Host) { h.NoEngine = errors.New("none answers") }, Problem, "docker ps"},
-		"macOS":           {func(h *Host) { h.OS, h.InotifyWatches, h.EngineDir.Problem = "darwin", 0, os.ErrNotExist }, Problem, "--backend kind"},
+		"nothing":    {func(*Host) {}, OK, ""},
+		"old Docker": {func(h *Host) { h.Info.Version = "20.10.24" }, OK, ""},
+		"no engine":  {func(h *Host) { h.NoEngine = errors.New("none answers") }, Problem, "docker ps"},
+		"macOS": {
+			func(h *Host) { h.OS, h.InotifyWatches, h.EngineDir.Problem = "darwin", 0, os.ErrNotExist }, Problem, "--backend kind",
+		},
 		"no namespaces":   {func(h *Host) { h.UserNamespaces = false }, Warning, "user namespaces"},
 		"cgroup v1":       {func(h *Host) { h.Info.Cgroups = "1" }, Warning, "unified_cgroup_hierarchy"},
 		"rootless on v1":  {func(h *Host) { h.Info.Cgroups, h.Info.Rootless = "1", true }, Problem, "unified_cgroup_hierarchy"},

@@ -24,7 +24,10 @@ var clock = time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
 
 // night is a matrix of one cell. Without a verdict, it did not run.
 func night(verdict reports.Verdict, findings ...reports.BriefFinding) *reports.Matrix {
-	cell := reports.Cell{Key: reports.Key{Scenario: "upgrade", From: "1.33.4", To: "1.34.3"}, Versions: []string{"1.33.4", "1.34.3"}, Verdict: reports.Inconclusive}
+	cell := reports.Cell{
+		Key:      reports.Key{Scenario: "upgrade", From: "1.33.4", To: "1.34.3"},
+		Versions: []string{"1.33.4", "1.34.3"}, Verdict: reports.Inconclusive,
+	}
 	if clock = clock.Add(24 * time.Hour); verdict != "" {
 		cell.Verdict, cell.Conclusive, cell.Findings, cell.Started = verdict, verdict != reports.Inconclusive, findings, clock
 	}
@@ -58,21 +61,27 @@ func TestOnlyAWorseVerdictOrANewFindingIsARegression(t *testing.T) {
 		"another object":               {night(warn, warning("Pod", "a")), night(warn, warning("Pod", "a", "b")), true},
 		"another step":                 {night(warn, warning("Pod", "a")), night(warn, finding(reports.Warning, 3, "Pod", "a")), true},
 		"another ordinal":              {night(warn, warning("Pod", "db-0")), night(warn, warning("Pod", "db-1")), true},
-		"a warning that became worse":  {night(fail, broken, warning("Pod", "a")), night(fail, broken, finding(reports.Error, 2, "Pod", "a")), true},
-		"a finding without objects":    {night(fail, broken), night(fail, broken, finding(reports.Error, 3, "")), true},
-		"better, with something new":   {night(fail, broken), night(warn, warning("Pod", "a")), true},
-		"failing as before":            {night(fail, broken), night(fail, broken), false},
-		"as before a lost night":       {after(night(fail, broken), night(unknown)), night(fail, broken), false},
-		"better":                       {night(fail, broken), night(pass), false},
-		"fewer objects":                {night(warn, warning("Pod", "a", "b")), night(warn, warning("Pod", "a")), false},
-		"other generated suffixes":     {night(warn, warning("Pod", "web-5d8f7c9b6-x2k4j")), night(warn, warning("Pod", "web-79c4bb4f5-bcdfg")), false},
-		"another address":              {night(warn, warning("IPAddress", "10.0.0.7")), night(warn, warning("IPAddress", "10.0.9.1")), false},
-		"a note":                       {night(pass), night(pass, finding(reports.Note, 2, "Pod", "a")), false},
-		"no answer":                    {night(pass), night(unknown, warning("Pod", "a")), false},
-		"not run":                      {night(pass), night(""), false},
-		"a first answer":               {night(""), night(fail, broken), false},
-		"warnings out of the unknown":  {night(unknown), night(warn, warning("Pod", "a")), false},
-		"another pair":                 {night(pass), atPatch(night(fail, broken), "1.35.0"), false},
+		"a warning that became worse": {
+			night(fail, broken, warning("Pod", "a")), night(fail, broken, finding(reports.Error, 2, "Pod", "a")), true,
+		},
+		"a finding without objects":  {night(fail, broken), night(fail, broken, finding(reports.Error, 3, "")), true},
+		"better, with something new": {night(fail, broken), night(warn, warning("Pod", "a")), true},
+		"failing as before":          {night(fail, broken), night(fail, broken), false},
+		"as before a lost night":     {after(night(fail, broken), night(unknown)), night(fail, broken), false},
+		"better":                     {night(fail, broken), night(pass), false},
+		"fewer objects":              {night(warn, warning("Pod", "a", "b")), night(warn, warning("Pod", "a")), false},
+		"other generated suffixes": {
+			night(warn, warning("Pod", "web-5d8f7c9b6-x2k4j")), night(warn, warning("Pod", "web-79c4bb4f5-bcdfg")), false,
+		},
+		"another address": {
+			night(warn, warning("IPAddress", "10.0.0.7")), night(warn, warning("IPAddress", "10.0.9.1")), false,
+		},
+		"a note":                      {night(pass), night(pass, finding(reports.Note, 2, "Pod", "a")), false},
+		"no answer":                   {night(pass), night(unknown, warning("Pod", "a")), false},
+		"not run":                     {night(pass), night(""), false},
+		"a first answer":              {night(""), night(fail, broken), false},
+		"warnings out of the unknown": {night(unknown), night(warn, warning("Pod", "a")), false},
+		"another pair":                {night(pass), atPatch(night(fail, broken), "1.35.0"), false},
 	} {
 		Matrices(c.old, c.now)
 		if change := c.now.Cells[0].Change; (change != nil && change.Regression) != c.want {
@@ -113,7 +122,8 @@ func TestAMatrixThatMeetsItsOwnRunKeepsItsRegressionAndItsHistory(t *testing.T) 
 	again := &reports.Matrix{Cells: slices.Clone(now.Cells)}
 	Matrices(now, again)
 	AddHistory(now, again)
-	if cell := again.Cells[0]; cell.Change == nil || !cell.Change.Regression || len(cell.History) != 2 || cell.History[0].Verdict != reports.Pass {
+	cell := again.Cells[0]
+	if cell.Change == nil || !cell.Change.Regression || len(cell.History) != 2 || cell.History[0].Verdict != reports.Pass {
 		t.Errorf("it is now %+v", cell)
 	}
 }
@@ -151,7 +161,8 @@ func TestRuns(t *testing.T) {
 		{run(reports.Pass, "gomod"), run(reports.Fail, "gomod", "a"), reports.No, 2},
 		{run(reports.Fail, "gomod", "a"), run(reports.Inconclusive, "gomod"), reports.Unknown, 2},
 	} {
-		if got := Runs(c.original, c.repeat); got.Recurred != c.want || len(got.Missing)+len(got.Extra)+len(got.Differences) != c.differences {
+		got := Runs(c.original, c.repeat)
+		if got.Recurred != c.want || len(got.Missing)+len(got.Extra)+len(got.Differences) != c.differences {
 			t.Errorf("case %d gives %+v", i, got)
 		}
 	}

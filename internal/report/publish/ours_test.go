@@ -38,12 +38,16 @@ func TestOurFilesAreReplacedAndNoOthers(t *testing.T) {
 	bisection := &reports.Bisection{APIVersion: reports.APIVersion, Kind: "Bisection"}
 	lock := &reports.Lock{APIVersion: reports.APIVersion, Kind: "MatrixLock"}
 	writers := map[string]struct{ save, check func(dir string) error }{
-		"matrix":     {func(dir string) error { return Matrix(dir, m, nil) }, func(dir string) error { return CheckMatrix(dir, m) }},
-		"idle shard": {func(dir string) error { return Matrix(dir, &idle, nil) }, func(dir string) error { return CheckMatrix(dir, &idle) }},
-		"metadata":   {func(dir string) error { return Metadata(dir, nil) }, CheckMetadata},
-		"route":      {func(dir string) error { return Route(dir, route) }, CheckRoute},
-		"bisection":  {func(dir string) error { return Bisection(dir, bisection) }, CheckBisection},
-		"lock":       {func(dir string) error { return Lock(dir+"/lock", lock) }, func(dir string) error { return CheckLock(dir + "/lock") }},
+		"matrix": {func(dir string) error { return Matrix(dir, m, nil) }, func(dir string) error { return CheckMatrix(dir, m) }},
+		"idle shard": {
+			func(dir string) error { return Matrix(dir, &idle, nil) }, func(dir string) error { return CheckMatrix(dir, &idle) },
+		},
+		"metadata":  {func(dir string) error { return Metadata(dir, nil) }, CheckMetadata},
+		"route":     {func(dir string) error { return Route(dir, route) }, CheckRoute},
+		"bisection": {func(dir string) error { return Bisection(dir, bisection) }, CheckBisection},
+		"lock": {
+			func(dir string) error { return Lock(dir+"/lock", lock) }, func(dir string) error { return CheckLock(dir + "/lock") },
+		},
 	}
 	content := func(text string) func(string) error {
 		return func(path string) error { return os.WriteFile(path, []byte(text), 0o644) }

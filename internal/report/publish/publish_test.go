@@ -37,21 +37,34 @@ func hostileSite(t *testing.T) (dir string, m *reports.Matrix, r *reports.Result
 	started, h := time.Now().Add(-73*time.Hour), hostile
 	r = &reports.Result{
 		Run: reports.Run{
-			Scenario: h, Variant: h, Description: h, Backend: h, Versions: []string{h}, Command: h, Simulated: []string{h}, Notes: []string{h},
+			Scenario: h, Variant: h, Description: h, Backend: h, Versions: []string{h},
+			Command: h, Simulated: []string{h}, Notes: []string{h},
 			Binaries: []reports.Binary{{Program: h}}, Failure: h, Started: started, Recipe: &reports.Recipe{},
 		},
 		Verdict: reports.Fail, Unexpected: []string{h},
-		Steps:    []reports.Step{{Number: 1, Title: h, Seconds: 2, Skew: []string{h}, Running: []reports.Running{{Component: h, Version: h}}}},
-		Findings: []reports.Finding{{Rule: h, Severity: reports.Error, Step: 1, Message: h, Remedy: h, Output: h, Objects: []reports.Object{{Kind: h, Name: h, Detail: h}}}},
-		Checks:   []reports.Check{{Rule: h, Missing: []string{h}}},
-		Storage:  []reports.StorageRow{{Resource: h, Counts: []reports.StorageCount{{Step: 1, Version: h}}}},
+		Steps: []reports.Step{
+			{Number: 1, Title: h, Seconds: 2, Skew: []string{h}, Running: []reports.Running{{Component: h, Version: h}}},
+		},
+		Findings: []reports.Finding{
+			{
+				Rule: h, Severity: reports.Error, Step: 1, Message: h, Remedy: h,
+				Output: h, Objects: []reports.Object{{Kind: h, Name: h, Detail: h}},
+			},
+		},
+		Checks:  []reports.Check{{Rule: h, Missing: []string{h}}},
+		Storage: []reports.StorageRow{{Resource: h, Counts: []reports.StorageCount{{Step: 1, Version: h}}}},
 	}
-	m = &reports.Matrix{Title: h, Started: started, MissingShards: []int{2}, Baseline: &reports.Baseline{Compared: 1, Added: []reports.Key{{Scenario: h}}}}
+	m = &reports.Matrix{
+		Title: h, Started: started, MissingShards: []int{2}, Baseline: &reports.Baseline{Compared: 1, Added: []reports.Key{{Scenario: h}}},
+	}
 	m.APIVersion, m.Kind = reports.APIVersion, "Matrix"
 	m.Cells = []reports.Cell{{
-		Key: reports.Key{Scenario: h, Variant: h, Backend: h, From: h, To: h}, Family: "../" + h, Versions: r.Versions, Simulated: r.Simulated,
-		Verdict: reports.Fail, Reason: h, Findings: compare.Brief(r.Findings), Started: started, Folder: "javascript:x() #?", Command: h, Flaky: true,
-		History: []reports.PastRun{{Versions: []string{h}}}, Change: &reports.Change{Regression: true, Was: reports.Pass, New: compare.Brief(r.Findings)},
+		Key:    reports.Key{Scenario: h, Variant: h, Backend: h, From: h, To: h},
+		Family: "../" + h, Versions: r.Versions, Simulated: r.Simulated,
+		Verdict: reports.Fail, Reason: h, Findings: compare.Brief(r.Findings),
+		Started: started, Folder: "javascript:x() #?", Command: h, Flaky: true,
+		History: []reports.PastRun{{Versions: []string{h}}},
+		Change:  &reports.Change{Regression: true, Was: reports.Pass, New: compare.Brief(r.Findings)},
 	}}
 	for _, verdict := range []reports.Verdict{reports.Pass, reports.Warn, reports.Inconclusive} {
 		key := reports.Key{Scenario: string(verdict), From: "1.33", To: "1.34"}
@@ -163,7 +176,9 @@ func TestAStepSummaryStaysWithinGitHubsLimit(t *testing.T) {
 			return err
 		}))
 	}
-	if summary, err := os.ReadFile(path); err != nil || len(summary) > summaryLimit || !strings.HasSuffix(string(summary), "a line\n\nThe rest does not fit here, and is in the artifacts.\n") {
+	summary, err := os.ReadFile(path)
+	if err != nil || len(summary) > summaryLimit ||
+		!strings.HasSuffix(string(summary), "a line\n\nThe rest does not fit here, and is in the artifacts.\n") {
 		t.Errorf("it has %d bytes, and ends in %q (%v)", len(summary), summary[max(0, len(summary)-80):], err)
 	}
 }
@@ -173,7 +188,9 @@ func TestMetadataKeepsTheJobsOwnKeys(t *testing.T) {
 	path := filepath.Join(dir, "metadata.json")
 	check(t, os.WriteFile(path, []byte(`{"build": 1977123456789012345}`), 0o600))
 	check(t, Metadata(dir, []*reports.Result{{Run: reports.Run{Versions: []string{"1.33.4", "1.34.3", "1.33.4"}}}}))
-	if text, _ := os.ReadFile(path); !strings.Contains(string(text), `"build": 1977123456789012345`) || !strings.Contains(string(text), `"kubernetes-versions": "1.33.4 1.34.3"`) {
+	text, _ := os.ReadFile(path)
+	if !strings.Contains(string(text), `"build": 1977123456789012345`) ||
+		!strings.Contains(string(text), `"kubernetes-versions": "1.33.4 1.34.3"`) {
 		t.Errorf("it holds %s", text)
 	}
 }

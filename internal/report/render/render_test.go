@@ -69,13 +69,17 @@ func TestColourAddsNoMeaning(t *testing.T) {
 }
 
 func TestNoTextBecomesACommand(t *testing.T) {
-	pieces := rapid.SampledFrom([]string{":", "::", "error", "#", "##[", "vso[", " ", "\n", "\r", "\x1b[2J", "\u202e", "\u2028", "\xff", "a-longer-word"})
+	pieces := rapid.SampledFrom([]string{
+		":", "::", "error", "#", "##[", "vso[", " ", "\n", "\r", "\x1b[2J", "\u202e", "\u2028", "\xff", "a-longer-word",
+	})
 	r := result(t, "fail")
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(pieces, 0, 30).Draw(t, "text"), "")
 		r.Scenario, r.Failure, r.Unexpected, r.Notes = text, text, []string{text}, []string{text}
 		r.Storage[1].Resource = text
-		r.Findings[0] = reports.Finding{Rule: text, Severity: reports.Error, Message: text, Remedy: text, Output: text, Objects: []reports.Object{{Kind: text}}}
+		r.Findings[0] = reports.Finding{
+			Rule: text, Severity: reports.Error, Message: text, Remedy: text, Output: text, Objects: []reports.Object{{Kind: text}},
+		}
 		var out strings.Builder
 		if err := Summary(&out, r, text, Style{Width: rapid.IntRange(0, 60).Draw(t, "width")}); err != nil {
 			t.Fatal(err)

@@ -17,7 +17,9 @@ func TestAResultIsFoundWhereverPeoplePoint(t *testing.T) {
 	dir := t.TempDir()
 	for _, run := range []string{"one/upgrade/run", "two/upgrade/a", "two/upgrade/b"} {
 		result := reports.Result{APIVersion: reports.APIVersion, Kind: "Result", Run: reports.Run{ID: "found"}}
-		if err := errors.Join(files.WriteJSON(filepath.Join(dir, run, "result.json"), result), os.WriteFile(filepath.Join(dir, run, "report.html"), nil, 0o600)); err != nil {
+		err := errors.Join(files.WriteJSON(filepath.Join(dir, run, "result.json"), result),
+			os.WriteFile(filepath.Join(dir, run, "report.html"), nil, 0o600))
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -42,7 +44,8 @@ func TestAResultIsFoundWhereverPeoplePoint(t *testing.T) {
 		server.URL + "/busy/":               ErrUnreachable.Error(),
 	} {
 		result, err := Result(t.Context(), where)
-		if err == nil && result.ID != want || err != nil && (!strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2")) {
+		if err == nil && result.ID != want ||
+			err != nil && (!strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2")) {
 			t.Errorf("%s gives %v, want %s", where, err, want)
 		}
 	}

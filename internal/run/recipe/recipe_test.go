@@ -17,7 +17,8 @@ import (
 )
 
 const (
-	header    = "apiVersion: switchback/v1\nkind: Scenario\nname: s\nparams: {to: 1.34.3, word: x, file: a.yaml}\ncluster: {version: 1.33}\nsteps:\n"
+	header = "apiVersion: switchback/v1\nkind: Scenario\nname: s\n" +
+		"params: {to: 1.34.3, word: x, file: a.yaml}\ncluster: {version: 1.33}\nsteps:\n"
 	configMap = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\n"
 	secret    = "apiVersion: v1\nkind: Secret\nmetadata: {name: a}\nstringData: {k: hunter2}\n"
 )
@@ -79,8 +80,10 @@ func TestAUsersFilesAreEmbeddedOnlyOnRequest(t *testing.T) {
 			embedded: "s/app/a.yaml s/app/b.yaml s/s.yaml shared.yaml", digests: 3,
 		},
 		"a chart": {
-			steps:    "- release: {name: a, version: v1, helm: {chart: chart}}",
-			files:    map[string]string{"s/chart/values.yaml": "k: hunter2", "s/chart/charts/a.tgz": "\x1f\x8b", "s/chart/Chart.yaml": "name: a"},
+			steps: "- release: {name: a, version: v1, helm: {chart: chart}}",
+			files: map[string]string{
+				"s/chart/values.yaml": "k: hunter2", "s/chart/charts/a.tgz": "\x1f\x8b", "s/chart/Chart.yaml": "name: a",
+			},
 			embedded: "chart/Chart.yaml chart/charts/a.tgz! chart/values.yaml s.yaml", digests: 2,
 		},
 		"a kustomization and its base": {
@@ -89,8 +92,10 @@ func TestAUsersFilesAreEmbeddedOnlyOnRequest(t *testing.T) {
 			embedded: "base/a.yaml overlay/kustomization.yaml s.yaml", digests: 2,
 		},
 		"what a command names": {
-			steps:    "- exec: {command: [sh, -c, './run --in=login big . ..; kubectl config view']}",
-			files:    map[string]string{"s/run": "#!/bin/sh", "s/login": "hunter2", "s/big": strings.Repeat("a", fileLimit+1), "s/config/a": ""},
+			steps: "- exec: {command: [sh, -c, './run --in=login big . ..; kubectl config view']}",
+			files: map[string]string{
+				"s/run": "#!/bin/sh", "s/login": "hunter2", "s/big": strings.Repeat("a", fileLimit+1), "s/config/a": "",
+			},
 			embedded: "big! login run s.yaml", digests: 4,
 		},
 	} {

@@ -94,7 +94,8 @@ func TestAKitLoadsTheSameScenario(t *testing.T) {
 		t.Chdir(t.TempDir())
 		write(t, map[string]string{
 			"s/s.yaml":      header + fmt.Sprintf("- apply: {files: [$file, secret.yaml, %q]}\n- upgrade: {to: $to}\n", far),
-			"s/secret.yaml": secret, "given.yaml": configMap, far: strings.Replace(configMap, "name: a", "name: b", 1), "kind.yaml": "nodes: []",
+			"s/secret.yaml": secret, "given.yaml": configMap,
+			far: strings.Replace(configMap, "name: a", "name: b", 1), "kind.yaml": "nodes: []",
 		})
 		original := load("s/s.yaml", map[string]string{"file": "given.yaml", "to": "./build"})
 		r := must(Of(original, reports.KindSetup{Config: "kind.yaml", Images: []string{"app:dev"}}, embed))
@@ -109,7 +110,8 @@ func TestAKitLoadsTheSameScenario(t *testing.T) {
 			t.Fatalf("got %v, with %v missing and the differences %v", err, w.Missing(), w.Differences())
 		}
 		t.Chdir(t.TempDir())
-		if diff := cmp.Diff(original.Scenario.Steps[0].Apply.Objects, must(w.Load("", scenario.Options{})).Steps[0].Apply.Objects); diff != "" {
+		diff := cmp.Diff(original.Scenario.Steps[0].Apply.Objects, must(w.Load("", scenario.Options{})).Steps[0].Apply.Objects)
+		if diff != "" {
 			t.Error(diff)
 		}
 		if setup := w.Kind(); string(must(os.ReadFile(setup.Config))) != "nodes: []" || setup.Images[0] != "app:dev" {
@@ -142,8 +144,11 @@ func TestStoredDigestsStillMatch(t *testing.T) {
 func TestAKitReadsNoFileOfTheReadersMachine(t *testing.T) {
 	own := filepath.Join(t.TempDir(), "own.yaml")
 	write(t, map[string]string{own: configMap})
-	r := &reports.Recipe{Scenario: "s.yaml", Inputs: []reports.Input{{Path: "s.yaml", Text: header + fmt.Sprintf("- apply: {files: [%q]}", own)}}}
-	if _, err := must(Unpack(r, t.TempDir())).Load("", scenario.Options{}); err == nil || !strings.Contains(err.Error(), "none of its inputs") {
+	r := &reports.Recipe{
+		Scenario: "s.yaml", Inputs: []reports.Input{{Path: "s.yaml", Text: header + fmt.Sprintf("- apply: {files: [%q]}", own)}},
+	}
+	_, err := must(Unpack(r, t.TempDir())).Load("", scenario.Options{})
+	if err == nil || !strings.Contains(err.Error(), "none of its inputs") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -173,7 +178,8 @@ func TestHostAccess(t *testing.T) {
 `})
 	for embed, want := range map[bool][]string{
 		true: {
-			"step 2: the apiserver calls https://hook.test", `step 3: sh -c 'echo "a b"' '(hidden)'`, "step 4: apiserver gets --audit-log-path=/x",
+			"step 2: the apiserver calls https://hook.test",
+			`step 3: sh -c 'echo "a b"' '(hidden)'`, "step 4: apiserver gets --audit-log-path=/x",
 			"step 5: probe", "step 5: run -v", "step 5: its controller gets A=b", "step 5: helm upgrade --install a chart",
 		},
 		false: {
