@@ -30,12 +30,9 @@ const (
 
 // runInKeeper runs this process's command in a keeper, and returns the exit status that the keeper gives.
 func runInKeeper(ctx context.Context) (int, error) {
-	self, err := os.Executable()
-	if err != nil {
-		return 0, fmt.Errorf("start a process to keep the cluster: %w", err)
-	}
+	self, selfErr := os.Executable()
 	ends, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM, 0)
-	if err != nil {
+	if err := errors.Join(selfErr, err); err != nil {
 		return 0, fmt.Errorf("start a process to keep the cluster: %w", err)
 	}
 	unix.CloseOnExec(ends[0])

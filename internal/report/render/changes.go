@@ -23,10 +23,7 @@ func notices(m *reports.Matrix) []string {
 		texts = append(texts, fmt.Sprintf("This is shard %d of %d. The other shards' cells show as not run.", m.Shard.Index, m.Shard.Count))
 	}
 	if len(m.MissingShards) > 0 {
-		var numbers []string
-		for _, index := range m.MissingShards {
-			numbers = append(numbers, strconv.Itoa(index))
-		}
+		numbers := mapSlice(m.MissingShards, strconv.Itoa)
 		texts = append(texts, fmt.Sprintf("Missing shards: %s. Their cells show as not run.", strings.Join(numbers, ", ")))
 	}
 	return texts
@@ -86,19 +83,12 @@ func againstBaseline(m *reports.Matrix) string {
 		text = "Nothing could be compared: no cell ran both here and in the baseline."
 	}
 	add := func(what string, keys []reports.Key) {
-		var titles []string
-		for _, key := range keys {
-			titles = append(titles, key.Title())
-		}
 		if len(keys) > 0 {
-			text += fmt.Sprintf(" %s: %s.", what, briefly(titles))
+			text += fmt.Sprintf(" %s: %s.", what, briefly(mapSlice(keys, reports.Key.Title)))
 		}
 	}
-	var unanswered []reports.Key
-	for _, cell := range where(m.OwnCells(), func(c reports.Cell) bool { return !c.Conclusive }) {
-		unanswered = append(unanswered, cell.Key)
-	}
-	add("Without an answer", unanswered)
+	unanswered := where(m.OwnCells(), func(c reports.Cell) bool { return !c.Conclusive })
+	add("Without an answer", mapSlice(unanswered, func(c reports.Cell) reports.Key { return c.Key }))
 	add("Not in the baseline", b.Added)
 	add("Only in the baseline", b.Dropped)
 	return Line(text)

@@ -11,8 +11,7 @@ import (
 
 // gaps says what the run could not tell, and why. Rules that lacked the same evidence share a line.
 func gaps(r *reports.Result) []string {
-	var reasons []string
-	rules := map[string][]string{}
+	var unchecked []reports.Unjudged
 	for _, check := range r.Checks {
 		if check.Status == reports.Checked {
 			continue
@@ -21,19 +20,13 @@ func gaps(r *reports.Result) []string {
 		if check.Status == reports.Blocked {
 			reason = "blocked by an error: " + reason
 		}
-		if rules[reason] == nil {
-			reasons = append(reasons, reason)
-		}
-		rules[reason] = append(rules[reason], check.Rule)
+		unchecked = append(unchecked, reports.Unjudged{What: check.Rule, Why: reason})
 	}
 	var lines []string
 	if i := slices.IndexFunc(r.Steps, func(s reports.Step) bool { return s.Outcome == reports.NotRun }); i >= 0 {
 		lines = append(lines, "the path ended before "+stepName(r, r.Steps[i].Number))
 	}
-	for _, reason := range reasons {
-		lines = append(lines, briefly(rules[reason])+": "+reason)
-	}
-	return lines
+	return append(lines, unjudged(unchecked, briefly)...)
 }
 
 // fact is one labelled line about a whole run.
@@ -67,7 +60,7 @@ func facts(r *reports.Result, limit int) []fact {
 		}
 	}
 	if len(r.LowestReady) > 0 {
-		all = append(all, fact{"Ready", "at the lowest, " + list(readiness(r.LowestReady))})
+		all = append(all, fact{"Ready", "at the lowest, " + list(mapSlice(r.LowestReady, readiness))})
 	}
 	if len(r.Etcd) > 0 {
 		all = append(all, fact{"etcd", path(r.Etcd...)})
@@ -100,12 +93,8 @@ func rollback(r *reports.Result, list func([]string) string) string {
 	return "unknown: " + cmp.Or(back.Reason, "not examined (--rollback-check does that)")
 }
 
-func readiness(lows []reports.Readiness) []string {
-	var texts []string
-	for _, low := range lows {
-		texts = append(texts, fmt.Sprintf("%d of %d in %s (step %d)", low.Lowest, low.Before, low.Workload, low.Step))
-	}
-	return texts
+func readiness(low reports.Readiness) string {
+	return fmt.Sprintf("%d of %d in %s (step %d)", low.Lowest, low.Before, low.Workload, low.Step)
 }
 
 func apiDowntime(s reports.Step) float64      { return s.APIDowntimeSeconds }

@@ -40,17 +40,28 @@ func familiesOf(m *reports.Matrix) []family {
 func familyName(c reports.Cell) string { return cmp.Or(c.Family, c.Scenario) }
 
 // groupBy keeps the order in which the keys first come.
-func groupBy[K comparable](cells []reports.Cell, key func(reports.Cell) K) [][]reports.Cell {
-	var groups [][]reports.Cell
+func groupBy[T any, K comparable](items []T, key func(T) K) (groups [][]T) {
 	at := map[K]int{}
-	for _, cell := range cells {
-		i, known := at[key(cell)]
+	for _, item := range items {
+		i, known := at[key(item)]
 		if !known {
-			i, at[key(cell)], groups = len(groups), len(groups), append(groups, nil)
+			i, at[key(item)], groups = len(groups), len(groups), append(groups, nil)
 		}
-		groups[i] = append(groups[i], cell)
+		groups[i] = append(groups[i], item)
 	}
 	return groups
+}
+
+// distinct lists the keys of the cells, each once.
+func distinct(cells []reports.Cell, key func(reports.Cell) string) []string {
+	return mapSlice(groupBy(cells, key), func(group []reports.Cell) string { return key(group[0]) })
+}
+
+func mapSlice[T, U any](items []T, convert func(T) U) (converted []U) {
+	for _, item := range items {
+		converted = append(converted, convert(item))
+	}
+	return converted
 }
 
 func where(cells []reports.Cell, is func(reports.Cell) bool) []reports.Cell {

@@ -24,41 +24,22 @@ var marks = []fact{
 	{absentMark, "not in this matrix"},
 }
 
-// grid lays a matrix out with a row for each scenario, variant and backend, and a column for each pair of versions.
-type grid struct {
-	rows, columns []string
-	cells         map[[2]string]reports.Cell
-}
-
-func newGrid(m *reports.Matrix) grid {
-	g := grid{cells: map[[2]string]reports.Cell{}}
-	for _, cell := range m.Cells {
-		row, column := rowName(cell), path(cell.From, cell.To)
-		if !slices.Contains(g.rows, row) {
-			g.rows = append(g.rows, row)
-		}
-		if !slices.Contains(g.columns, column) {
-			g.columns = append(g.columns, column)
-		}
-		g.cells[[2]string{row, column}] = cell
-	}
-	return g
-}
-
 func rowName(c reports.Cell) string {
 	return fmt.Sprintf("%s (%s)", Name(c.Scenario, c.Variant), c.Backend)
 }
 
-// layOut gives a grid's header, and its rows with each cell in the form that show makes.
-func layOut[T any](g grid, name func(string) T, show func(reports.Cell) T) (header []string, rows [][]T) {
-	for _, row := range g.rows {
-		line := []T{name(row)}
-		for _, column := range g.columns {
-			line = append(line, show(g.cells[[2]string{row, column}]))
+// grid lays a matrix out with a row for each scenario, variant and backend, and a column for each pair of versions.
+func grid[T any](m *reports.Matrix, name func(string) T, show func(reports.Cell) T) (header []string, rows [][]T) {
+	pair := func(c reports.Cell) string { return path(c.From, c.To) }
+	columns := distinct(m.Cells, pair)
+	for _, cells := range groupBy(m.Cells, rowName) {
+		row := make([]reports.Cell, len(columns))
+		for _, cell := range cells {
+			row[slices.Index(columns, pair(cell))] = cell
 		}
-		rows = append(rows, line)
+		rows = append(rows, append([]T{name(rowName(cells[0]))}, mapSlice(row, show)...))
 	}
-	return append([]string{"Scenario"}, g.columns...), rows
+	return append([]string{"Scenario"}, columns...), rows
 }
 
 func cellText(c reports.Cell) string {
@@ -82,7 +63,7 @@ func cellText(c reports.Cell) string {
 // MatrixTable writes a matrix for a terminal, with the rules behind each verdict other than a pass.
 func MatrixTable(w io.Writer, m *reports.Matrix, style Style) error {
 	s := &styledText{Style: style}
-	header, rows := layOut(newGrid(m),
+	header, rows := grid(m,
 		func(name string) span { return span{text: name} },
 		func(c reports.Cell) span { return span{cellText(c), verdictColours[c.Verdict]} })
 	s.table("", header, rows)
@@ -161,7 +142,7 @@ func (p *page) overview(m *reports.Matrix, show func(reports.Cell) string) {
 	for _, notice := range notices(m) {
 		p.add("**%s**", notice)
 	}
-	p.table(layOut(newGrid(m), markdown, show))
+	p.table(grid(m, markdown, show))
 	var items []string
 	for _, s := range statuses {
 		items = append(items, fmt.Sprintf("**%s**: %s", s, s.Meaning()))

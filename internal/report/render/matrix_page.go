@@ -72,10 +72,7 @@ func MatrixPage(w io.Writer, m *reports.Matrix) error {
 	families := familiesOf(m)
 	view := matrixView{
 		Title: matrixTitle(m), Started: m.Started, Notices: notices(m), Comparison: againstBaseline(m), Changes: changesOf(m),
-		Overview: overview(m, families), Legend: statuses, FlakyMeaning: flakyMeaning,
-	}
-	for _, f := range families {
-		view.Families = append(view.Families, newFamilyGrid(f))
+		Overview: overview(m, families), Families: mapSlice(families, newFamilyGrid), Legend: statuses, FlakyMeaning: flakyMeaning,
 	}
 	return templates().ExecuteTemplate(w, "matrix.html", view)
 }
@@ -106,11 +103,7 @@ func overview(m *reports.Matrix, families []family) []overviewRow {
 
 func newFamilyGrid(f family) familyGrid {
 	axis := func(of func(reports.Cell) string) []string {
-		var versions []string
-		for _, cells := range groupBy(f.cells, of) {
-			versions = append(versions, of(cells[0]))
-		}
-		return slices.SortedFunc(slices.Values(versions), byVersion)
+		return slices.SortedFunc(slices.Values(distinct(f.cells, of)), byVersion)
 	}
 	g := familyGrid{family: f, Tally: countByStatus(f.cells), To: axis(func(c reports.Cell) string { return c.To })}
 	for _, from := range axis(func(c reports.Cell) string { return c.From }) {
@@ -138,9 +131,7 @@ func stacksOf(cells []reports.Cell) []stack {
 	var stacks []stack
 	for _, group := range groupBy(cells, alike) {
 		s := about(slices.MinFunc(group, func(a, b reports.Cell) int { return a.Started.Compare(b.Started) }))
-		for _, cell := range group {
-			s.Runs = append(s.Runs, newRunView(cell))
-		}
+		s.Runs = mapSlice(group, newRunView)
 		stacks = append(stacks, s)
 	}
 	return stacks

@@ -1,9 +1,11 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -82,11 +84,7 @@ func (p *page) section(t table, lead string) {
 	if lead != "" {
 		p.add("%s", lead)
 	}
-	var rows [][]string
-	for _, row := range t.Rows {
-		rows = append(rows, escaped(row...))
-	}
-	p.table(t.Header, rows)
+	p.table(t.Header, mapSlice(t.Rows, func(row []string) []string { return escaped(row...) }))
 }
 
 func checksTable(checks []reports.Check) table {
@@ -103,4 +101,57 @@ func binariesTable(binaries []reports.Binary) table {
 		t.Rows = append(t.Rows, []string{b.Program, b.Version, b.Source, b.Digest})
 	}
 	return t
+}
+
+// storageGrid is the table of resource by step.
+type storageGrid struct {
+	rows  []reports.StorageRow
+	steps []int
+}
+
+// newStorageGrid has a column for each step after which etcd was read.
+func newStorageGrid(rows []reports.StorageRow) storageGrid {
+	var steps []int
+	for _, row := range rows {
+		for _, c := range row.Counts {
+			steps = append(steps, c.Step)
+		}
+	}
+	slices.Sort(steps)
+	return storageGrid{rows, slices.Compact(steps)}
+}
+
+// changes tabulates the resources that were stored in more than one version, and the steps that changed them.
+func (g storageGrid) changes() table {
+	rows := slices.DeleteFunc(slices.Clone(g.rows), func(row reports.StorageRow) bool {
+		return !slices.ContainsFunc(row.Counts, func(c reports.StorageCount) bool { return c.Version != row.Counts[0].Version })
+	})
+	steps := slices.CompactFunc(slices.Clone(g.steps), func(a, b int) bool {
+		return !slices.ContainsFunc(rows, func(row reports.StorageRow) bool { return stored(row, a) != stored(row, b) })
+	})
+	return storageGrid{rows, steps}.table("Stored versions that changed or are mixed")
+}
+
+func (g storageGrid) table(label string) table {
+	t := table{Label: label, Header: []string{"Resource"}}
+	for _, step := range g.steps {
+		t.Header = append(t.Header, fmt.Sprintf("Step %d", step))
+	}
+	for _, row := range g.rows {
+		counts := mapSlice(g.steps, func(step int) string { return stored(row, step) })
+		t.Rows = append(t.Rows, append([]string{row.Resource}, counts...))
+	}
+	return t
+}
+
+// stored gives "v1 ×2, v1beta1 ×1".
+func stored(row reports.StorageRow, step int) string {
+	var versions []string
+	for _, c := range row.Counts {
+		if c.Step == step {
+			versions = append(versions, fmt.Sprintf("%s ×%d", c.Version, c.Objects))
+		}
+	}
+	slices.Sort(versions)
+	return cmp.Or(strings.Join(versions, ", "), "–")
 }

@@ -38,7 +38,7 @@ func RunPage(w io.Writer, r *reports.Result) error {
 	view := resultView{
 		Result: r, Status: statusOf(r.Verdict, r.Conclusive), Heading: Line(Name(r.Scenario, r.Variant) + ", " + path(r.Versions...)),
 		Standing: endingNote(r) + policy(r.WithinSkew, r.UpstreamSupported), Gaps: gaps(r), Facts: facts(r, math.MaxInt),
-		Changed: stored.changes().table("Stored versions that changed or are mixed"), Stored: stored.table("Stored versions"),
+		Changed: stored.changes(), Stored: stored.table("Stored versions"),
 		Timeline: newTimeline(r), Lists: snapshotLists(r), Examined: checksTable(r.Checks), Programs: binariesTable(r.Binaries),
 	}
 	view.Title = fmt.Sprintf("%s: %s", view.Status, view.Heading)

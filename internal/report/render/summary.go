@@ -99,17 +99,14 @@ func truncated(item string) string {
 	return strings.ToValidUTF8(item[:summaryItemLength], "") + "… (the rest is in report.md)"
 }
 
-func (s *styledText) storage(grid storageGrid) {
-	if len(grid.rows) == 0 {
+func (s *styledText) storage(t table) {
+	if len(t.Rows) == 0 {
 		return
 	}
-	var rows [][]span
-	for _, row := range grid.rows[:min(len(grid.rows), summaryStorageRows)] {
-		rows = append(rows, plain(grid.cells(row)...))
-	}
-	s.heading("Stored versions that changed or are mixed")
-	s.table("  ", grid.header(), rows)
-	if more := len(grid.rows) - len(rows); more > 0 {
+	rows := mapSlice(t.Rows[:min(len(t.Rows), summaryStorageRows)], func(row []string) []span { return plain(row...) })
+	s.heading(t.Label)
+	s.table("  ", t.Header, rows)
+	if more := len(t.Rows) - len(rows); more > 0 {
 		s.line(span{text: fmt.Sprintf("  and %d more in report.md", more)})
 	}
 }

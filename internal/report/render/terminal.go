@@ -44,11 +44,7 @@ type span struct {
 }
 
 func plain(texts ...string) []span {
-	spans := make([]span, len(texts))
-	for i, text := range texts {
-		spans[i].text = text
-	}
-	return spans
+	return mapSlice(texts, func(text string) span { return span{text: text} })
 }
 
 // styledText collects escaped lines.
@@ -96,10 +92,7 @@ func (s *styledText) paragraph(lead span, text string) {
 
 // table aligns rows under a header.
 func (s *styledText) table(indent string, header []string, rows [][]span) {
-	titles := plain(header...)
-	for i := range titles {
-		titles[i].colour = faint
-	}
+	titles := mapSlice(header, func(text string) span { return span{text, faint} })
 	rows = append([][]span{titles}, rows...)
 	width := func(cell span) int { return utf8.RuneCountInString(Line(cell.text)) }
 	widths := make([]int, len(header))
@@ -117,4 +110,36 @@ func (s *styledText) table(indent string, header []string, rows [][]span) {
 		}
 		s.line(spans...)
 	}
+}
+
+// Entry is one named thing in an index.
+type Entry struct{ Group, Name, Text string }
+
+// Index lists entries in the order given, with a heading wherever the group changes.
+func Index(w io.Writer, entries []Entry, style Style) error {
+	width := 0
+	for _, entry := range entries {
+		width = max(width, utf8.RuneCountInString(entry.Name))
+	}
+	s := &styledText{Style: style}
+	for i, entry := range entries {
+		if i == 0 {
+			s.line(span{entry.Group, bold})
+		} else if entry.Group != entries[i-1].Group {
+			s.heading(entry.Group)
+		}
+		s.paragraph(span{text: fmt.Sprintf("  %-*s  ", width, entry.Name)}, entry.Text)
+	}
+	return s.writeTo(w)
+}
+
+// Article writes paragraphs under a title.
+func Article(w io.Writer, title string, paragraphs []string, style Style) error {
+	s := &styledText{Style: style}
+	s.line(span{title, bold})
+	for _, text := range paragraphs {
+		s.line()
+		s.paragraph(span{}, text)
+	}
+	return s.writeTo(w)
 }

@@ -4,6 +4,8 @@
 package render
 
 import (
+	"fmt"
+	"io"
 	"regexp"
 	"strconv"
 	"strings"
@@ -63,3 +65,39 @@ func codeBlock(text string) string {
 	}
 	return fence + "text\n" + strings.Join(Lines(text), "\n") + "\n" + fence
 }
+
+// page collects the blocks of a Markdown document.
+type page struct {
+	blocks []string
+}
+
+func (p *page) writeTo(w io.Writer) error {
+	_, err := io.WriteString(w, strings.Join(p.blocks, "\n\n")+"\n")
+	return err
+}
+
+// add formats a block. The format is Markdown, and the texts are escaped.
+func (p *page) add(format string, texts ...string) {
+	args := mapSlice(texts, func(text string) any { return markdown(text) })
+	p.addMarkdown(fmt.Sprintf(format, args...))
+}
+
+func (p *page) addMarkdown(block string) {
+	p.blocks = append(p.blocks, block)
+}
+
+// list adds items that are Markdown already, and nothing if there are none.
+func (p *page) list(items []string) {
+	if len(items) > 0 {
+		p.addMarkdown("- " + strings.Join(items, "\n- "))
+	}
+}
+
+// table adds rows that are Markdown already, under a header that is escaped.
+func (p *page) table(header []string, rows [][]string) {
+	line := func(cells []string) string { return "| " + strings.Join(cells, " | ") + " |" }
+	lines := []string{line(escaped(header...)), "|" + strings.Repeat(" --- |", len(header))}
+	p.addMarkdown(strings.Join(append(lines, mapSlice(rows, line)...), "\n"))
+}
+
+func escaped(texts ...string) []string { return mapSlice(texts, markdown) }

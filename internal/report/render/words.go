@@ -120,9 +120,8 @@ func origin(f reports.Finding) string {
 		return ", in Kubernetes itself"
 	case reports.FromRelease:
 		return ", in release " + f.Release
-	default:
-		return ""
 	}
+	return ""
 }
 
 // when gives "at step 3 (upgrade to 1.34.3), gone after step 4, expected".

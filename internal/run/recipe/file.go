@@ -2,10 +2,18 @@ package recipe
 
 import (
 	"bytes"
+	"crypto/pbkdf2"
 	"crypto/sha256"
+	"encoding/json"
+	"fmt"
 	"io"
 	"io/fs"
+	"slices"
+	"sync"
 	"unicode/utf8"
+
+	"github.com/switchback-k8s/switchback/fixtures"
+	"github.com/switchback-k8s/switchback/scenarios"
 )
 
 // A result embeds no more than this of one file, and of all together.
@@ -46,3 +54,50 @@ func readFile(fsys fs.FS, name string) (*file, error) {
 func (f *file) isShipped() bool { return shippedSums()[string(f.sum)] }
 
 func (f *file) isText() bool { return utf8.Valid(f.content) && bytes.IndexByte(f.content, 0) < 0 }
+
+func plainDigest(sum []byte) string { return fmt.Sprintf("sha256:%x", sum) }
+
+// slowDigests spares a matrix from paying again in each cell.
+var slowDigests sync.Map
+
+// slowDigest is salted and costly, so that a password cannot be had cheaply by trying guesses in a file of known shape.
+// It takes the SHA-256 of each file.
+func slowDigest(salt string, sums ...[]byte) string {
+	const rounds = 100_000
+	joined := string(slices.Concat(sums...))
+	digest, _ := slowDigests.LoadOrStore([2]string{salt, joined}, sync.OnceValue(func() string {
+		key, _ := pbkdf2.Key(sha256.New, joined, []byte("switchback input "+salt), rounds, sha256.Size) // It refuses only other lengths.
+		return fmt.Sprintf("pbkdf2:%x", key)
+	}))
+	return digest.(func() string)()
+}
+
+func paramDigest(name, value string) string {
+	sum := sha256.Sum256([]byte(value))
+	return slowDigest(name, sum[:])
+}
+
+// Reading the embedded files cannot fail.
+var (
+	fixturesDigest = sync.OnceValue(func() string {
+		hash := sha256.New()
+		names, _ := fs.Glob(fixtures.FS(), "*/*")
+		for _, name := range names {
+			content, _ := fs.ReadFile(fixtures.FS(), name)
+			_ = json.NewEncoder(hash).Encode([]string{name, string(content)})
+		}
+		return plainDigest(hash.Sum(nil))
+	})
+	// shippedSums holds the SHA-256 of each shipped scenario and of each file beside them.
+	shippedSums = sync.OnceValue(func() map[string]bool {
+		sums := map[string]bool{}
+		_ = fs.WalkDir(scenarios.FS(), ".", func(name string, entry fs.DirEntry, _ error) error {
+			if !entry.IsDir() {
+				f, _ := readFile(scenarios.FS(), name)
+				sums[string(f.sum)] = true
+			}
+			return nil
+		})
+		return sums
+	})
+)
