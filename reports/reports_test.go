@@ -117,7 +117,7 @@ func TestAResultSurvivesItsFile(t *testing.T) {
 	if files, err := os.ReadDir(dir); err != nil || len(files) != 1 {
 		t.Errorf("the folder holds %v (%v), want only result.json", files, err)
 	}
-	_, err := ReadMatrix(filepath.Join(dir, "result.json"))
+	_, err = ReadMatrix(filepath.Join(dir, "result.json"))
 	if err == nil || !strings.Contains(err.Error(), `not a Matrix of switchback/v1: it has kind "Result"`) {
 		t.Errorf("reading a result as a matrix gave %v", err)
 	}

@@ -51,17 +51,17 @@ The exit status is 0 if the answer is whole, and otherwise 3.`,
 	flags.StringVar(&b.target.Kind, "kind", "", "look only for findings about objects of this `kind`")
 	flags.StringVar(&b.target.Namespace, "namespace", "", "look only for findings about objects in this `namespace`")
 	flags.StringVar(&b.target.Name, "name", "", "look only for findings about objects of this `name`")
-	command.RunE = action(func(command *cobra.Command, args []string) error {
+	command.RunE = action(func(ctx context.Context, args []string) error {
 		if err := errors.Join(b.check(), b.open()); err != nil {
 			return err
 		}
 		if err := publish.CheckBisection(b.options.Artifacts); err != nil {
 			return usageIfForeign(err)
 		}
-		if err := b.plan(command.Context(), args[0]); err != nil {
+		if err := b.plan(ctx, args[0]); err != nil {
 			return err
 		}
-		try := func(index int) (*reports.Result, string, error) { return b.try(command.Context(), index) }
+		try := func(index int) (*reports.Result, string, error) { return b.try(ctx, index) }
 		found, err := bisect.Search(b.versions, b.target, try)
 		found.Scenario, found.Param = nameOf(b.Jobs[0].Plan.Scenario), b.param
 		a.display.Say("")

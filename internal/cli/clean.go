@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 
 	"github.com/spf13/cobra"
@@ -20,7 +21,7 @@ made it is gone. Runs under way, kept clusters, other kind clusters, results and
 	}
 	var engineName string
 	engineFlag(command, &engineName, "look only in this container engine (default: all that answer)")
-	command.RunE = action(func(command *cobra.Command, _ []string) error {
+	command.RunE = action(func(ctx context.Context, _ []string) error {
 		engines, err := engine.Candidates(engineName)
 		if err != nil {
 			return usage(err)
@@ -34,8 +35,8 @@ made it is gone. Runs under way, kept clusters, other kind clusters, results and
 			}
 		}
 		for _, e := range engines {
-			if err := e.Ping(command.Context()); err == nil {
-				clusters, err := engine.Sweep(command.Context(), e)
+			if err := e.Ping(ctx); err == nil {
+				clusters, err := engine.Sweep(ctx, e)
 				removed(string(e)+" cluster", clusters, err)
 			} else if engineName != "" {
 				errs = append(errs, err)

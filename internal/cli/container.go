@@ -47,7 +47,7 @@ func (r *runs) checkContainer(name string) error {
 func (c containerRun) rerun(ctx context.Context) error {
 	found, err := engine.Find(ctx, c.engine)
 	if err != nil {
-		return &exitError{statusInconclusive, err}
+		return exitWith(0, err)
 	}
 	args := os.Args[1:]
 	endOfFlags := slices.Index(slices.Concat(args, []string{"--"}), "--")

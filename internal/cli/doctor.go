@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -25,12 +26,12 @@ or the one that --backend names, and otherwise with 3.`,
 	var only, engineName string
 	backendFlag(command, &only, "check only this backend")
 	engineFlag(command, &engineName, "the container engine to check (default: the first that answers)")
-	command.RunE = action(func(command *cobra.Command, _ []string) error {
+	command.RunE = action(func(ctx context.Context, _ []string) error {
 		options, err := binaries.FromEnv()
 		if err != nil {
 			return usage(err)
 		}
-		host := doctor.Probe(command.Context(), options, engineName)
+		host := doctor.Probe(ctx, options, engineName)
 		sections, usable := []string{section("This host", host.Common())}, false
 		for _, name := range backend.Names() {
 			if only != "" && only != name {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -20,7 +21,7 @@ func (a *app) explainCommand() *cobra.Command {
   switchback explain storage/unserved`,
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: cobra.FixedCompletions(rules.Names(), cobra.ShellCompDirectiveNoFileComp),
-		RunE: action(func(_ *cobra.Command, args []string) error {
+		RunE: action(func(_ context.Context, args []string) error {
 			if len(args) == 0 {
 				return a.listRules(rules.All())
 			}

@@ -26,7 +26,7 @@ the etcd that kubeadm pairs with each, and kubectl.`,
 	var backends backendFlags
 	backends.registerChoice(command)
 	backends.registerSetup(command)
-	command.RunE = action(func(command *cobra.Command, args []string) error {
+	command.RunE = action(func(ctx context.Context, args []string) error {
 		for _, text := range args {
 			if _, err := version.ParseSpec(text); err != nil {
 				return usage(err)
@@ -45,7 +45,7 @@ the etcd that kubeadm pairs with each, and kubectl.`,
 			return err
 		}
 		for _, text := range args {
-			apiserver, err := a.fetch(command.Context(), store, backend, text)
+			apiserver, err := a.fetch(ctx, store, backend, text)
 			if err != nil {
 				return fmt.Errorf("fetch %s: %w", text, err)
 			}

@@ -36,7 +36,7 @@ The exit status is 0 whatever it finds.`,
 	flags.IntVar(&live.Rate, "rate", 10000, "the most `keys` to read from it in a second; 0 for no limit")
 	prefixFlag(command, &options.Prefix)
 	asJSON := flags.Bool("json", false, "print JSON, which names every object")
-	command.RunE = action(func(command *cobra.Command, args []string) (err error) {
+	command.RunE = action(func(ctx context.Context, args []string) (err error) {
 		if (len(args) == 0) == (len(live.URLs) == 0) {
 			return usagef("inspect needs either a snapshot or --endpoints")
 		}
@@ -50,9 +50,9 @@ The exit status is 0 whatever it finds.`,
 		}
 		var inspection *reports.Inspection
 		if len(args) == 0 {
-			inspection, err = inspectLive(command.Context(), live, options)
+			inspection, err = inspectLive(ctx, live, options)
 		} else {
-			inspection, err = inspectFile(command.Context(), args[0], options)
+			inspection, err = inspectFile(ctx, args[0], options)
 		}
 		if err != nil {
 			return err

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 
@@ -24,7 +25,7 @@ summary as run, exits with the same status, and changes no file.`,
 	var failOn reports.Severity
 	failOnFlag(command, &failOn, "the least severity that must be expected (default: as in the run)")
 	asJSON := command.Flags().Bool("json", false, "print the result as JSON")
-	command.RunE = action(func(_ *cobra.Command, args []string) error {
+	command.RunE = action(func(_ context.Context, args []string) error {
 		dir := args[0]
 		if info, err := os.Stat(dir); err == nil && !info.IsDir() { // Any of the run's files stands for it.
 			dir = filepath.Dir(dir)

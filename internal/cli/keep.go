@@ -48,8 +48,11 @@ type kept struct {
 	about, kubectl string
 }
 
-// keep has the only run's cluster handed to the app.
-func (a *app) keep(ctx context.Context, runs *runs) {
+// keep has the only run's cluster handed to the app, if the flags ask for that. An error ends the command, as for delegate.
+func (a *app) keep(ctx context.Context, flags *keepFlags, runs *runs) error {
+	if !flags.wanted() {
+		return nil
+	}
 	job := &runs.Jobs[0]
 	job.Options.Keep = func(cluster runner.Kept) {
 		versions := job.Plan.Versions()
@@ -57,6 +60,7 @@ func (a *app) keep(ctx context.Context, runs *runs) {
 		// It is optional, and there is none for a user's own build.
 		a.kept.kubectl, _ = job.Options.Binaries.ForHost().Path(ctx, "kubectl", clusters.Release{Version: versions[len(versions)-1]})
 	}
+	return a.delegate(ctx)
 }
 
 // holdCluster says how to reach the kept cluster, lets the command exit with its status, and tears the cluster down when told to.
@@ -98,7 +102,7 @@ func (a *app) stopCommand() *cobra.Command {
 		Example: `  switchback stop
   switchback stop 4711`,
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: action(func(command *cobra.Command, ids []string) error {
+		RunE: action(func(ctx context.Context, ids []string) error {
 			all := listKeepers()
 			for _, id := range ids {
 				if !slices.ContainsFunc(all, func(k keeperProcess) bool { return strconv.Itoa(k.ID) == id }) {
@@ -106,14 +110,14 @@ func (a *app) stopCommand() *cobra.Command {
 				}
 			}
 			if len(all) == 0 {
-				return a.printf("%s", describeKept(all))
+				return a.printText(describeKept(all))
 			}
 			var errs []error
 			for _, k := range all {
 				if len(ids) > 0 && !slices.Contains(ids, strconv.Itoa(k.ID)) {
 					continue
 				}
-				err := k.Stop(command.Context())
+				err := k.Stop(ctx)
 				if err == nil {
 					err = a.printf("stopped %d (%s)", k.ID, k.About)
 				}

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -42,11 +41,16 @@ which source supplies it. It fetches no program. Give the file that it writes to
 	}
 	output := command.Flags().String("output", "matrix.lock.json", "the `file` to write, or - to print the lock")
 	source, runs := newMatrixSource(command), a.newPlans(command)
-	command.RunE = action(func(command *cobra.Command, args []string) error {
-		if err := cmp.Or(checkLockOutput(*output), runs.open()); err != nil {
+	command.RunE = action(func(ctx context.Context, args []string) error {
+		if *output != "-" {
+			if err := publish.CheckLock(*output); err != nil {
+				return usageIfForeign(err)
+			}
+		}
+		if err := runs.open(); err != nil {
 			return err
 		}
-		lock, err := source.plan(command.Context(), runs, args, nil)
+		lock, err := source.plan(ctx, runs, args, nil)
 		if err != nil {
 			return err
 		}
@@ -63,13 +67,6 @@ which source supplies it. It fetches no program. Give the file that it writes to
 		return errors.Join(errs...)
 	})
 	return command
-}
-
-func checkLockOutput(output string) error {
-	if output == "-" {
-		return nil
-	}
-	return usageIfForeign(publish.CheckLock(output))
 }
 
 // usageIfForeign blames the flags for a place that holds somebody else's file.
@@ -95,8 +92,8 @@ The exit status is 1 after a regression, else 3 if a cell holds no answer, else 
 	var artifacts string
 	artifactsFlag(command, &artifacts)
 	earlier := baselineFlag(command)
-	command.RunE = action(func(command *cobra.Command, args []string) error {
-		baseline, err := readBaseline(command.Context(), *earlier)
+	command.RunE = action(func(ctx context.Context, args []string) error {
+		baseline, err := readBaseline(ctx, *earlier)
 		if err != nil {
 			return err
 		}
@@ -146,12 +143,12 @@ The exit status is 1 after a regression, else 3 if a cell of NEW holds no answer
 			}
 			return nil
 		},
-		RunE: action(func(command *cobra.Command, args []string) error {
-			old, err := stored.Matrix(command.Context(), args[0])
+		RunE: action(func(ctx context.Context, args []string) error {
+			old, err := stored.Matrix(ctx, args[0])
 			if err != nil {
 				return usageIfUnreadable(err)
 			}
-			m, err := stored.Matrix(command.Context(), args[1])
+			m, err := stored.Matrix(ctx, args[1])
 			if err != nil {
 				return usageIfUnreadable(err)
 			}

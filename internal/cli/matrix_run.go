@@ -52,8 +52,8 @@ else 3 if a cell holds no answer, else 0.`,
 	})
 	command.Flags().BoolVar(&m.resume, "resume", false,
 		"keep the answers that the matrix in the artifacts folder has, and run only the rest")
-	command.RunE = action(func(command *cobra.Command, args []string) error {
-		tracker, err := m.prepare(command.Context(), args)
+	command.RunE = action(func(ctx context.Context, args []string) error {
+		tracker, err := m.prepare(ctx, args)
 		if err != nil {
 			return err
 		}
@@ -61,7 +61,7 @@ else 3 if a cell holds no answer, else 0.`,
 		if err := tracker.Save(); err != nil {
 			return usageIfForeign(err)
 		}
-		return a.finishMatrix(tracker, m.options.Artifacts, m.fill(command.Context(), tracker))
+		return a.finishMatrix(tracker, m.options.Artifacts, m.fill(ctx, tracker))
 	})
 	return command
 }

@@ -28,8 +28,8 @@ network only for stable and ci/latest.`,
 	chosen := newSelection(command)
 	var until string
 	command.Flags().StringVar(&until, "until", "", "end the path after the `step` with this id or number")
-	command.RunE = action(func(command *cobra.Command, args []string) error {
-		plans, err := a.planOffline(command.Context(), chosen, args, until)
+	command.RunE = action(func(ctx context.Context, args []string) error {
+		plans, err := a.planOffline(ctx, chosen, args, until)
 		if err != nil {
 			return err
 		}
@@ -46,7 +46,7 @@ network only for stable and ci/latest.`,
 }
 
 // planOffline plans scenarios without asking whether their versions can be had. It reports the mistakes of all of them.
-func (a *app) planOffline(ctx context.Context, chosen *selection, args []string, until string) ([]*plan.Plan, error) {
+func (a *app) planOffline(ctx context.Context, chosen *selection, args []string, until string) (plans []*plan.Plan, err error) {
 	scenarios, err := chosen.load(args)
 	if err != nil {
 		return nil, err
@@ -61,10 +61,7 @@ func (a *app) planOffline(ctx context.Context, chosen *selection, args []string,
 		}
 		return store.Resolve(ctx, text)
 	}}
-	var (
-		plans    []*plan.Plan
-		failures []error
-	)
+	var failures []error
 	for _, sc := range scenarios {
 		p, err := plan.Build(sc, inputs)
 		plans = append(plans, p)
@@ -88,8 +85,8 @@ ask whether a version can be fetched.`,
 		ValidArgsFunction: completeScenario,
 	}
 	chosen := newSelection(command)
-	command.RunE = action(func(command *cobra.Command, args []string) error {
-		plans, err := a.planOffline(command.Context(), chosen, args, "")
+	command.RunE = action(func(ctx context.Context, args []string) error {
+		plans, err := a.planOffline(ctx, chosen, args, "")
 		if err != nil {
 			return err
 		}

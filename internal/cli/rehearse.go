@@ -63,9 +63,9 @@ The exit status is 1 for an error or if there is no way back, and otherwise as f
 	artifactsFlag(command, &r.runs.options.Artifacts)
 	r.runs.twinFlag(command)
 	r.keepFlags = newKeepFlags(command, &r.runs.options.Until)
-	command.RunE = action(func(command *cobra.Command, args []string) error {
+	command.RunE = action(func(ctx context.Context, args []string) error {
 		r.path.Snapshot = args[0]
-		return r.run(command.Context())
+		return r.run(ctx)
 	})
 	return command
 }
@@ -88,11 +88,8 @@ func (r *rehearseOptions) run(ctx context.Context) error {
 	if err := r.plan(ctx, text); err != nil {
 		return err
 	}
-	if r.keepFlags.wanted() {
-		if err := r.delegate(ctx); err != nil {
-			return err
-		}
-		r.keep(ctx, r.runs)
+	if err := r.keep(ctx, r.keepFlags, r.runs); err != nil {
+		return err
 	}
 	results, err := r.runAndSummarise(ctx, r.runs)
 	if len(results) > 0 && !results[0].Interrupted && results[0].Rollback.Possible == reports.No {

@@ -59,15 +59,14 @@ The exit status is 0 if the findings came again, 1 if they did not, and 3 if the
 	flags.StringArrayVar(&r.set, "set", nil, "set a param that the result withholds, as `name=value`; may be repeated")
 	flags.StringArrayVar(&r.builds, "build", nil, "the `folder` of binaries that stands for the original's own build; may be repeated")
 	flags.BoolVarP(&r.yes, "yes", "y", false, "run the scenario's commands without asking")
-	command.RunE = action(func(command *cobra.Command, args []string) error {
-		for _, stage := range []func(context.Context) error{
-			func(ctx context.Context) error { return r.read(ctx, args[0]) }, r.unpack, r.plan, r.repeat,
-		} {
-			if err := stage(command.Context()); err != nil {
+	command.RunE = action(func(ctx context.Context, args []string) error {
+		read := func(ctx context.Context) error { return r.read(ctx, args[0]) }
+		for _, stage := range []func(context.Context) error{read, r.unpack, r.plan} {
+			if err := stage(ctx); err != nil {
 				return err
 			}
 		}
-		return nil
+		return r.repeat(ctx)
 	})
 	return command
 }
@@ -212,8 +211,8 @@ func (r *reproduceOptions) confirm(ctx context.Context, accesses []string, dir s
 }
 
 func (r *reproduceOptions) repeat(ctx context.Context) error {
-	if r.keepFlags.wanted() {
-		r.keep(ctx, r.runs)
+	if err := r.keep(ctx, r.keepFlags, r.runs); err != nil {
+		return err
 	}
 	results, err := r.runAndSummarise(ctx, r.runs)
 	if len(results) == 0 {

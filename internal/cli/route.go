@@ -38,7 +38,7 @@ An unsafe hop is an answer, so the exit status is 0 when every hop is conclusive
 	chosen, runs := newSelection(command), a.newRuns(command)
 	runs.parallelFlag(command, 1)
 	cobra.CheckErr(command.Flags().MarkHidden("fresh-twin")) // A search installs each version afresh anyway.
-	command.RunE = action(func(command *cobra.Command, args []string) error {
+	command.RunE = action(func(ctx context.Context, args []string) error {
 		if err := runs.open(); err != nil {
 			return err
 		}
@@ -49,7 +49,7 @@ An unsafe hop is an answer, so the exit status is 0 when every hop is conclusive
 		if err := publish.CheckRoute(runs.options.Artifacts); err != nil {
 			return usageIfForeign(err)
 		}
-		if err := runs.add(command.Context(), nameOf(sc), sc); err != nil {
+		if err := runs.add(ctx, nameOf(sc), sc); err != nil {
 			return err
 		}
 		search, err := route.New(runs.Jobs[0].Plan, *name, args[1:])
@@ -61,7 +61,7 @@ An unsafe hop is an answer, so the exit status is 0 when every hop is conclusive
 			words = append(words, "--name", *name)
 		}
 		runs.options.Command = runner.CommandLine(runs.Jobs[0].Plan, runs.Jobs[0].Options, words...)
-		failure := runSearch(command.Context(), runs, search)
+		failure := runSearch(ctx, runs, search)
 		return a.reportRoute(search.Report(runs.options.Artifacts), runs.options.Artifacts, failure)
 	})
 	return command

@@ -43,7 +43,7 @@ failed, and 130 after an interruption.`,
 	runs.parallelFlag(command, 1)
 	keepFlags := newKeepFlags(command, &runs.options.Until)
 	failOnFlag(command, &runs.options.FailOn, "the least severity that must be expected (default: error)")
-	command.RunE = action(func(command *cobra.Command, args []string) error {
+	command.RunE = action(func(ctx context.Context, args []string) error {
 		if err := runs.open(); err != nil {
 			return err
 		}
@@ -59,17 +59,14 @@ failed, and 130 after an interruption.`,
 			return usage(err)
 		}
 		for _, sc := range scenarios {
-			if err := runs.add(command.Context(), nameOf(sc), sc); err != nil {
+			if err := runs.add(ctx, nameOf(sc), sc); err != nil {
 				return err
 			}
 		}
-		if keepFlags.wanted() {
-			if err := a.delegate(command.Context()); err != nil {
-				return err
-			}
-			a.keep(command.Context(), runs)
+		if err := a.keep(ctx, keepFlags, runs); err != nil {
+			return err
 		}
-		return statusOf(a.runAndSummarise(command.Context(), runs))
+		return statusOf(a.runAndSummarise(ctx, runs))
 	})
 	return command
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"path"
 	"strings"
@@ -104,7 +105,7 @@ func (a *app) listCommand() *cobra.Command {
 		Long:    "List shows each shipped scenario under its folder. Either name can be given to run.",
 		Example: "  switchback list",
 		Args:    cobra.NoArgs,
-		RunE: action(func(*cobra.Command, []string) error {
+		RunE: action(func(context.Context, []string) error {
 			shipped, err := scenario.Shipped(batch.Vocabulary())
 			if err != nil {
 				return err
@@ -115,11 +116,8 @@ func (a *app) listCommand() *cobra.Command {
 }
 
 // indexOf gives one entry for all the variants of a scenario.
-func indexOf(scenarios []*scenario.Scenario) []render.Entry {
-	var (
-		entries  []render.Entry
-		variants []string
-	)
+func indexOf(scenarios []*scenario.Scenario) (entries []render.Entry) {
+	var variants []string
 	for i, sc := range scenarios {
 		if sc.Origin.Variant != "" {
 			variants = append(variants, sc.Origin.Variant)

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -63,9 +64,9 @@ func exitWith(status int, err error) error {
 }
 
 // action adapts a command's work. An error that has no status yet is a failure of the environment.
-func action(work func(command *cobra.Command, args []string) error) func(*cobra.Command, []string) error {
+func action(work func(ctx context.Context, args []string) error) func(*cobra.Command, []string) error {
 	return func(command *cobra.Command, args []string) error {
-		err := work(command, args)
+		err := work(command.Context(), args)
 		if _, decided := errors.AsType[*exitError](err); err == nil || decided {
 			return err
 		}

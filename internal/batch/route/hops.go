@@ -57,7 +57,8 @@ func (s *Search) hop(from, to int) reports.Hop {
 	if from > to && s.isSafe(to, from) {
 		run, number = s.find(to, from), number+1
 	}
-	hop := reports.Hop{Pair: s.pair(from, to), Safe: reports.Unknown, Findings: []reports.Finding{}, Reason: "it was not run"}
+	pair := reports.Pair{From: s.versions[from].Version, To: s.versions[to].Version}
+	hop := reports.Hop{Pair: pair, Safe: reports.Unknown, Findings: []reports.Finding{}, Reason: "it was not run"}
 	if run == nil || run.evidence == nil {
 		return hop
 	}
@@ -85,10 +86,6 @@ func (s *Search) hop(from, to int) reports.Hop {
 		hop.Safe, hop.Reason = reports.Yes, ""
 	}
 	return hop
-}
-
-func (s *Search) pair(from, to int) reports.Pair {
-	return reports.Pair{From: s.versions[from].Version, To: s.versions[to].Version}
 }
 
 // Report sums up the runs so far, for files that will be in a folder.

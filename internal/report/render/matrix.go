@@ -112,10 +112,7 @@ func briefFinding(f reports.BriefFinding) string {
 func MatrixMarkdown(w io.Writer, m *reports.Matrix) error {
 	p := &page{}
 	p.add("# %s", matrixTitle(m))
-	var images []string
-	for _, badge := range Badges(m) {
-		images = append(images, fmt.Sprintf("![%s](%s)", markdown(badge.label+": "+badge.message), badge.Path))
-	}
+	images := mapSlice(Badges(m), func(b Badge) string { return fmt.Sprintf("![%s](%s)", markdown(b.label+": "+b.message), b.Path) })
 	p.addMarkdown(strings.Join(images, "\n"))
 	p.overview(m, func(c reports.Cell) string {
 		if target := link(c, "report.md"); target != "" {

@@ -63,14 +63,12 @@ func briefly(items []string) string {
 }
 
 func objectNames(objects []reports.Object) []string {
-	names := make([]string, len(objects))
-	for i, object := range objects {
-		names[i] = object.String()
-		if object.Detail != "" {
-			names[i] += ": " + object.Detail
+	return mapSlice(objects, func(o reports.Object) string {
+		if o.Detail == "" {
+			return o.String()
 		}
-	}
-	return names
+		return o.String() + ": " + o.Detail
+	})
 }
 
 func policy(withinSkew, upstreamSupported bool) string {
