@@ -81,8 +81,8 @@ func TestKindJob(t *testing.T) {
 		"--output=shipped/matrix.lock.json")
 	t.Log(run(switchback, "matrix", "run", "shipped/matrix.lock.json", "--artifacts=whole", "--parallel=2"))
 
-	options := kind.Options{Config: filepath.Join(dir, "nodes.yaml"), Images: []string{"localhost/switchback/switchback:latest"}}
-	provider := e2e.NewProvider(kind.New(options))
+	setup := kind.Options{Config: filepath.Join(dir, "nodes.yaml"), Images: []string{"localhost/switchback/switchback:latest"}}
+	provider := e2e.NewProvider(kind.New(setup))
 	t.Cleanup(func() { must(0, provider.Destroy(t.Context())) })
 	kubeconfig := "--kubeconfig=" + must(provider.CreateWithConfig(t.Context(), filepath.Join(dir, "cluster.yaml")))
 	kubectl := must(must(binaries.New(options)).Path(t.Context(), "kubectl", clusters.Release{Version: "1.34.3"}))

@@ -122,8 +122,8 @@ func BenchmarkStart(b *testing.B) {
 func BenchmarkMatrix(b *testing.B) {
 	dir := b.TempDir()
 	file, versions := filepath.Join(dir, "matrix.yaml"), []string{"1.29", "1.30", "1.31", "1.32", "1.33", "1.34"}
-	const matrix = "{apiVersion: switchback/v1, kind: Matrix, variants: [two-new-leader], versions: [%s]}"
-	etcdtest.Check(b, os.WriteFile(file, fmt.Appendf(nil, matrix, strings.Join(versions, ", ")), 0o600))
+	const definition = "{apiVersion: switchback/v1, kind: Matrix, variants: [two-new-leader], versions: [%s]}"
+	etcdtest.Check(b, os.WriteFile(file, fmt.Appendf(nil, definition, strings.Join(versions, ", ")), 0o600))
 	runCommand(b, append([]string{"fetch"}, versions...)...)
 	matrix := func(name string, flags ...string) work {
 		return func() cost {

@@ -106,7 +106,7 @@ func TestTheNightlyMatrixHasEveryFamilyOnKindForTheNewestPair(t *testing.T) {
 	if onKind = slices.Compact(onKind); len(onKind) != 5 || strings.Count(fmt.Sprint(onKind), "1.31") != 5 {
 		t.Errorf("on kind it has %v", onKind)
 	}
-	if _, err := expand(filepath.Join("..", "..", "deploy", "prow", "matrix.yaml")); err != nil {
+	if _, err := expand("../../../deploy/prow/matrix.yaml"); err != nil {
 		t.Error(err)
 	}
 }
