@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -19,8 +18,8 @@ import (
 	"github.com/switchback-k8s/switchback/reports"
 )
 
-// bisection holds the flags of bisect.
-type bisection struct {
+// bisectOptions holds the flags of bisect.
+type bisectOptions struct {
 	*runs
 	chosen   *selection
 	versions []string
@@ -43,7 +42,7 @@ The exit status is 0 if the answer is whole, and otherwise 3.`,
 		Args:              cobra.MatchAll(needs(scenarioArguments), cobra.MaximumNArgs(1)),
 		ValidArgsFunction: completeScenario,
 	}
-	b := &bisection{runs: a.newRuns(command), chosen: newSelection(command)}
+	b := &bisectOptions{runs: a.newRuns(command), chosen: newSelection(command)}
 	flags := command.Flags()
 	flags.StringSliceVar(&b.versions, "versions", nil, "the `versions` to search, oldest first, with commas between them")
 	flags.StringVar(&b.param, "param", "", "the `name` of the param that takes them (default: to, or from if --to is given)")
@@ -52,34 +51,32 @@ The exit status is 0 if the answer is whole, and otherwise 3.`,
 	flags.StringVar(&b.target.Kind, "kind", "", "look only for findings about objects of this `kind`")
 	flags.StringVar(&b.target.Namespace, "namespace", "", "look only for findings about objects in this `namespace`")
 	flags.StringVar(&b.target.Name, "name", "", "look only for findings about objects of this `name`")
-	command.RunE = action(func(command *cobra.Command, args []string) error {
+	command.RunE = action(func(ctx context.Context, args []string) error {
 		if err := errors.Join(b.check(), b.open()); err != nil {
 			return err
 		}
 		if err := publish.CheckBisection(b.options.Artifacts); err != nil {
-			return inTheWay(err)
+			return usageIfForeign(err)
 		}
-		if err := b.plan(command.Context(), args[0]); err != nil {
+		if err := b.plan(ctx, args[0]); err != nil {
 			return err
 		}
-		found, err := bisect.Search(b.versions, b.target, func(index int) (*reports.Result, string, error) { return b.try(command.Context(), index) })
+		try := func(index int) (*reports.Result, string, error) { return b.try(ctx, index) }
+		found, err := bisect.Search(b.versions, b.target, try)
 		found.Scenario, found.Param = nameOf(b.Jobs[0].Plan.Scenario), b.param
 		a.display.Say("")
 		err = errors.Join(err, publish.Bisection(b.options.Artifacts, found), render.Bisection(a.out, found, a.style))
-		if err != nil || !found.Conclusive {
-			return &exitError{statusInconclusive, err}
-		}
-		return nil
+		return statusOfSearch(found.Conclusive, err)
 	})
 	return command
 }
 
-func (b *bisection) check() (err error) {
+func (b *bisectOptions) check() (err error) {
 	if b.versions, err = matrix.Ordered(b.versions); err != nil {
 		return usagef("--versions: %w", err)
 	}
 	rule := b.target.Rule
-	if rule != "" && !slices.ContainsFunc(rules.Names(), func(name string) bool { return name == rule || strings.HasPrefix(name, rule+"/") }) {
+	if !slices.ContainsFunc(rules.Names(), b.target.MatchesRule) {
 		return usagef("--rule: unknown rule %q%s", rule, suggest.Try(rule, rules.Names()))
 	}
 	if b.param == "" {
@@ -95,7 +92,7 @@ func (b *bisection) check() (err error) {
 }
 
 // plan adds a job for every version, so that none turns out to be missing after an hour.
-func (b *bisection) plan(ctx context.Context, arg string) error {
+func (b *bisectOptions) plan(ctx context.Context, arg string) error {
 	set := b.chosen.set
 	for _, version := range b.versions {
 		b.chosen.set = append(slices.Clone(set), b.param+"="+version)
@@ -110,7 +107,7 @@ func (b *bisection) plan(ctx context.Context, arg string) error {
 	return nil
 }
 
-func (b *bisection) try(ctx context.Context, index int) (result *reports.Result, folder string, err error) {
+func (b *bisectOptions) try(ctx context.Context, index int) (result *reports.Result, folder string, err error) {
 	one := batch.Batch{Display: b.Display, Jobs: b.Jobs[index : index+1]}
 	err = one.Run(ctx, 1, func(_ int, ended *reports.Result, dir string) (err error) {
 		b.Display.Say(fmt.Sprintf("%s: %s", one.Jobs[0].Name, ended.Verdict))

@@ -1,13 +1,13 @@
 package cli
 
 import (
+	"context"
 	"errors"
 
 	"github.com/spf13/cobra"
 
 	"github.com/switchback-k8s/switchback/internal/backend/kind/engine"
 	"github.com/switchback-k8s/switchback/internal/base/files"
-	"github.com/switchback-k8s/switchback/internal/cli/keeper"
 )
 
 func (a *app) cleanCommand() *cobra.Command {
@@ -21,7 +21,7 @@ made it is gone. Runs under way, kept clusters, other kind clusters, results and
 	}
 	var engineName string
 	engineFlag(command, &engineName, "look only in this container engine (default: all that answer)")
-	command.RunE = action(func(command *cobra.Command, _ []string) error {
+	command.RunE = action(func(ctx context.Context, _ []string) error {
 		engines, err := engine.Candidates(engineName)
 		if err != nil {
 			return usage(err)
@@ -35,8 +35,8 @@ made it is gone. Runs under way, kept clusters, other kind clusters, results and
 			}
 		}
 		for _, e := range engines {
-			if err := e.Ping(command.Context()); err == nil {
-				clusters, err := engine.Sweep(command.Context(), e)
+			if err := e.Ping(ctx); err == nil {
+				clusters, err := engine.Sweep(ctx, e)
 				removed(string(e)+" cluster", clusters, err)
 			} else if engineName != "" {
 				errs = append(errs, err)
@@ -44,7 +44,7 @@ made it is gone. Runs under way, kept clusters, other kind clusters, results and
 		}
 		folders, err := files.Sweep()
 		removed("folder", folders, err)
-		if all := keeper.List(); len(all) > 0 {
+		if all := listKeepers(); len(all) > 0 {
 			a.display.Say(describeKept(all))
 		}
 		if err := errors.Join(errs...); err != nil || count > 0 {

@@ -13,8 +13,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/switchback-k8s/switchback/clusters"
-	"github.com/switchback-k8s/switchback/internal/cli/container"
-	"github.com/switchback-k8s/switchback/internal/cli/keeper"
 	"github.com/switchback-k8s/switchback/internal/run/runner"
 )
 
@@ -38,10 +36,10 @@ func (k *keepFlags) wanted() bool {
 // delegate hands the command to a keeper, if this process is none. It then returns the command's outcome, which is never nil.
 // A container ends with its first process, so there the command itself stays.
 func (a *app) delegate(ctx context.Context) error {
-	if a.keeper != nil || container.Entrance() != "" {
+	if a.keeper != nil || containerShell() != "" {
 		return nil
 	}
-	return passOn(keeper.Delegate(ctx))
+	return exitWith(runInKeeper(ctx))
 }
 
 // kept is a cluster that stays up after the command.
@@ -50,39 +48,44 @@ type kept struct {
 	about, kubectl string
 }
 
-// keep has the only run's cluster handed to the app.
-func (a *app) keep(ctx context.Context, runs *runs) {
+// keep has the only run's cluster handed to the app, if the flags ask for that. An error ends the command, as for delegate.
+func (a *app) keep(ctx context.Context, flags *keepFlags, runs *runs) error {
+	if !flags.wanted() {
+		return nil
+	}
 	job := &runs.Jobs[0]
 	job.Options.Keep = func(cluster runner.Kept) {
 		versions := job.Plan.Versions()
 		a.kept = &kept{Kept: cluster, about: job.Name + " on " + job.Options.Backend.Traits().Name}
-		// It is only a courtesy, and there is none for a user's own build.
+		// It is optional, and there is none for a user's own build.
 		a.kept.kubectl, _ = job.Options.Binaries.ForHost().Path(ctx, "kubectl", clusters.Release{Version: versions[len(versions)-1]})
 	}
+	return a.delegate(ctx)
 }
 
-// linger says how to reach the kept cluster, lets the command exit with its status, and tears the cluster down when told to.
-func (a *app) linger(ctx context.Context, status int) error {
-	registered, err := keeper.Register(a.kept.about)
+// holdCluster says how to reach the kept cluster, lets the command exit with its status, and tears the cluster down when told to.
+func (a *app) holdCluster(ctx context.Context, status int) error {
+	registered, err := registerKeeper(a.kept.about)
 	if err != nil {
 		return errors.Join(err, a.kept.Close())
 	}
 	if ctx.Err() == nil {
-		err = a.printText(a.kept.directions())
+		err = a.printText(a.kept.instructions())
 	}
 	if err == nil && a.keeper != nil && ctx.Err() == nil {
-		err = a.keeper.Release(status)
+		err = a.keeper.release(status)
 	}
 	if err == nil {
 		<-ctx.Done()
 	}
-	return keeper.Unregister(registered, errors.Join(err, a.kept.Close(), a.tidy()))
+	return unregisterKeeper(registered, errors.Join(err, a.kept.Close(), a.removeTempDirs()))
 }
 
-func (k *kept) directions() string {
+func (k *kept) instructions() string {
 	text, stop := "\nThe cluster is still up.\n", fmt.Sprintf("To stop it:\n  switchback stop %d", os.Getpid())
-	if entrance := container.Entrance(); entrance != "" {
-		text, stop = "\nThe cluster is still up, inside the container. In another terminal:\n  "+entrance+"\n", "To stop it, press Ctrl-C here."
+	if shell := containerShell(); shell != "" {
+		text = "\nThe cluster is still up, inside the container. In another terminal:\n  " + shell + "\n"
+		stop = "To stop it, press Ctrl-C here."
 	}
 	text += "  export KUBECONFIG=" + shellescape.Quote(k.Kubeconfig) + "\n"
 	if k.kubectl != "" {
@@ -99,22 +102,22 @@ func (a *app) stopCommand() *cobra.Command {
 		Example: `  switchback stop
   switchback stop 4711`,
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: action(func(command *cobra.Command, ids []string) error {
-			all := keeper.List()
+		RunE: action(func(ctx context.Context, ids []string) error {
+			all := listKeepers()
 			for _, id := range ids {
-				if !slices.ContainsFunc(all, func(k keeper.Kept) bool { return strconv.Itoa(k.ID) == id }) {
+				if !slices.ContainsFunc(all, func(k keeperProcess) bool { return strconv.Itoa(k.ID) == id }) {
 					return usagef("no kept cluster has the id %s; %s", id, describeKept(all))
 				}
 			}
 			if len(all) == 0 {
-				return a.printf("%s", describeKept(all))
+				return a.printText(describeKept(all))
 			}
 			var errs []error
 			for _, k := range all {
 				if len(ids) > 0 && !slices.Contains(ids, strconv.Itoa(k.ID)) {
 					continue
 				}
-				err := k.Stop(command.Context())
+				err := k.Stop(ctx)
 				if err == nil {
 					err = a.printf("stopped %d (%s)", k.ID, k.About)
 				}
@@ -125,7 +128,7 @@ func (a *app) stopCommand() *cobra.Command {
 	}
 }
 
-func describeKept(all []keeper.Kept) string {
+func describeKept(all []keeperProcess) string {
 	if len(all) == 0 {
 		return "no cluster is being kept"
 	}

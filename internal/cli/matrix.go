@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -25,7 +24,7 @@ func (a *app) matrixCommand() *cobra.Command {
 		Short:   "Make a support matrix out of many runs",
 		Example: "  switchback matrix run --versions 1.32,1.33,1.34",
 	}
-	onlyGroups(command)
+	subcommandsOnly(command)
 	command.AddCommand(a.matrixRunCommand(), a.matrixLockCommand(), a.matrixMergeCommand(), a.matrixDiffCommand())
 	return command
 }
@@ -42,11 +41,16 @@ which source supplies it. It fetches no program. Give the file that it writes to
 	}
 	output := command.Flags().String("output", "matrix.lock.json", "the `file` to write, or - to print the lock")
 	source, runs := newMatrixSource(command), a.newPlans(command)
-	command.RunE = action(func(command *cobra.Command, args []string) error {
-		if err := cmp.Or(mayHoldLock(*output), runs.open()); err != nil {
+	command.RunE = action(func(ctx context.Context, args []string) error {
+		if *output != "-" {
+			if err := publish.CheckLock(*output); err != nil {
+				return usageIfForeign(err)
+			}
+		}
+		if err := runs.open(); err != nil {
 			return err
 		}
-		lock, err := source.plan(command.Context(), runs, args, nil)
+		lock, err := source.plan(ctx, runs, args, nil)
 		if err != nil {
 			return err
 		}
@@ -65,15 +69,8 @@ which source supplies it. It fetches no program. Give the file that it writes to
 	return command
 }
 
-func mayHoldLock(output string) error {
-	if output == "-" {
-		return nil
-	}
-	return inTheWay(publish.CheckLock(output))
-}
-
-// inTheWay blames the flags for a place that holds somebody else's file.
-func inTheWay(err error) error {
+// usageIfForeign blames the flags for a place that holds somebody else's file.
+func usageIfForeign(err error) error {
 	if errors.Is(err, publish.ErrForeign) {
 		return usage(err)
 	}
@@ -95,20 +92,20 @@ The exit status is 1 after a regression, else 3 if a cell holds no answer, else 
 	var artifacts string
 	artifactsFlag(command, &artifacts)
 	earlier := baselineFlag(command)
-	command.RunE = action(func(command *cobra.Command, args []string) error {
-		baseline, err := readBaseline(command.Context(), *earlier)
+	command.RunE = action(func(ctx context.Context, args []string) error {
+		baseline, err := readBaseline(ctx, *earlier)
 		if err != nil {
 			return err
 		}
-		parts, passedOver, err := matrix.FindParts(args)
+		parts, skipped, err := matrix.FindShards(args)
 		if err != nil {
 			return usage(err)
 		}
-		for _, why := range passedOver {
+		for _, why := range skipped {
 			a.display.Say("Left out: " + why.Error())
 		}
 		dir := batch.Artifacts(artifacts)
-		if slices.ContainsFunc(parts, func(part matrix.Part) bool { return isSameFile(part.Dir, dir) }) {
+		if slices.ContainsFunc(parts, func(part matrix.ShardDir) bool { return isSameFile(part.Dir, dir) }) {
 			return usagef("%s holds a shard, which the merged matrix would overwrite: name another folder with --artifacts", dir)
 		}
 		joined, err := matrix.Join(parts)
@@ -116,17 +113,17 @@ The exit status is 1 after a regression, else 3 if a cell holds no answer, else 
 			return usage(err)
 		}
 		if last, err := reports.ReadMatrix(dir); err == nil {
-			compare.Remember(last, joined)
+			compare.AddHistory(last, joined)
 		}
 		if baseline != nil {
-			compare.Remember(baseline, joined)
+			compare.AddHistory(baseline, joined)
 		}
-		ledger, err := matrix.Merge(joined, parts, dir)
+		tracker, err := matrix.Merge(joined, parts, dir)
 		if err != nil {
-			return inTheWay(err)
+			return usageIfForeign(err)
 		}
-		ledger.Baseline = baseline
-		return a.concludeMatrix(ledger, dir, nil)
+		tracker.Baseline = baseline
+		return a.finishMatrix(tracker, dir, nil)
 	})
 	return command
 }
@@ -146,14 +143,14 @@ The exit status is 1 after a regression, else 3 if a cell of NEW holds no answer
 			}
 			return nil
 		},
-		RunE: action(func(command *cobra.Command, args []string) error {
-			old, err := stored.Matrix(command.Context(), args[0])
+		RunE: action(func(ctx context.Context, args []string) error {
+			old, err := stored.Matrix(ctx, args[0])
 			if err != nil {
-				return unreadable(err)
+				return usageIfUnreadable(err)
 			}
-			m, err := stored.Matrix(command.Context(), args[1])
+			m, err := stored.Matrix(ctx, args[1])
 			if err != nil {
-				return unreadable(err)
+				return usageIfUnreadable(err)
 			}
 			// What OLD says of its own baseline is not the question.
 			for i := range old.Cells {
@@ -166,7 +163,8 @@ The exit status is 1 after a regression, else 3 if a cell of NEW holds no answer
 }
 
 func baselineFlag(command *cobra.Command) *string {
-	return command.Flags().String("baseline", "", "an earlier `matrix` to compare with and take the history from: a file, a folder or a URL")
+	return command.Flags().String("baseline", "",
+		"an earlier `matrix` to compare with and take the history from: a file, a folder or a URL")
 }
 
 // readBaseline gives nil if none is named.
@@ -175,21 +173,21 @@ func readBaseline(ctx context.Context, where string) (*reports.Matrix, error) {
 		return nil, nil
 	}
 	baseline, err := stored.Matrix(ctx, where)
-	return baseline, unreadable(err)
+	return baseline, usageIfUnreadable(err)
 }
 
-// unreadable blames the argument for a result or a matrix that cannot be read, unless a server is at fault.
-func unreadable(err error) error {
+// usageIfUnreadable blames the argument for a result or a matrix that cannot be read, unless a server is at fault.
+func usageIfUnreadable(err error) error {
 	if errors.Is(err, stored.ErrUnreachable) {
 		return err
 	}
 	return usage(err)
 }
 
-// concludeMatrix saves a matrix and prints it.
-func (a *app) concludeMatrix(ledger *matrix.Ledger, dir string, failure error) error {
-	m := &ledger.Matrix
-	return matrixStatus(m, errors.Join(failure, ledger.Save(), summariseMatrix(m), render.MatrixTable(a.out, m, a.style),
+// finishMatrix saves a matrix and prints it.
+func (a *app) finishMatrix(tracker *matrix.Tracker, dir string, failure error) error {
+	m := &tracker.Matrix
+	return matrixStatus(m, errors.Join(failure, tracker.Save(), summariseMatrix(m), render.MatrixTable(a.out, m, a.style),
 		a.printf(""), a.printf("%s leads to each run.", filepath.Join(dir, "index.html"))))
 }
 

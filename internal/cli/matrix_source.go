@@ -8,11 +8,11 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/switchback-k8s/switchback/internal/backend"
 	"github.com/switchback-k8s/switchback/internal/base/version"
 	"github.com/switchback-k8s/switchback/internal/batch"
 	"github.com/switchback-k8s/switchback/internal/batch/matrix"
 	"github.com/switchback-k8s/switchback/internal/scenario"
-	"github.com/switchback-k8s/switchback/internal/scenario/plan"
 	"github.com/switchback-k8s/switchback/reports"
 )
 
@@ -78,8 +78,7 @@ func (s *matrixSource) plan(ctx context.Context, runs *runs, args []string, pins
 		if err != nil {
 			return nil, usagef("%s: %w", args[0], err)
 		}
-		_, err = addCells(ctx, runs, entries)
-		return lock, err
+		return lock, addCells(ctx, runs, entries)
 	}
 	if runs.options.Binaries, err = runs.options.Binaries.Like(pins); err != nil {
 		return nil, usage(err)
@@ -96,29 +95,26 @@ func (s *matrixSource) plan(ctx context.Context, runs *runs, args []string, pins
 	if err != nil {
 		return nil, err
 	}
-	plans, err := addCells(ctx, runs, entries)
-	if err != nil {
+	if err := addCells(ctx, runs, entries); err != nil {
 		return nil, err
 	}
-	return matrix.NewLock(ctx, definition.Title, entries, plans, runs.options.Binaries, counted)
+	return matrix.NewLock(ctx, definition.Title, entries, runs.options.Binaries, counted)
 }
 
-func addCells(ctx context.Context, runs *runs, entries []matrix.Entry) (plans []*plan.Plan, err error) {
-	isOf := func(backend string) bool {
-		return slices.ContainsFunc(entries, func(entry matrix.Entry) bool { return entry.Backend == backend })
-	}
-	for _, entry := range entries {
+func addCells(ctx context.Context, runs *runs, entries []matrix.Entry) error {
+	mixed := slices.ContainsFunc(entries, func(entry matrix.Entry) bool { return entry.Backend != entries[0].Backend })
+	for i, entry := range entries {
 		name := nameOf(entry.Loaded) + " " + entry.From + " → " + entry.To
-		if isOf("local") && isOf("kind") {
+		if mixed {
 			name = entry.Title()
 		}
 		if runs.options.Replayer = nil; entry.RollbackCheck {
-			runs.options.Replayer = replayer()
+			runs.options.Replayer = backend.Replayer()
 		}
 		if err := runs.addOn(ctx, entry.Backend, name, entry.Loaded); err != nil {
-			return nil, err
+			return err
 		}
-		plans = append(plans, runs.Jobs[len(runs.Jobs)-1].Plan)
+		entries[i].Plan = runs.Jobs[len(runs.Jobs)-1].Plan
 	}
-	return plans, nil
+	return nil
 }

@@ -28,8 +28,8 @@ network only for stable and ci/latest.`,
 	chosen := newSelection(command)
 	var until string
 	command.Flags().StringVar(&until, "until", "", "end the path after the `step` with this id or number")
-	command.RunE = action(func(command *cobra.Command, args []string) error {
-		plans, err := a.planOffline(command.Context(), chosen, args, until)
+	command.RunE = action(func(ctx context.Context, args []string) error {
+		plans, err := a.planOffline(ctx, chosen, args, until)
 		if err != nil {
 			return err
 		}
@@ -46,7 +46,7 @@ network only for stable and ci/latest.`,
 }
 
 // planOffline plans scenarios without asking whether their versions can be had. It reports the mistakes of all of them.
-func (a *app) planOffline(ctx context.Context, chosen *selection, args []string, until string) ([]*plan.Plan, error) {
+func (a *app) planOffline(ctx context.Context, chosen *selection, args []string, until string) (plans []*plan.Plan, err error) {
 	scenarios, err := chosen.load(args)
 	if err != nil {
 		return nil, err
@@ -61,10 +61,7 @@ func (a *app) planOffline(ctx context.Context, chosen *selection, args []string,
 		}
 		return store.Resolve(ctx, text)
 	}}
-	var (
-		plans    []*plan.Plan
-		failures []error
-	)
+	var failures []error
 	for _, sc := range scenarios {
 		p, err := plan.Build(sc, inputs)
 		plans = append(plans, p)
@@ -74,4 +71,31 @@ func (a *app) planOffline(ctx context.Context, chosen *selection, args []string,
 		}
 	}
 	return plans, errors.Join(failures...)
+}
+
+func (a *app) validateCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "validate NAME|FILE|DIR...",
+		Short: "Check scenario files, and report every mistake",
+		Long: `Validate loads and plans every variant of each scenario, and starts nothing. It does not
+ask whether a version can be fetched.`,
+		Example: `  switchback validate rollback.yaml
+  switchback validate my-scenarios/ --from 1.32 --to 1.33`,
+		Args:              needs(scenarioArguments),
+		ValidArgsFunction: completeScenario,
+	}
+	chosen := newSelection(command)
+	command.RunE = action(func(ctx context.Context, args []string) error {
+		plans, err := a.planOffline(ctx, chosen, args, "")
+		if err != nil {
+			return err
+		}
+		for _, p := range plans {
+			if err := a.printf("%s is valid", nameOf(p.Scenario)); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	return command
 }

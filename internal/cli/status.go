@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -54,8 +55,8 @@ func usagef(format string, args ...any) error {
 	return usage(fmt.Errorf(format, args...))
 }
 
-// passOn ends a command with the status of another process that did its work.
-func passOn(status int, err error) error {
+// exitWith ends a command with the status of another process that did its work.
+func exitWith(status int, err error) error {
 	if err != nil {
 		status = statusInconclusive
 	}
@@ -63,9 +64,9 @@ func passOn(status int, err error) error {
 }
 
 // action adapts a command's work. An error that has no status yet is a failure of the environment.
-func action(work func(command *cobra.Command, args []string) error) func(*cobra.Command, []string) error {
+func action(work func(ctx context.Context, args []string) error) func(*cobra.Command, []string) error {
 	return func(command *cobra.Command, args []string) error {
-		err := work(command, args)
+		err := work(command.Context(), args)
 		if _, decided := errors.AsType[*exitError](err); err == nil || decided {
 			return err
 		}
@@ -77,7 +78,7 @@ func action(work func(command *cobra.Command, args []string) error) func(*cobra.
 	}
 }
 
-// statusOf gives the outcome of runs, and of the failure, if any, that befell others.
+// statusOf gives the outcome of runs, and of the failure, if any, that stopped others.
 func statusOf(results []*reports.Result, failure error) error {
 	some := func(is func(*reports.Result) bool) bool { return slices.ContainsFunc(results, is) }
 	switch {
@@ -91,8 +92,16 @@ func statusOf(results []*reports.Result, failure error) error {
 	return nil
 }
 
-// conclude prints a command's error and returns its status. An error that no action returned is cobra's, about the arguments.
-func (a *app) conclude(command *cobra.Command, err error) int {
+// statusOfSearch gives the outcome of bisect or route, for which any conclusive answer is a success.
+func statusOfSearch(conclusive bool, failure error) error {
+	if failure != nil || !conclusive {
+		return &exitError{statusInconclusive, failure}
+	}
+	return nil
+}
+
+// reportError prints a command's error and returns its status. An error that no action returned is cobra's, about the arguments.
+func (a *app) reportError(command *cobra.Command, err error) int {
 	if err == nil {
 		return statusOK
 	}

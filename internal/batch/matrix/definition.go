@@ -2,12 +2,15 @@
 package matrix
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/switchback-k8s/switchback/internal/backend"
 	"github.com/switchback-k8s/switchback/internal/base/version"
 	"github.com/switchback-k8s/switchback/internal/base/yamlfile"
 	"github.com/switchback-k8s/switchback/internal/scenario"
@@ -60,14 +63,16 @@ func Read(path string) (*Definition, *reports.Lock, error) {
 	case err != nil:
 		return nil, nil, err
 	case len(documents) != 1:
-		return nil, nil, fmt.Errorf("%s holds %d documents: a matrix file is one, with %q and %q", path, len(documents), "apiVersion: "+reports.APIVersion, "kind: Matrix")
+		return nil, nil, fmt.Errorf("%s holds %d documents: a matrix file is one, with %q and %q",
+			path, len(documents), "apiVersion: "+reports.APIVersion, "kind: Matrix")
 	case documents[0].Get("kind").String() == lockKind:
 		lock, err := reports.ReadLock(path)
 		return nil, lock, err
 	case documents[0].Get("kind").String() == "Scenario":
 		return nil, nil, fmt.Errorf("%s is a scenario, not a matrix file: give it as --scenarios, with --versions", path)
 	case documents[0].Get("cells") != nil:
-		return nil, nil, fmt.Errorf("%s holds what a matrix found, not what to run: give it as --baseline, or go on with it by --resume", path)
+		return nil, nil, fmt.Errorf("%s holds what a matrix found, not what to run: give it as --baseline, or go on with it by --resume",
+			path)
 	}
 	definition := &Definition{}
 	decoder := yamlfile.Decoder{Formats: formats(filepath.Dir(path))}
@@ -84,11 +89,11 @@ func formats(dir string) map[string]func(*yamlfile.Node) (any, error) {
 	return map[string]func(*yamlfile.Node) (any, error){
 		"apiVersion": yamlfile.OneOf("apiVersion", []string{reports.APIVersion}),
 		"kind":       yamlfile.OneOf("kind", []string{"Matrix"}),
-		"backend":    yamlfile.OneOf("backend", []string{"local", "kind"}),
+		"backend":    yamlfile.OneOf("backend", backend.Names()),
 		"version": func(node *yamlfile.Node) (any, error) {
 			spec, err := version.ParseKubernetes(node.Text)
 			if spec.Folder != "" {
-				return below(dir, spec.Folder), nil
+				return joinPath(dir, spec.Folder), nil
 			}
 			return spec.String(), err
 		},
@@ -96,17 +101,18 @@ func formats(dir string) map[string]func(*yamlfile.Node) (any, error) {
 			if scenario.IsShipped(node.Text) {
 				return node.Text, nil
 			}
-			path := below(dir, node.Text)
+			path := joinPath(dir, node.Text)
 			if _, err := os.Stat(path); err != nil || node.Text == "" {
-				return nil, fmt.Errorf("%s is no shipped scenario, and there is no file or folder %s%s", node.Describe(), path, scenario.TryShipped(node.Text))
+				return nil, fmt.Errorf("%s is no shipped scenario, and there is no file or folder %s%s",
+					node.Describe(), path, scenario.TryShipped(node.Text))
 			}
 			return path, nil
 		},
 	}
 }
 
-// below spells a path that is relative to a folder, so that it reads as a path and not as a name.
-func below(dir, name string) string {
+// joinPath spells a path that is relative to a folder, so that it reads as a path and not as a name.
+func joinPath(dir, name string) string {
 	if filepath.IsAbs(name) {
 		return name
 	}
@@ -165,4 +171,76 @@ func (d *Definition) groups() []Group {
 		return all[1:]
 	}
 	return all
+}
+
+// Pair is what a cell's params from and to are set to.
+type Pair struct {
+	From string `json:"from" format:"version"`
+	To   string `json:"to" format:"version"`
+}
+
+// Ordered spells a list of at least two versions in the usual way. They must be distinct, and oldest first.
+func Ordered(versions []string) ([]string, error) {
+	if len(versions) < 2 {
+		return nil, errors.New("it takes at least two versions, such as 1.33,1.34")
+	}
+	var (
+		names  []string
+		newest version.Version
+	)
+	for _, text := range versions {
+		spec, err := version.ParseKubernetes(strings.TrimSpace(text))
+		if err != nil {
+			return nil, err
+		}
+		// A channel or a folder has no place in the order until it is resolved.
+		if v := spec.Version; v != (version.Version{}) {
+			if v.Compare(newest) < 0 && v != newest.Series() {
+				return nil, fmt.Errorf("%s comes after %s: list versions from the oldest to the newest", v, newest)
+			}
+			newest = v
+		}
+		if slices.Contains(names, spec.String()) {
+			return nil, fmt.Errorf("%s is listed twice", spec)
+		}
+		names = append(names, spec.String())
+	}
+	return names, nil
+}
+
+// Pairs gives each version with the next, and with the later ones that skip no more than so many.
+func Pairs(versions []string, skip int) ([]Pair, error) {
+	names, err := Ordered(versions)
+	var pairs []Pair
+	for i, from := range names {
+		for distance, to := range names[i+1:] {
+			if distance <= skip {
+				pairs = append(pairs, Pair{from, to})
+			}
+		}
+	}
+	return pairs, err
+}
+
+// pairs asks for the stable version only if the group counts back from it.
+func (g Group) pairs(stable func() (version.Version, error)) ([]Pair, error) {
+	versions := g.Versions
+	switch {
+	case versions == nil && g.Last == 0 && len(g.Pairs) == 0:
+		return nil, g.usageError(errors.New("there are no versions: give versions, last or pairs"))
+	case versions == nil && g.Last == 0:
+		return g.Pairs, nil
+	case versions == nil:
+		newest, err := stable()
+		if err != nil {
+			return nil, err
+		}
+		for minor := max(0, newest.Minor-g.Last+1); minor <= newest.Minor; minor++ {
+			versions = append(versions, fmt.Sprintf("%d.%d", newest.Major, minor))
+		}
+	case g.Last > 0:
+		versions = versions[max(0, len(versions)-g.Last):]
+	}
+	pairs, err := Pairs(versions, *cmp.Or(g.Skip, new(0)))
+	return append(pairs, g.Pairs...), g.usageError(err)
 }

@@ -12,31 +12,31 @@ import (
 	"github.com/switchback-k8s/switchback/reports"
 )
 
-// installed is the number of the step after which a trip's cluster is a fresh install.
-func (s *Survey) installed() int { return 2 + len(s.before) + len(s.after) }
+// installed is the number of the step after which a run's cluster is a fresh install.
+func (s *Search) installed() int { return 2 + len(s.before) + len(s.after) }
 
-// freshIn returns the fresh install that a trip began with.
-func (s *Survey) freshIn(run *evidence.Run) *evidence.Twin {
+// freshIn returns the fresh install that a run began with.
+func (s *Search) freshIn(run *evidence.Run) *evidence.Twin {
 	step := run.Steps[s.installed()-1]
 	if step.Outcome != reports.Done {
-		return &evidence.Twin{Gap: evidence.Quote(stoppedBy(run))}
+		return &evidence.Twin{Gap: evidence.Quote(stopReason(run))}
 	}
 	return &evidence.Twin{State: step.State, Gap: cmp.Or(step.Gaps[evidence.Census], step.Gaps[evidence.API], step.Gaps[evidence.Settled])}
 }
 
-// fresh returns a fresh install of a version, from any trip that has one.
-func (s *Survey) fresh(version int) *evidence.Twin {
+// fresh returns a fresh install of a version, from any run that has one.
+func (s *Search) fresh(version int) *evidence.Twin {
 	twin := &evidence.Twin{Gap: evidence.Quote("no run has installed " + s.versions[version].Version + " afresh")}
-	for _, trip := range s.trips {
-		if trip.from == version && trip.run != nil && twin.Gap != "" {
-			twin = s.freshIn(trip.run)
+	for _, run := range s.runs {
+		if run.from == version && run.evidence != nil && twin.Gap != "" {
+			twin = s.freshIn(run.evidence)
 		}
 	}
 	return twin
 }
 
-// stoppedBy says why a run did not reach its end.
-func stoppedBy(run *evidence.Run) string {
+// stopReason says why a run did not reach its end.
+func stopReason(run *evidence.Run) string {
 	for _, step := range run.Steps {
 		if step.Outcome == reports.Refused {
 			why := "a component failed"
@@ -49,24 +49,25 @@ func stoppedBy(run *evidence.Run) string {
 	return cmp.Or(run.Failure, "the run was interrupted")
 }
 
-func (s *Survey) arrivesSafely(from, to int) bool { return s.hop(from, to).Safe == reports.Yes }
+func (s *Search) isSafe(from, to int) bool { return s.hop(from, to).Safe == reports.Yes }
 
 // hop judges a move. A move back counts from a cluster that was upgraded, as a real one would be, if that went well.
-func (s *Survey) hop(from, to int) reports.Hop {
-	trip, number := s.trip(from, to), s.installed()+1
-	if from > to && s.arrivesSafely(to, from) {
-		trip, number = s.trip(to, from), number+1
+func (s *Search) hop(from, to int) reports.Hop {
+	run, number := s.find(from, to), s.installed()+1
+	if from > to && s.isSafe(to, from) {
+		run, number = s.find(to, from), number+1
 	}
-	hop := reports.Hop{Pair: s.pair(from, to), Safe: reports.Unknown, Findings: []reports.Finding{}, Reason: "it was not run"}
-	if trip == nil || trip.run == nil {
+	pair := reports.Pair{From: s.versions[from].Version, To: s.versions[to].Version}
+	hop := reports.Hop{Pair: pair, Safe: reports.Unknown, Findings: []reports.Finding{}, Reason: "it was not run"}
+	if run == nil || run.evidence == nil {
 		return hop
 	}
-	if hop.Run = trip.dir; !trip.run.Steps[number-1].Observed() {
-		hop.Reason = stoppedBy(trip.run)
+	if hop.Run = run.dir; !run.evidence.Steps[number-1].Observed() {
+		hop.Reason = stopReason(run.evidence)
 		return hop
 	}
 	// The path is cut after the hop. The traffic's history is of the whole run, and no release restarts an apiserver.
-	cut := *trip.run
+	cut := *run.evidence
 	cut.Steps, cut.Twin, cut.Traffic, cut.Failure, cut.Interrupted = cut.Steps[:number], s.fresh(to), nil, "", false
 	if cut.Steps[number-1].Outcome == reports.Refused {
 		cut.Twin = nil
@@ -87,18 +88,14 @@ func (s *Survey) hop(from, to int) reports.Hop {
 	return hop
 }
 
-func (s *Survey) pair(from, to int) reports.Pair {
-	return reports.Pair{From: s.versions[from].Version, To: s.versions[to].Version}
-}
-
-// Report sums up the trips so far, for files that will be in a folder.
-func (s *Survey) Report(folder string) *reports.Route {
+// Report sums up the runs so far, for files that will be in a folder.
+func (s *Search) Report(folder string) *reports.Route {
 	route := &reports.Route{APIVersion: reports.APIVersion, Kind: "Route", Scenario: s.scenario.Name, Release: s.versions[0].Name}
 	for _, release := range s.versions {
 		route.Versions = append(route.Versions, release.Version)
 	}
-	for _, trip := range s.trips {
-		if trip.run != nil {
+	for _, run := range s.runs {
+		if run.evidence != nil {
 			route.Clusters++
 		}
 	}
@@ -114,6 +111,43 @@ func (s *Survey) Report(folder string) *reports.Route {
 			route.Hops[i].Run = filepath.ToSlash(relative)
 		}
 	}
-	conclude(route)
+	summarize(route)
 	return route
+}
+
+// summarize draws only the conclusions that hold however the unknown hops would turn out.
+func summarize(route *reports.Route) {
+	safe := slices.DeleteFunc(slices.Clone(route.Hops), func(hop reports.Hop) bool { return hop.Safe != reports.Yes })
+	possible := slices.DeleteFunc(slices.Clone(route.Hops), func(hop reports.Hop) bool { return hop.Safe == reports.No })
+	route.Conclusive = len(safe) == len(possible)
+	route.RequiredStops, route.OneWay, route.Unreachable = []reports.Stop{}, []reports.Pair{}, []reports.Pair{}
+	for i, from := range route.Versions {
+		for _, to := range route.Versions[i+1:] {
+			pair := reports.Pair{From: from, To: to}
+			if !reachable(possible, from, to) {
+				route.Unreachable = append(route.Unreachable, pair)
+			}
+			if slices.ContainsFunc(safe, func(hop reports.Hop) bool { return hop.Pair == pair }) && !reachable(possible, to, from) {
+				route.OneWay = append(route.OneWay, pair)
+			}
+			for _, stop := range route.Versions {
+				if stop != from && stop != to && reachable(safe, from, to) && !reachable(possible, from, to, stop) {
+					route.RequiredStops = append(route.RequiredStops, reports.Stop{Version: stop, Pair: pair})
+				}
+			}
+		}
+	}
+}
+
+// reachable reports whether some sequence of hops goes from one version to another, and through none of those to avoid.
+func reachable(hops []reports.Hop, from, to string, avoid ...string) bool {
+	reached := []string{from}
+	for i := 0; i < len(reached); i++ {
+		for _, hop := range hops {
+			if hop.From == reached[i] && !slices.Contains(reached, hop.To) && !slices.Contains(avoid, hop.To) {
+				reached = append(reached, hop.To)
+			}
+		}
+	}
+	return slices.Contains(reached, to)
 }

@@ -2,14 +2,19 @@ package demo
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"log"
+	"net"
+	"net/http"
 	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -36,8 +41,12 @@ type operator struct {
 }
 
 func operatorCommand() *cobra.Command {
-	command := &cobra.Command{Use: "operator", Short: "Look after Pools, serve their webhooks, and tell the running version in ConfigMap operator-status", Args: cobra.NoArgs}
-	command.Example = "  switchback demo operator --as v1"
+	command := &cobra.Command{
+		Use:     "operator",
+		Short:   "Look after Pools, serve their webhooks, and tell the running version in ConfigMap operator-status",
+		Example: "  switchback demo operator --as v1",
+		Args:    cobra.NoArgs,
+	}
 	var o operator
 	command.Flags().StringVar(&o.version, "as", os.Getenv("SWITCHBACK_RELEASE_VERSION"), "the version to report")
 	command.Flags().BoolVar(&o.addsFinalizer, "add-finalizer", false, "put a finalizer on every Pool")
@@ -53,9 +62,9 @@ func operatorCommand() *cobra.Command {
 	return command
 }
 
-// run announces itself before it listens, so that it has done so by the time that it counts as ready.
+// run writes the status before it listens, so that it has done so by the time that it counts as ready.
 func (o *operator) run(ctx context.Context) error {
-	if err := o.announce(ctx); err != nil {
+	if err := o.writeStatus(ctx); err != nil {
 		return err
 	}
 	if o.addsFinalizer || o.removesFinalizer {
@@ -79,12 +88,13 @@ func (o *operator) run(ctx context.Context) error {
 	}
 }
 
-func (o *operator) announce(ctx context.Context) error {
+func (o *operator) writeStatus(ctx context.Context) error {
 	const name = "operator-status"
 	status := &unstructured.Unstructured{Object: map[string]any{
 		"apiVersion": "v1", "kind": "ConfigMap", "metadata": map[string]any{"name": name}, "data": map[string]any{"version": o.version},
 	}}
-	if _, err := o.api.Resource(configMaps).Namespace(o.namespace).Apply(ctx, name, status, metav1.ApplyOptions{FieldManager: "operator", Force: true}); err != nil {
+	options := metav1.ApplyOptions{FieldManager: "operator", Force: true}
+	if _, err := o.api.Resource(configMaps).Namespace(o.namespace).Apply(ctx, name, status, options); err != nil {
 		return fmt.Errorf("write %s: %w", name, err)
 	}
 	return nil
@@ -109,4 +119,65 @@ func (o *operator) reconcile(ctx context.Context) error {
 		err = errors.Join(err, failure)
 	}
 	return err
+}
+
+const largestPool = 10
+
+// sizeField is what each version of a Pool calls its size.
+var sizeField = map[string]string{group + "/v1": "size", group + "/v2": "replicas"}
+
+// request holds what the webhooks use of the request in an AdmissionReview or a ConversionReview.
+type request struct {
+	UID               string
+	Object            *unstructured.Unstructured
+	Objects           []*unstructured.Unstructured
+	DesiredAPIVersion string
+}
+
+func serveWebhooks(host, port, certificates string) error {
+	paths := http.NewServeMux()
+	paths.Handle("POST /validate", review(validate))
+	paths.Handle("POST /convert", review(convert))
+	server := &http.Server{Addr: net.JoinHostPort(host, port), Handler: paths, ReadHeaderTimeout: time.Minute}
+	return server.ListenAndServeTLS(filepath.Join(certificates, corev1.TLSCertKey), filepath.Join(certificates, corev1.TLSPrivateKeyKey))
+}
+
+func review(answer func(request) map[string]any) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		var asked struct {
+			APIVersion, Kind string
+			Request          request
+		}
+		if err := json.NewDecoder(r.Body).Decode(&asked); err != nil {
+			http.Error(w, err.Error(), http.StatusBadRequest)
+			return
+		}
+		response := answer(asked.Request)
+		response["uid"] = asked.Request.UID
+		w.Header().Set("Content-Type", "application/json")
+		// The apiserver reports a broken answer.
+		_ = json.NewEncoder(w).Encode(map[string]any{"apiVersion": asked.APIVersion, "kind": asked.Kind, "response": response})
+	}
+}
+
+func validate(r request) map[string]any {
+	if r.Object != nil {
+		if size, _, _ := unstructured.NestedInt64(r.Object.Object, "spec", sizeField[r.Object.GetAPIVersion()]); size > largestPool {
+			message := fmt.Sprintf("a Pool holds at most %d", largestPool)
+			return map[string]any{"allowed": false, "status": map[string]any{"message": message}}
+		}
+	}
+	return map[string]any{"allowed": true}
+}
+
+func convert(r request) map[string]any {
+	for _, pool := range r.Objects {
+		spec, _ := pool.Object["spec"].(map[string]any)
+		if size, set := spec[sizeField[pool.GetAPIVersion()]]; set {
+			delete(spec, sizeField[pool.GetAPIVersion()])
+			spec[sizeField[r.DesiredAPIVersion]] = size
+		}
+		pool.SetAPIVersion(r.DesiredAPIVersion)
+	}
+	return map[string]any{"convertedObjects": r.Objects, "result": map[string]any{"status": "Success"}}
 }

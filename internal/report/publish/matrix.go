@@ -33,8 +33,10 @@ func CheckMatrix(dir string, m *reports.Matrix) error {
 // These must go on matching what earlier releases wrote.
 var (
 	matrixMarkdown = regexp.MustCompile(`\A# .*\s+(!\[.*\s+)*What Switchback observed on each path`)
-	matrixPage     = regexp.MustCompile(`(?s)\A<!doctype html>.*<body>\s*<header>\s*<h1>[^<]*</h1>\s*<p>What Switchback observed on each path`)
-	matrixJUnit    = regexp.MustCompile(`\A<\?xml.*\s+<testsuites>\s+<testsuite name="matrix" .* time="0" timestamp=.*\s+<properties></properties>`)
+	matrixPage     = regexp.MustCompile(`(?s)\A<!doctype html>.*<body>\s*` +
+		`<header>\s*<h1>[^<]*</h1>\s*<p>What Switchback observed on each path`)
+	matrixJUnit = regexp.MustCompile(`\A<\?xml.*\s+<testsuites>\s+<testsuite name="matrix" .* time="0" timestamp=.*` +
+		`\s+<properties></properties>`)
 )
 
 func matrixFiles(dir string, m *reports.Matrix, results []*reports.Result) []file {
@@ -54,7 +56,7 @@ func matrixFiles(dir string, m *reports.Matrix, results []*reports.Result) []fil
 
 var isBadge = startsLike(render.IsBadge)
 
-// removeOtherBadges removes those of families that have left the matrix, which would go on vouching for them.
+// removeOtherBadges removes those of families that have left the matrix, which would otherwise go stale.
 func removeOtherBadges(dir string, current []file) (err error) {
 	images, _ := fs.Glob(os.DirFS(dir), "badges/*.svg") // The pattern is well formed.
 	for _, name := range images {

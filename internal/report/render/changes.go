@@ -23,16 +23,13 @@ func notices(m *reports.Matrix) []string {
 		texts = append(texts, fmt.Sprintf("This is shard %d of %d. The other shards' cells show as not run.", m.Shard.Index, m.Shard.Count))
 	}
 	if len(m.MissingShards) > 0 {
-		var numbers []string
-		for _, index := range m.MissingShards {
-			numbers = append(numbers, strconv.Itoa(index))
-		}
+		numbers := mapSlice(m.MissingShards, strconv.Itoa)
 		texts = append(texts, fmt.Sprintf("Missing shards: %s. Their cells show as not run.", strings.Join(numbers, ", ")))
 	}
 	return texts
 }
 
-// change words how a cell differs from the baseline.
+// change describes how a cell differs from the baseline.
 type change struct {
 	Regression     bool
 	Headline, Link string
@@ -52,10 +49,10 @@ func changesOf(m *reports.Matrix) []change {
 			c.Headline += " (flaky)"
 		}
 		for _, f := range cell.Change.New {
-			c.Details = append(c.Details, Line("new "+wholeFinding(f)))
+			c.Details = append(c.Details, Line("new "+fullFinding(f)))
 		}
 		for _, f := range cell.Change.Gone {
-			c.Details = append(c.Details, Line("gone: "+wholeFinding(f)))
+			c.Details = append(c.Details, Line("gone: "+fullFinding(f)))
 		}
 		if cell.Reason != "" {
 			c.Details = append(c.Details, Line("not conclusive: "+cell.Reason))
@@ -69,7 +66,7 @@ func changesOf(m *reports.Matrix) []change {
 	return slices.Concat(regressions, others)
 }
 
-func wholeFinding(f reports.BriefFinding) string {
+func fullFinding(f reports.BriefFinding) string {
 	return fmt.Sprintf("%s %s %s", f.Severity, f.Rule, briefFinding(f))
 }
 
@@ -80,24 +77,18 @@ func againstBaseline(m *reports.Matrix) string {
 		return ""
 	}
 	regressions := len(where(m.Cells, func(c reports.Cell) bool { return c.Change != nil && c.Change.Regression }))
-	text := fmt.Sprintf("%s in %s compared with the baseline of %s.", Count(regressions, "regression"), Count(b.Compared, "cell"), b.Started.UTC().Format(timeLayout))
+	text := fmt.Sprintf("%s in %s compared with the baseline of %s.",
+		Count(regressions, "regression"), Count(b.Compared, "cell"), b.Started.UTC().Format(timeLayout))
 	if b.Compared == 0 {
 		text = "Nothing could be compared: no cell ran both here and in the baseline."
 	}
 	add := func(what string, keys []reports.Key) {
-		var titles []string
-		for _, key := range keys {
-			titles = append(titles, key.Title())
-		}
 		if len(keys) > 0 {
-			text += fmt.Sprintf(" %s: %s.", what, briefly(titles))
+			text += fmt.Sprintf(" %s: %s.", what, briefly(mapSlice(keys, reports.Key.Title)))
 		}
 	}
-	var unanswered []reports.Key
-	for _, cell := range where(m.OwnCells(), func(c reports.Cell) bool { return !c.Conclusive }) {
-		unanswered = append(unanswered, cell.Key)
-	}
-	add("Without an answer", unanswered)
+	unanswered := where(m.OwnCells(), func(c reports.Cell) bool { return !c.Conclusive })
+	add("Without an answer", mapSlice(unanswered, func(c reports.Cell) reports.Key { return c.Key }))
 	add("Not in the baseline", b.Added)
 	add("Only in the baseline", b.Dropped)
 	return Line(text)
@@ -105,12 +96,12 @@ func againstBaseline(m *reports.Matrix) string {
 
 // Changes writes for a terminal how a matrix differs from its baseline.
 func Changes(w io.Writer, m *reports.Matrix, style Style) error {
-	s := &screen{Style: style}
+	s := &styledText{Style: style}
 	s.changes(m)
 	return s.writeTo(w)
 }
 
-func (s *screen) changes(m *reports.Matrix) {
+func (s *styledText) changes(m *reports.Matrix) {
 	for _, c := range changesOf(m) {
 		lead := span{"changed     ", faint}
 		if c.Regression {

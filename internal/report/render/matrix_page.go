@@ -11,8 +11,8 @@ import (
 	"github.com/switchback-k8s/switchback/reports"
 )
 
-// shownNights is how much of a cell's history fits in it.
-const shownNights = 7
+// shownPastRuns is how much of a cell's history fits in it.
+const shownPastRuns = 7
 
 type matrixView struct {
 	Title, Comparison, FlakyMeaning string
@@ -59,10 +59,10 @@ type runView struct {
 	Status                    status
 	Name, Title, Link, Reason string
 	Flaky, Regression         bool
-	History                   []nightView
+	History                   []pastRunView
 }
 
-type nightView struct {
+type pastRunView struct {
 	Status status
 	Label  string
 }
@@ -72,10 +72,7 @@ func MatrixPage(w io.Writer, m *reports.Matrix) error {
 	families := familiesOf(m)
 	view := matrixView{
 		Title: matrixTitle(m), Started: m.Started, Notices: notices(m), Comparison: againstBaseline(m), Changes: changesOf(m),
-		Overview: overview(m, families), Legend: statuses, FlakyMeaning: flakyMeaning,
-	}
-	for _, f := range families {
-		view.Families = append(view.Families, newFamilyGrid(f))
+		Overview: overview(m, families), Families: mapSlice(families, newFamilyGrid), Legend: statuses, FlakyMeaning: flakyMeaning,
 	}
 	return templates().ExecuteTemplate(w, "matrix.html", view)
 }
@@ -106,13 +103,9 @@ func overview(m *reports.Matrix, families []family) []overviewRow {
 
 func newFamilyGrid(f family) familyGrid {
 	axis := func(of func(reports.Cell) string) []string {
-		var versions []string
-		for _, cells := range groupBy(f.cells, of) {
-			versions = append(versions, of(cells[0]))
-		}
-		return slices.SortedFunc(slices.Values(versions), byVersion)
+		return slices.SortedFunc(slices.Values(distinct(f.cells, of)), byVersion)
 	}
-	g := familyGrid{family: f, Tally: tally(f.cells), To: axis(func(c reports.Cell) string { return c.To })}
+	g := familyGrid{family: f, Tally: countByStatus(f.cells), To: axis(func(c reports.Cell) string { return c.To })}
 	for _, from := range axis(func(c reports.Cell) string { return c.From }) {
 		row := gridRow{From: from}
 		for _, to := range g.To {
@@ -138,9 +131,7 @@ func stacksOf(cells []reports.Cell) []stack {
 	var stacks []stack
 	for _, group := range groupBy(cells, alike) {
 		s := about(slices.MinFunc(group, func(a, b reports.Cell) int { return a.Started.Compare(b.Started) }))
-		for _, cell := range group {
-			s.Runs = append(s.Runs, newRunView(cell))
-		}
+		s.Runs = mapSlice(group, newRunView)
 		stacks = append(stacks, s)
 	}
 	return stacks
@@ -165,9 +156,10 @@ func newRunView(c reports.Cell) runView {
 	if c.Scenario == familyName(c) {
 		run.Name = c.Variant
 	}
-	for _, night := range c.History[max(0, len(c.History)-shownNights):] {
-		was := statusOf(night.Verdict, night.Conclusive)
-		run.History = append(run.History, nightView{was, fmt.Sprintf("%s on %s, %s", was, path(night.Versions...), night.Started.UTC().Format(timeLayout))})
+	for _, past := range c.History[max(0, len(c.History)-shownPastRuns):] {
+		was := statusOf(past.Verdict, past.Conclusive)
+		label := fmt.Sprintf("%s on %s, %s", was, path(past.Versions...), past.Started.UTC().Format(timeLayout))
+		run.History = append(run.History, pastRunView{was, label})
 	}
 	return run
 }

@@ -1,16 +1,18 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/switchback-k8s/switchback/reports"
 )
 
-// Report writes the whole account of a run as Markdown. It leaves out nothing that the summary shortens.
+// Report writes everything about a run as Markdown. It leaves out nothing that the summary shortens.
 func Report(w io.Writer, r *reports.Result) error {
 	p := &page{}
 	p.add("# %s: %s, %s", strings.ToUpper(string(r.Verdict)), Name(r.Scenario, r.Variant), path(r.Versions...))
@@ -18,7 +20,7 @@ func Report(w io.Writer, r *reports.Result) error {
 		p.add("%s", r.Description)
 	}
 	p.add("%s It ran on %s, from %s, for %s.",
-		standing(r)+policy(r.WithinSkew, r.UpstreamSupported), r.Backend, r.Started.UTC().Format(timeLayout), Duration(r.Seconds))
+		endingNote(r)+policy(r.WithinSkew, r.UpstreamSupported), r.Backend, r.Started.UTC().Format(timeLayout), Duration(r.Seconds))
 	var items []string
 	for _, f := range facts(r, math.MaxInt) {
 		items = append(items, fmt.Sprintf("**%s:** %s", f.Label, markdown(f.Text)))
@@ -82,11 +84,7 @@ func (p *page) section(t table, lead string) {
 	if lead != "" {
 		p.add("%s", lead)
 	}
-	var rows [][]string
-	for _, row := range t.Rows {
-		rows = append(rows, escaped(row...))
-	}
-	p.table(t.Header, rows)
+	p.table(t.Header, mapSlice(t.Rows, func(row []string) []string { return escaped(row...) }))
 }
 
 func checksTable(checks []reports.Check) table {
@@ -103,4 +101,57 @@ func binariesTable(binaries []reports.Binary) table {
 		t.Rows = append(t.Rows, []string{b.Program, b.Version, b.Source, b.Digest})
 	}
 	return t
+}
+
+// storageGrid is the table of resource by step.
+type storageGrid struct {
+	rows  []reports.StorageRow
+	steps []int
+}
+
+// newStorageGrid has a column for each step after which etcd was read.
+func newStorageGrid(rows []reports.StorageRow) storageGrid {
+	var steps []int
+	for _, row := range rows {
+		for _, c := range row.Counts {
+			steps = append(steps, c.Step)
+		}
+	}
+	slices.Sort(steps)
+	return storageGrid{rows, slices.Compact(steps)}
+}
+
+// changes tabulates the resources that were stored in more than one version, and the steps that changed them.
+func (g storageGrid) changes() table {
+	rows := slices.DeleteFunc(slices.Clone(g.rows), func(row reports.StorageRow) bool {
+		return !slices.ContainsFunc(row.Counts, func(c reports.StorageCount) bool { return c.Version != row.Counts[0].Version })
+	})
+	steps := slices.CompactFunc(slices.Clone(g.steps), func(a, b int) bool {
+		return !slices.ContainsFunc(rows, func(row reports.StorageRow) bool { return stored(row, a) != stored(row, b) })
+	})
+	return storageGrid{rows, steps}.table("Stored versions that changed or are mixed")
+}
+
+func (g storageGrid) table(label string) table {
+	t := table{Label: label, Header: []string{"Resource"}}
+	for _, step := range g.steps {
+		t.Header = append(t.Header, fmt.Sprintf("Step %d", step))
+	}
+	for _, row := range g.rows {
+		counts := mapSlice(g.steps, func(step int) string { return stored(row, step) })
+		t.Rows = append(t.Rows, append([]string{row.Resource}, counts...))
+	}
+	return t
+}
+
+// stored gives "v1 ×2, v1beta1 ×1".
+func stored(row reports.StorageRow, step int) string {
+	var versions []string
+	for _, c := range row.Counts {
+		if c.Step == step {
+			versions = append(versions, fmt.Sprintf("%s ×%d", c.Version, c.Objects))
+		}
+	}
+	slices.Sort(versions)
+	return cmp.Or(strings.Join(versions, ", "), "–")
 }

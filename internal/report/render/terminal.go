@@ -31,7 +31,9 @@ const (
 )
 
 var (
-	verdictColours  = map[reports.Verdict]colour{reports.Pass: green, reports.Warn: yellow, reports.Inconclusive: magenta, reports.Fail: red}
+	verdictColours = map[reports.Verdict]colour{
+		reports.Pass: green, reports.Warn: yellow, reports.Inconclusive: magenta, reports.Fail: red,
+	}
 	severityColours = map[reports.Severity]colour{reports.Note: faint, reports.Warning: yellow, reports.Error: red}
 )
 
@@ -42,25 +44,21 @@ type span struct {
 }
 
 func plain(texts ...string) []span {
-	spans := make([]span, len(texts))
-	for i, text := range texts {
-		spans[i].text = text
-	}
-	return spans
+	return mapSlice(texts, func(text string) span { return span{text: text} })
 }
 
-// screen collects escaped lines.
-type screen struct {
+// styledText collects escaped lines.
+type styledText struct {
 	Style
 	text strings.Builder
 }
 
-func (s *screen) writeTo(w io.Writer) error {
+func (s *styledText) writeTo(w io.Writer) error {
 	_, err := io.WriteString(w, s.text.String())
 	return err
 }
 
-func (s *screen) line(spans ...span) {
+func (s *styledText) line(spans ...span) {
 	for _, part := range spans {
 		if s.Colour && part.colour != "" {
 			fmt.Fprintf(&s.text, "\x1b[%sm%s\x1b[0m", part.colour, Line(part.text))
@@ -71,19 +69,19 @@ func (s *screen) line(spans ...span) {
 	s.text.WriteByte('\n')
 }
 
-func (s *screen) heading(text string) {
+func (s *styledText) heading(text string) {
 	s.line()
 	s.line(span{text, bold})
 }
 
-// narrowest is the least room in which wrapping still helps.
-const narrowest = 30
+// minWrapWidth is the least room in which wrapping still helps.
+const minWrapWidth = 30
 
 // paragraph writes text after a lead, and wraps it to where the lead ends.
-func (s *screen) paragraph(lead span, text string) {
+func (s *styledText) paragraph(lead span, text string) {
 	indent := utf8.RuneCountInString(lead.text)
 	text = Line(text)
-	if room := s.Width - indent; room >= narrowest {
+	if room := s.Width - indent; room >= minWrapWidth {
 		text = wordwrap.WrapString(text, uint(room))
 	}
 	for line := range strings.SplitSeq(text, "\n") {
@@ -93,11 +91,8 @@ func (s *screen) paragraph(lead span, text string) {
 }
 
 // table aligns rows under a header.
-func (s *screen) table(indent string, header []string, rows [][]span) {
-	titles := plain(header...)
-	for i := range titles {
-		titles[i].colour = faint
-	}
+func (s *styledText) table(indent string, header []string, rows [][]span) {
+	titles := mapSlice(header, func(text string) span { return span{text, faint} })
 	rows = append([][]span{titles}, rows...)
 	width := func(cell span) int { return utf8.RuneCountInString(Line(cell.text)) }
 	widths := make([]int, len(header))
@@ -115,4 +110,36 @@ func (s *screen) table(indent string, header []string, rows [][]span) {
 		}
 		s.line(spans...)
 	}
+}
+
+// Entry is one named thing in an index.
+type Entry struct{ Group, Name, Text string }
+
+// Index lists entries in the order given, with a heading wherever the group changes.
+func Index(w io.Writer, entries []Entry, style Style) error {
+	width := 0
+	for _, entry := range entries {
+		width = max(width, utf8.RuneCountInString(entry.Name))
+	}
+	s := &styledText{Style: style}
+	for i, entry := range entries {
+		if i == 0 {
+			s.line(span{entry.Group, bold})
+		} else if entry.Group != entries[i-1].Group {
+			s.heading(entry.Group)
+		}
+		s.paragraph(span{text: fmt.Sprintf("  %-*s  ", width, entry.Name)}, entry.Text)
+	}
+	return s.writeTo(w)
+}
+
+// Article writes paragraphs under a title.
+func Article(w io.Writer, title string, paragraphs []string, style Style) error {
+	s := &styledText{Style: style}
+	s.line(span{title, bold})
+	for _, text := range paragraphs {
+		s.line()
+		s.paragraph(span{}, text)
+	}
+	return s.writeTo(w)
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/switchback-k8s/switchback/reports"
 )
 
-// This file words what the terminal, Markdown and HTML all say. Nothing here is escaped yet.
+// This file holds the text that the terminal, Markdown and HTML share. Nothing here is escaped yet.
 
 // Name gives "upgrade", or "ha-partial-rollback/two" for a variant.
 func Name(scenario, variant string) string {
@@ -63,14 +63,12 @@ func briefly(items []string) string {
 }
 
 func objectNames(objects []reports.Object) []string {
-	names := make([]string, len(objects))
-	for i, object := range objects {
-		names[i] = object.String()
-		if object.Detail != "" {
-			names[i] += ": " + object.Detail
+	return mapSlice(objects, func(o reports.Object) string {
+		if o.Detail == "" {
+			return o.String()
 		}
-	}
-	return names
+		return o.String() + ": " + o.Detail
+	})
 }
 
 func policy(withinSkew, upstreamSupported bool) string {
@@ -83,8 +81,8 @@ func policy(withinSkew, upstreamSupported bool) string {
 	return "Upstream does not support this path: it leaves the version skew policy."
 }
 
-// standing says how the run ended, where the verdict alone does not.
-func standing(r *reports.Result) string {
+// endingNote says how the run ended, where the verdict alone does not.
+func endingNote(r *reports.Result) string {
 	switch {
 	case r.Interrupted:
 		return "The run was interrupted. "
@@ -120,9 +118,8 @@ func origin(f reports.Finding) string {
 		return ", in Kubernetes itself"
 	case reports.FromRelease:
 		return ", in release " + f.Release
-	default:
-		return ""
 	}
+	return ""
 }
 
 // when gives "at step 3 (upgrade to 1.34.3), gone after step 4, expected".

@@ -1,24 +1,29 @@
-// Package recipe records what it takes to repeat a run, and sets that out again elsewhere.
+// Package recipe records what it takes to repeat a run, and unpacks that elsewhere.
 //
 // It never judges whether a text is secret. What Switchback ships is embedded. What is the user's is recorded
 // by name and digest, and embedded only on request.
 package recipe
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"maps"
 	"path"
+	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 
+	"github.com/switchback-k8s/switchback/internal/base/version"
+	"github.com/switchback-k8s/switchback/internal/scenario"
 	"github.com/switchback-k8s/switchback/internal/scenario/plan"
 	"github.com/switchback-k8s/switchback/reports"
 )
 
 // Of reads a plan's inputs, and embeds the user's only if told to. The choices of how to run it are the caller's to add.
 func Of(p *plan.Plan, kind reports.KindSetup, embed bool) (*reports.Recipe, error) {
-	r := &recorder{Recipe: reports.Recipe{Kind: kind, Fixtures: fixturesDigest()}, embed: embed, room: totalLimit}
+	r := &recorder{Recipe: reports.Recipe{Kind: kind, Fixtures: fixturesDigest()}, embed: embed, bytesLeft: totalLimit}
 	for _, named := range p.Scenario.Origin.Named {
 		if named.Secret {
 			r.secret = append(r.secret, named.Path)
@@ -48,8 +53,8 @@ type recorder struct {
 	embed bool
 	// secret holds a snapshot and its encryption configuration, which are never embedded.
 	secret []string
-	// room is how many more bytes may be embedded.
-	room int
+	// bytesLeft is how many more bytes may be embedded.
+	bytesLeft int
 }
 
 // addTree lays a tree out beside the others, below the deepest folder that holds all of it.
@@ -92,7 +97,7 @@ func (r *recorder) addSet(t *tree, set []string, place func(string) string) erro
 			continue
 		}
 		input.Digest, input.Text = plainDigest(f.sum), string(f.content)
-		r.Inputs, r.room = append(r.Inputs, input), r.room-len(f.content)
+		r.Inputs, r.bytesLeft = append(r.Inputs, input), r.bytesLeft-len(f.content)
 	}
 	if len(withheld) == 0 {
 		return nil
@@ -114,7 +119,7 @@ func (r *recorder) whyWithhold(name string, f *file) string {
 		return ""
 	case !r.embed:
 		return "the run had no --embed-inputs"
-	case len(f.content) > min(fileLimit, r.room):
+	case len(f.content) > min(fileLimit, r.bytesLeft):
 		return "it is too large"
 	case !f.isText():
 		return "it is not UTF-8 text"
@@ -140,4 +145,61 @@ func Fingerprint(r *reports.Recipe) string {
 	}
 	fmt.Fprintln(hash, params, r.WithheldParams, r.Fixtures, r.RollbackCheck, r.Kind.NodeImage)
 	return fmt.Sprintf("%x", hash.Sum(nil)[:8])
+}
+
+func (r *recorder) addParams(p *plan.Plan) {
+	for name, value := range p.Scenario.Origin.Overrides {
+		if r.embed || IsPublic(p, name) {
+			put(&r.Params, name, value)
+		} else {
+			put(&r.WithheldParams, name, paramDigest(name, value))
+		}
+	}
+	// A flag that repeats a default path is no override, but it makes the path relative to the working directory.
+	for name, value := range p.Scenario.Params {
+		if written, ok := value.(string); ok && r.Moved[written] != "" && !filepath.IsAbs(written) && r.WithheldParams[name] == "" {
+			put(&r.Params, name, cmp.Or(r.Params[name], written))
+		}
+	}
+}
+
+// IsPublic reports whether the value that a flag gave a param is published in any case: as a version of Kubernetes,
+// as the name of an input, or in a shipped scenario.
+func IsPublic(p *plan.Plan, param string) bool {
+	origin := p.Scenario.Origin
+	value := strings.Trim(origin.Overrides[param], `"'`)
+	namesInput := value != "" && slices.ContainsFunc(origin.Named, func(named scenario.Named) bool { return named.Outside == value })
+	return namesInput || isKubernetesVersion(p, param, value) || isShippedValue(p.Scenario, param)
+}
+
+// isKubernetesVersion holds for what the plan resolved, and for a release in from or to, which a matrix sets even if no step uses it.
+func isKubernetesVersion(p *plan.Plan, param, value string) bool {
+	spec, err := version.ParseKubernetes(value)
+	if err != nil {
+		return false
+	}
+	asked := spec.String()
+	if spec.Folder != "" {
+		asked = absolute(spec.Folder)
+	} else if param == "from" || param == "to" {
+		return true
+	}
+	return slices.ContainsFunc(p.Resolved, func(resolved plan.Resolved) bool { return resolved.Asked == asked })
+}
+
+// isShippedValue reports whether a variant of a shipped scenario gives a param the same value.
+func isShippedValue(s *scenario.Scenario, param string) bool {
+	at := s.Origin.File
+	if at.FS == nil {
+		return false
+	}
+	if f, err := readFile(at.FS, at.Path); err != nil || !f.isShipped() {
+		return false
+	}
+	file, err := scenario.OpenFS(at.FS, at.Path)
+	if err != nil {
+		return false
+	}
+	variants, _ := file.Load(scenario.Options{}) // One that does not load makes nothing public.
+	return slices.ContainsFunc(variants, func(v *scenario.Scenario) bool { return reflect.DeepEqual(v.Params[param], s.Params[param]) })
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/switchback-k8s/switchback/clusters"
 	"github.com/switchback-k8s/switchback/internal/scenario"
 	"github.com/switchback-k8s/switchback/reports"
 )
@@ -36,14 +37,14 @@ func TestWithheldFilesAreFoundOrGiven(t *testing.T) {
 	const reason = " (the run had no --embed-inputs)"
 	for name, c := range map[string]struct {
 		files            map[string]string
-		offers           []string
+		sources          []string
 		missing, differs string
 	}{
 		"in the working directory":       {files: authors("")},
 		"deep below it":                  {files: authors("ci/tests/")},
 		"where the command had them":     {files: authors("../my tests/")},
-		"deep in a folder that is given": {files: authors("../far/tests/"), offers: []string{"../far"}},
-		"given under another name":       {files: authors("", "secret.yaml", "", "other.yaml", secret), offers: []string{"other.yaml"}},
+		"deep in a folder that is given": {files: authors("../far/tests/"), sources: []string{"../far"}},
+		"given under another name":       {files: authors("", "secret.yaml", "", "other.yaml", secret), sources: []string{"other.yaml"}},
 		"nowhere": {
 			files:   authors("../far/"),
 			missing: strings.Join([]string{"s.yaml", "secret.yaml", "v1/a.yaml, v1/b.yaml", "v2/a.yaml, v2/b.yaml"}, reason+"; ") + reason,
@@ -53,15 +54,15 @@ func TestWithheldFilesAreFoundOrGiven(t *testing.T) {
 			missing: "v2/a.yaml, v2/b.yaml (changed since the run; --input v2 takes it as it is)",
 		},
 		"changed, and given": {
-			files: authors("", "v2/b.yaml", secret), offers: []string{"v2"},
+			files: authors("", "v2/b.yaml", secret), sources: []string{"v2"},
 			differs: "what was given for v2/a.yaml, v2/b.yaml is not what was recorded",
 		},
 		"a stand-in goes before the original": {
-			files: authors("", "../mine/secret.yaml", configMap), offers: []string{"../mine"},
+			files: authors("", "../mine/secret.yaml", configMap), sources: []string{"../mine"},
 			differs: "what was given for secret.yaml is not what was recorded",
 		},
 		"a stand-in for one file of a folder": {
-			files: authors("", "../v2/b.yaml", "# edited"), offers: []string{"../v2/b.yaml"},
+			files: authors("", "../v2/b.yaml", "# edited"), sources: []string{"../v2/b.yaml"},
 			differs: "what was given for v2/a.yaml, v2/b.yaml is not what was recorded",
 		},
 	} {
@@ -70,17 +71,17 @@ func TestWithheldFilesAreFoundOrGiven(t *testing.T) {
 			write(t, map[string]string{here + "/unrelated": ""})
 			t.Chdir(here)
 			write(t, c.files)
-			kit := must(Unpack(r, t.TempDir()))
-			if err := kit.Supply("unrelated"); err == nil {
+			w := must(Unpack(r, t.TempDir()))
+			if err := w.Supply("unrelated"); err == nil {
 				t.Error("an unrelated file was accepted")
 			}
-			if err := errors.Join(kit.Supply(c.offers...), kit.Find("switchback run '../my tests/s.yaml' --backend local")); err != nil {
+			if err := errors.Join(w.Supply(c.sources...), w.Find("switchback run '../my tests/s.yaml' --backend local")); err != nil {
 				t.Fatal(err)
 			}
-			if got := strings.Join(kit.Missing(), "; "); got != c.missing {
+			if got := strings.Join(w.Missing(), "; "); got != c.missing {
 				t.Fatalf("missing are %q, want %q", got, c.missing)
 			}
-			if got := strings.Join(kit.Differences(), "; "); c.missing == "" && got != c.differs {
+			if got := strings.Join(w.Differences(), "; "); c.missing == "" && got != c.differs {
 				t.Errorf("the differences are %q, want %q", got, c.differs)
 			}
 		})
@@ -93,25 +94,27 @@ func TestAKitLoadsTheSameScenario(t *testing.T) {
 		t.Chdir(t.TempDir())
 		write(t, map[string]string{
 			"s/s.yaml":      header + fmt.Sprintf("- apply: {files: [$file, secret.yaml, %q]}\n- upgrade: {to: $to}\n", far),
-			"s/secret.yaml": secret, "given.yaml": configMap, far: strings.Replace(configMap, "name: a", "name: b", 1), "kind.yaml": "nodes: []",
+			"s/secret.yaml": secret, "given.yaml": configMap,
+			far: strings.Replace(configMap, "name: a", "name: b", 1), "kind.yaml": "nodes: []",
 		})
 		original := load("s/s.yaml", map[string]string{"file": "given.yaml", "to": "./build"})
 		r := must(Of(original, reports.KindSetup{Config: "kind.yaml", Images: []string{"app:dev"}}, embed))
 		if got := fmt.Sprint(r.Resolved, r.Builds); got != "map[1.33:1.33.4] [1.35.0-dev]" {
 			t.Errorf("the versions are %s", got)
 		}
-		kit := must(Unpack(r, t.TempDir()))
-		if (kit.Missing() == nil) != embed {
-			t.Errorf("with embed=%t, %v are missing", embed, kit.Missing())
+		w := must(Unpack(r, t.TempDir()))
+		if (w.Missing() == nil) != embed {
+			t.Errorf("with embed=%t, %v are missing", embed, w.Missing())
 		}
-		if err := kit.Find("switchback run s/s.yaml"); err != nil || kit.Missing() != nil || kit.Differences() != nil {
-			t.Fatalf("got %v, with %v missing and the differences %v", err, kit.Missing(), kit.Differences())
+		if err := w.Find("switchback run s/s.yaml"); err != nil || w.Missing() != nil || w.Differences() != nil {
+			t.Fatalf("got %v, with %v missing and the differences %v", err, w.Missing(), w.Differences())
 		}
 		t.Chdir(t.TempDir())
-		if diff := cmp.Diff(original.Scenario.Steps[0].Apply.Objects, must(kit.Load("", scenario.Options{})).Steps[0].Apply.Objects); diff != "" {
+		diff := cmp.Diff(original.Scenario.Steps[0].Apply.Objects, must(w.Load("", scenario.Options{})).Steps[0].Apply.Objects)
+		if diff != "" {
 			t.Error(diff)
 		}
-		if setup := kit.Kind(); string(must(os.ReadFile(setup.Config))) != "nodes: []" || setup.Images[0] != "app:dev" {
+		if setup := w.Kind(); string(must(os.ReadFile(setup.Config))) != "nodes: []" || setup.Images[0] != "app:dev" {
 			t.Errorf("kind's set-up is %+v", setup)
 		}
 	}
@@ -121,7 +124,7 @@ func TestAKitLoadsTheSameScenario(t *testing.T) {
 func TestStoredDigestsStillMatch(t *testing.T) {
 	t.Chdir(t.TempDir())
 	write(t, map[string]string{"secret.yaml": secret})
-	kit := must(Unpack(&reports.Recipe{
+	w := must(Unpack(&reports.Recipe{
 		Scenario: "s.yaml", Fixtures: fixturesDigest(),
 		WithheldParams: map[string]string{"word": "pbkdf2:f255d2fc371f6b4bccc6f4c8fad1070be7bb879ca68a8c5c01cc79f2b81b39e3"},
 		Inputs: []reports.Input{{
@@ -129,20 +132,23 @@ func TestStoredDigestsStillMatch(t *testing.T) {
 			Digest: "pbkdf2:4dcd407c2e6f7b721cf5f7d2f4bc63cd064fd00b0384862aedbaf6b80530941c",
 		}},
 	}, t.TempDir()))
-	kit.Set("word", "hunter2")
-	if err := kit.Find(""); err != nil || kit.Missing() != nil || kit.Differences() != nil {
-		t.Errorf("got %v, with %v missing and the differences %v", err, kit.Missing(), kit.Differences())
+	w.Set("word", "hunter2")
+	if err := w.Find(""); err != nil || w.Missing() != nil || w.Differences() != nil {
+		t.Errorf("got %v, with %v missing and the differences %v", err, w.Missing(), w.Differences())
 	}
-	if kit.Set("word", "other"); len(kit.Differences()) != 1 {
-		t.Errorf("with another value, the differences are %v", kit.Differences())
+	if w.Set("word", "other"); len(w.Differences()) != 1 {
+		t.Errorf("with another value, the differences are %v", w.Differences())
 	}
 }
 
 func TestAKitReadsNoFileOfTheReadersMachine(t *testing.T) {
 	own := filepath.Join(t.TempDir(), "own.yaml")
 	write(t, map[string]string{own: configMap})
-	r := &reports.Recipe{Scenario: "s.yaml", Inputs: []reports.Input{{Path: "s.yaml", Text: header + fmt.Sprintf("- apply: {files: [%q]}", own)}}}
-	if _, err := must(Unpack(r, t.TempDir())).Load("", scenario.Options{}); err == nil || !strings.Contains(err.Error(), "none of its inputs") {
+	r := &reports.Recipe{
+		Scenario: "s.yaml", Inputs: []reports.Input{{Path: "s.yaml", Text: header + fmt.Sprintf("- apply: {files: [%q]}", own)}},
+	}
+	_, err := must(Unpack(r, t.TempDir())).Load("", scenario.Options{})
+	if err == nil || !strings.Contains(err.Error(), "none of its inputs") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -150,10 +156,10 @@ func TestAKitReadsNoFileOfTheReadersMachine(t *testing.T) {
 func TestEveryShippedScenarioUnpacksWholeAndStaysShipped(t *testing.T) {
 	for _, sc := range must(scenario.Shipped(scenario.Options{})) {
 		r := record(planOf(sc), false)
-		kit := must(Unpack(r, t.TempDir()))
-		again, err := kit.Load(sc.Origin.Variant, scenario.Options{})
-		if err != nil || len(kit.Missing()) > 0 || !cmp.Equal(again.Steps, sc.Steps) {
-			t.Fatalf("%s: %v, with %v missing", sc.Name, err, kit.Missing())
+		w := must(Unpack(r, t.TempDir()))
+		again, err := w.Load(sc.Origin.Variant, scenario.Options{})
+		if err != nil || len(w.Missing()) > 0 || !cmp.Equal(again.Steps, sc.Steps) {
+			t.Fatalf("%s: %v, with %v missing", sc.Name, err, w.Missing())
 		}
 		if p := planOf(again); !cmp.Equal(record(p, false), r) || len(UserFiles(p, reports.KindSetup{})) > 0 {
 			t.Errorf("%s: its copy counts as the user's: %s", sc.Name, listed(record(p, false)))
@@ -161,7 +167,7 @@ func TestEveryShippedScenarioUnpacksWholeAndStaysShipped(t *testing.T) {
 	}
 }
 
-func TestPowers(t *testing.T) {
+func TestHostAccess(t *testing.T) {
 	t.Chdir(t.TempDir())
 	write(t, map[string]string{"chart/Chart.yaml": "", "s.yaml": header + `
 - apply: {objects: [{apiVersion: a/v1, kind: Hook, metadata: {name: a}, webhooks: [{clientConfig: {url: "https://hook.test/token"}}]}]}
@@ -172,7 +178,8 @@ func TestPowers(t *testing.T) {
 `})
 	for embed, want := range map[bool][]string{
 		true: {
-			"step 2: the apiserver calls https://hook.test", `step 3: sh -c 'echo "a b"' '(hidden)'`, "step 4: apiserver gets --audit-log-path=/x",
+			"step 2: the apiserver calls https://hook.test",
+			`step 3: sh -c 'echo "a b"' '(hidden)'`, "step 4: apiserver gets --audit-log-path=/x",
 			"step 5: probe", "step 5: run -v", "step 5: its controller gets A=b", "step 5: helm upgrade --install a chart",
 		},
 		false: {
@@ -180,17 +187,17 @@ func TestPowers(t *testing.T) {
 			"step 5: probe", "step 5: run (hidden)", "step 5: its controller gets A=(hidden)", "step 5: helm upgrade --install (hidden)",
 		},
 	} {
-		kit := must(Unpack(record(load("s.yaml", nil), embed), t.TempDir()))
-		kit.Set("word", `"it's me"`)
-		if err := kit.Find(""); err != nil {
+		w := must(Unpack(record(load("s.yaml", nil), embed), t.TempDir()))
+		w.Set("word", `"it's me"`)
+		if err := w.Find(""); err != nil {
 			t.Fatal(err)
 		}
-		if diff := cmp.Diff(want, kit.Powers(must(kit.Load("", scenario.Options{})), "local", reports.KindSetup{})); diff != "" {
+		if diff := cmp.Diff(want, w.HostAccess(must(w.Load("", scenario.Options{})), clusters.Traits{}, reports.KindSetup{})); diff != "" {
 			t.Error(diff)
 		}
 	}
 	p := load("upgrade", nil)
-	if got := must(Unpack(record(p, false), t.TempDir())).Powers(p.Scenario, "local", reports.KindSetup{}); got != nil {
+	if got := must(Unpack(record(p, false), t.TempDir())).HostAccess(p.Scenario, clusters.Traits{}, reports.KindSetup{}); got != nil {
 		t.Errorf("a path that stays in its cluster has %q", got)
 	}
 }

@@ -10,18 +10,19 @@ import (
 	"al.essio.dev/pkg/shellescape"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/switchback-k8s/switchback/clusters"
 	"github.com/switchback-k8s/switchback/internal/base/secrets"
 	"github.com/switchback-k8s/switchback/internal/scenario"
 	"github.com/switchback-k8s/switchback/reports"
 )
 
-// Powers lists, a line each, all by which a run can reach beyond its cluster: commands, tools that read
+// HostAccess lists, a line each, everything by which a run can reach beyond its cluster: commands, tools that read
 // charts and kustomizations, flags that can name the host's files, webhooks by URL, and real containers.
 //
 // It quotes nothing that the recipe withholds but the names of programs, flags, variables and hosts.
-func (k *Kit) Powers(s *scenario.Scenario, backend string, kind reports.KindSetup) []string {
+func (w *Workspace) HostAccess(s *scenario.Scenario, backend clusters.Traits, kind reports.KindSetup) []string {
 	var lines []string
-	quote := k.quoter(s)
+	quote := w.quoter(s)
 	add := func(where, format string, args ...any) {
 		lines = append(lines, where+": "+fmt.Sprintf(format, args...))
 	}
@@ -30,8 +31,8 @@ func (k *Kit) Powers(s *scenario.Scenario, backend string, kind reports.KindSetu
 			add(where, "%s gets %s", component, assignments("--", settings.ExtraArgs.Value[component], quote))
 		}
 	}
-	if backend == "kind" {
-		add("kind", "its pods run in privileged containers")
+	if backend.Containers {
+		add(backend.Name, "its pods run in privileged containers")
 	}
 	for _, given := range slices.Concat([]string{kind.NodeImage, kind.Config}, kind.Images) {
 		if given != "" {
@@ -42,7 +43,7 @@ func (k *Kit) Powers(s *scenario.Scenario, backend string, kind reports.KindSetu
 	for i, step := range s.Steps {
 		where := fmt.Sprintf("step %d", i+2)
 		for _, command := range step.Commands() {
-			add(where, "%s", strings.TrimSpace(shellescape.Quote(k.maskParams(s, command[0]))+" "+quote(command[1:]...)))
+			add(where, "%s", strings.TrimSpace(shellescape.Quote(w.maskParams(s, command[0]))+" "+quote(command[1:]...)))
 		}
 		for _, move := range []*scenario.Move{step.Upgrade, step.Downgrade} {
 			if move != nil {
@@ -51,7 +52,7 @@ func (k *Kit) Powers(s *scenario.Scenario, backend string, kind reports.KindSetu
 		}
 		for _, object := range step.Objects() {
 			for _, address := range webhookURLs(object.Object) {
-				add(where, "the apiserver calls %s", k.maskParams(s, server(address)))
+				add(where, "the apiserver calls %s", w.maskParams(s, server(address)))
 			}
 		}
 		r := step.Release
@@ -72,25 +73,25 @@ func (k *Kit) Powers(s *scenario.Scenario, backend string, kind reports.KindSetu
 }
 
 // quoter spells the words of a scenario for a shell, or gives one mask for them all if the scenario is withheld.
-func (k *Kit) quoter(s *scenario.Scenario) func(words ...string) string {
-	withheld := slices.ContainsFunc(k.recipe.Inputs, func(in reports.Input) bool { return in.Path == k.recipe.Scenario && in.Withheld != "" })
+func (w *Workspace) quoter(s *scenario.Scenario) func(words ...string) string {
+	withheld := slices.ContainsFunc(w.withheld, func(set *fileSet) bool { return slices.Contains(set.paths(), w.recipe.Scenario) })
 	return func(words ...string) string {
 		if withheld && len(words) > 0 {
 			return secrets.Mask
 		}
 		var masked []string
 		for _, word := range words {
-			masked = append(masked, k.maskParams(s, word))
+			masked = append(masked, w.maskParams(s, word))
 		}
 		return shellescape.QuoteCommand(masked)
 	}
 }
 
 // maskParams hides the values of the params that the recipe does not hold.
-func (k *Kit) maskParams(s *scenario.Scenario, text string) string {
+func (w *Workspace) maskParams(s *scenario.Scenario, text string) string {
 	var values []string
-	for name, given := range k.params {
-		if k.recipe.Params[name] != given {
+	for name, given := range w.params {
+		if w.recipe.Params[name] != given {
 			values = slices.Concat(values, []string{given}, scalars(s.Params[name]))
 		}
 	}

@@ -26,10 +26,12 @@ func TestEachLackGivesOneRemedy(t *testing.T) {
 		state  State
 		remedy string
 	}{
-		"nothing":         {func(*Host) {}, OK, ""},
-		"old Docker":      {func(h *Host) { h.Info.Version = "20.10.24" }, OK, ""},
-		"no engine":       {func(h *Host) { h.NoEngine = errors.New("none answers") }, Problem, "docker ps"},
-		"macOS":           {func(h *Host) { h.OS, h.InotifyWatches, h.EngineDir.Problem = "darwin", 0, os.ErrNotExist }, Problem, "--backend kind"},
+		"nothing":    {func(*Host) {}, OK, ""},
+		"old Docker": {func(h *Host) { h.Info.Version = "20.10.24" }, OK, ""},
+		"no engine":  {func(h *Host) { h.NoEngine = errors.New("none answers") }, Problem, "docker ps"},
+		"macOS": {
+			func(h *Host) { h.OS, h.InotifyWatches, h.EngineDir.Problem = "darwin", 0, os.ErrNotExist }, Problem, "--backend kind",
+		},
 		"no namespaces":   {func(h *Host) { h.UserNamespaces = false }, Warning, "user namespaces"},
 		"cgroup v1":       {func(h *Host) { h.Info.Cgroups = "1" }, Warning, "unified_cgroup_hierarchy"},
 		"rootless on v1":  {func(h *Host) { h.Info.Cgroups, h.Info.Rootless = "1", true }, Problem, "unified_cgroup_hierarchy"},
@@ -45,9 +47,9 @@ func TestEachLackGivesOneRemedy(t *testing.T) {
 	} {
 		host := healthy()
 		test.spoil(&host)
-		all := slices.Concat(host.Common(), host.Local(), host.Kind())
-		if Runs(all) == (test.state == Problem) {
-			t.Errorf("%s: Runs is %t", name, Runs(all))
+		all := slices.Concat(host.Common(), host.processes(), host.containers())
+		if CanRun(all) == (test.state == Problem) {
+			t.Errorf("%s: CanRun is %t", name, CanRun(all))
 		}
 		lacks := slices.DeleteFunc(all, func(check Check) bool { return check.State == OK })
 		if test.state == OK && len(lacks) == 0 {

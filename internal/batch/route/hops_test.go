@@ -29,8 +29,9 @@ func TestConclusions(t *testing.T) {
 			}
 			route.Hops = append(route.Hops, reports.Hop{Pair: reports.Pair{From: hop[:1], To: hop[1:2]}, Safe: safe})
 		}
-		conclude(route)
-		if got := fmt.Sprint("stops ", route.RequiredStops, " one-way ", route.OneWay, " unreachable ", route.Unreachable, route.Conclusive); got != want {
+		summarize(route)
+		got := fmt.Sprint("stops ", route.RequiredStops, " one-way ", route.OneWay, " unreachable ", route.Unreachable, route.Conclusive)
+		if got != want {
 			t.Errorf("%s\ngives %s\nwant  %s", hops, got, want)
 		}
 	}
