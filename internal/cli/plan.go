@@ -11,6 +11,7 @@ import (
 	"github.com/switchback-k8s/switchback/clusters"
 	"github.com/switchback-k8s/switchback/internal/base/version"
 	"github.com/switchback-k8s/switchback/internal/batch"
+	"github.com/switchback-k8s/switchback/internal/run/steps"
 	"github.com/switchback-k8s/switchback/internal/scenario/plan"
 )
 
@@ -55,7 +56,7 @@ func (a *app) planOffline(ctx context.Context, chosen *selection, args []string,
 	if err != nil {
 		return nil, usage(err)
 	}
-	inputs := plan.Inputs{Until: until, Resolve: func(text string) (clusters.Release, error) {
+	inputs := plan.Inputs{Until: until, Title: steps.Title, Resolve: func(text string) (clusters.Release, error) {
 		if v, err := version.Parse(text); err == nil {
 			return clusters.Release{Version: v.String()}, nil
 		}

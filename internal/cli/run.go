@@ -150,6 +150,7 @@ func (r *runs) parallelFlag(command *cobra.Command, preset parallelism) {
 
 // open checks the flags and the environment, and completes the options.
 func (r *runs) open() (err error) {
+	r.options.Demo, _ = os.Executable() // Without it, the program is built.
 	if r.rollbackCheck {
 		r.options.Replayer = backend.Replayer()
 	}

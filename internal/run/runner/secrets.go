@@ -17,8 +17,8 @@ import (
 // learnInputs teaches the hider all that the user wrote. The cluster's objects follow as they are seen.
 func (r *recorder) learnInputs() {
 	s := r.plan.Scenario
-	for _, version := range r.plan.Versions() {
-		r.hider.Allow(version, "v"+version)
+	for _, resolved := range r.plan.Resolved {
+		r.hider.Allow(resolved.Asked, resolved.Version, "v"+resolved.Version)
 	}
 	for name, value := range s.Params {
 		// A default that is a whole object or a command is learnt where it is used.
