@@ -1,6 +1,7 @@
 package yamlfile
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -68,12 +69,11 @@ func (d *Decoder) decode(node *Node, target reflect.Value, field Field) {
 	}
 }
 
-// Refuse records why a value cannot be used, in the words of Explain if it has any.
+// Refuse records why a value cannot be used, with the message from Explain if there is one. It ignores a nil error.
 func (d *Decoder) Refuse(node *Node, err error) {
-	if d.Explain != nil && node.Kind == Scalar {
+	if err != nil && d.Explain != nil && node.Kind == Scalar {
 		if message := d.Explain(node); message != "" {
-			d.Mistakes.Addf(node.Position, "%s", message)
-			return
+			err = errors.New(message)
 		}
 	}
 	d.Mistakes.Add(node.Position, err)
@@ -86,7 +86,8 @@ func (d *Decoder) decodeStruct(node *Node, target reflect.Value, outer Field) {
 		keys = append(keys, field.Key)
 	}
 	if node.Given() && node.Kind != Map {
-		d.Refuse(node, fmt.Errorf("%s takes a map with keys such as %s, not %s", outer.Key, strings.Join(keys[:min(len(keys), 4)], ", "), node.Describe()))
+		examples := strings.Join(keys[:min(len(keys), 4)], ", ")
+		d.Refuse(node, fmt.Errorf("%s takes a map with keys such as %s, not %s", outer.Key, examples, node.Describe()))
 		return
 	}
 	misspelt := map[string]bool{}
@@ -109,10 +110,10 @@ func (d *Decoder) decodeStruct(node *Node, target reflect.Value, outer Field) {
 
 // isBlank reports whether a required key lacks a value. A struct given as null names its own missing keys.
 func isBlank(node *Node, field Field) bool {
-	if node == nil {
-		return true
+	if !node.Given() {
+		return node == nil || field.Type.Kind() != reflect.Struct
 	}
-	return node.Kind == Null && field.Type.Kind() != reflect.Struct || node.Kind == Scalar && node.Text == "" && field.Format == ""
+	return node.Kind == Scalar && node.Text == "" && field.Format == ""
 }
 
 func (d *Decoder) check(target reflect.Value, node *Node) {
@@ -178,8 +179,8 @@ func (d *Decoder) convert(node *Node, to reflect.Type, field Field) (any, error)
 	case to == reflect.TypeFor[time.Duration]():
 		return parseDuration(node, field)
 	case to.Kind() == reflect.Bool:
-		if truth, ok := parseBool(node.Text); ok {
-			return truth, nil
+		if value, ok := parseBool(node.Text); ok {
+			return value, nil
 		}
 		return nil, fmt.Errorf("%s is true or false, not %s", field.Key, node.Describe())
 	case to.Kind() == reflect.Int:
@@ -207,4 +208,47 @@ func parseDuration(node *Node, field Field) (time.Duration, error) {
 		return 0, fmt.Errorf("%s needs a unit (try %q)", field.Key, node.Text+"s")
 	}
 	return 0, fmt.Errorf("%s takes a time above zero, such as 90s or 2m30s, not %s", field.Key, node.Describe())
+}
+
+// Field is a key of a struct, as its tags describe it.
+type Field struct {
+	reflect.StructField
+	// Owner is the struct that declares the field, which may be an embedded one.
+	Owner reflect.Type
+	// Key is the name in the json tag.
+	Key string
+	// Required is whether the json tag has neither omitempty nor omitzero.
+	Required bool
+	// Format is the format tag, which names one of Decoder.Formats.
+	Format string
+	// Max is the max tag. It makes a number, or each of a list, count from 1 to Max.
+	Max int
+}
+
+// Fields lists the keys of a struct in order, with those of the structs that it embeds.
+func Fields(structType reflect.Type) []Field {
+	var fields []Field
+	for _, field := range reflect.VisibleFields(structType) {
+		key, options, _ := strings.Cut(field.Tag.Get("json"), ",")
+		if key == "" || key == "-" {
+			continue
+		}
+		owner := structType
+		if outer := field.Index[:len(field.Index)-1]; len(outer) > 0 {
+			owner = structType.FieldByIndex(outer).Type
+		}
+		limit, _ := strconv.Atoi(field.Tag.Get("max"))
+		fields = append(fields, Field{field, owner, key, !strings.Contains(options, "omit"), field.Tag.Get("format"), limit})
+	}
+	return fields
+}
+
+// OneOf returns a format that accepts the known words, or any word if known is nil.
+func OneOf(what string, known []string) func(*Node) (any, error) {
+	return func(node *Node) (any, error) {
+		if node.Text == "" || known != nil && !slices.Contains(known, node.Text) {
+			return nil, fmt.Errorf("unknown %s %s%s", what, node.Describe(), suggest.Try(node.Text, known))
+		}
+		return node.Text, nil
+	}
 }

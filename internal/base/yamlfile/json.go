@@ -5,92 +5,66 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"regexp"
+	"strings"
 
+	"github.com/tidwall/gjson"
 	"go.yaml.in/yaml/v3"
 )
 
-// splitJSON returns the objects or arrays of a JSON stream, each with the space before it, and reports whether the text is one.
-// The YAML parser would refuse surrogate pairs, and objects that simply follow each other.
-func splitJSON(text []byte) (documents [][]byte, ok bool) {
-	if start := bytes.TrimSpace(text); len(start) == 0 || start[0] != '{' && start[0] != '[' {
-		return nil, false
-	}
-	var skipped json.RawMessage
+// splitJSON returns the objects or arrays of a JSON stream, each with the space before it. Its error means that the text is not one.
+func splitJSON(text []byte) (documents [][]byte, err error) {
+	var value json.RawMessage
 	for decoder := json.NewDecoder(bytes.NewReader(text)); ; {
 		start := decoder.InputOffset()
-		if err := decoder.Decode(&skipped); err != nil {
-			return documents, errors.Is(err, io.EOF)
+		if err := decoder.Decode(&value); errors.Is(err, io.EOF) {
+			return documents, nil
+		} else if err != nil {
+			return nil, err
+		} else if start == 0 && value[0] != '{' && value[0] != '[' {
+			return nil, errors.ErrUnsupported
 		}
 		documents = append(documents, text[start:decoder.InputOffset()])
 	}
 }
 
-// parseJSON reads one of those documents, which starts in the given line. It is known to be valid.
-func parseJSON(text []byte, line int) *yaml.Node {
-	open := []*yaml.Node{{}}
-	for size := 1; len(text) > 0; text, size = text[size:], 1 {
-		var node *yaml.Node
-		switch text[0] {
-		case '\n':
-			line++
-		case ' ', '\t', ',', ':':
-		case '}', ']':
-			open = open[:len(open)-1]
-		default:
-			node, size = jsonNode(text)
-			parent := open[len(open)-1]
-			if node.Line, parent.Content = line, append(parent.Content, node); node.Kind != yaml.ScalarNode {
-				open = append(open, node)
-			}
+// jsonParser is yamlParser for valid JSON. The YAML parser would refuse surrogate pairs, and objects with no --- between them.
+func jsonParser(documents [][]byte) func() (*yaml.Node, error) {
+	line := 1
+	return func() (*yaml.Node, error) {
+		if len(documents) == 0 {
+			return nil, io.EOF
 		}
+		text, offset := string(documents[0]), 0
+		lineAt := func(index int) int {
+			line, offset = line+strings.Count(text[offset:index], "\n"), index
+			return line
+		}
+		node := jsonNode(gjson.Parse(text), lineAt, 0)
+		line, documents = lineAt(len(text)), documents[1:]
+		return node, nil
 	}
-	return open[0].Content[0]
 }
 
-var (
-	jsonStart     = regexp.MustCompile(`^\s*[\[{][\s\[{]*"`)
-	yamlSeparator = regexp.MustCompile(`(?m)^---`)
-)
-
-// jsonFault returns the line and cause of the first error in a text that is meant as JSON, or else no error.
-func jsonFault(text []byte) (line int, err error) {
-	if !jsonStart.Match(text) || yamlSeparator.Match(text) {
-		return 0, nil
-	}
-	for decoder := json.NewDecoder(bytes.NewReader(text)); err == nil; {
-		err = decoder.Decode(new(json.RawMessage))
-	}
-	before := bytes.TrimRight(text, " \t\n")
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		before = text[:syntax.Offset-1]
-	} else if errors.Is(err, io.EOF) {
-		return 0, nil
-	}
-	return 1 + bytes.Count(before, []byte("\n")), err
-}
-
-// jsonNode returns the value or the opening bracket that a text starts with, and its size.
-func jsonNode(text []byte) (node *yaml.Node, size int) {
-	switch text[0] {
-	case '{':
-		return &yaml.Node{Kind: yaml.MappingNode}, 1
-	case '[':
-		return &yaml.Node{Kind: yaml.SequenceNode}, 1
-	case 'n':
-		return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null", Value: "null"}, len("null")
-	case '"':
-		for size = 1; text[size] != '"'; size++ {
-			if text[size] == '\\' {
-				size++
-			}
+// jsonNode converts a value, down to the first level that treeBuilder refuses. It calls lineAt with increasing offsets.
+func jsonNode(value gjson.Result, lineAt func(int) int, depth int) *yaml.Node {
+	node := &yaml.Node{Kind: yaml.ScalarNode, Value: value.Raw, Line: lineAt(value.Index)}
+	switch {
+	case value.Type == gjson.Null:
+		node.Tag = "!!null"
+	case value.Type == gjson.String:
+		node.Style = yaml.DoubleQuotedStyle
+		_ = json.Unmarshal([]byte(value.Raw), &node.Value) // It is valid.
+	case value.Type == gjson.JSON && depth <= maxDepth:
+		node.Kind, node.Value = yaml.SequenceNode, ""
+		if value.IsObject() {
+			node.Kind = yaml.MappingNode
 		}
-		node = &yaml.Node{Kind: yaml.ScalarNode, Style: yaml.DoubleQuotedStyle}
-		_ = json.Unmarshal(text[:size+1], &node.Value) // It is valid.
-		return node, size + 1
+		for key, child := range value.ForEach {
+			if value.IsObject() {
+				node.Content = append(node.Content, jsonNode(key, lineAt, depth+1))
+			}
+			node.Content = append(node.Content, jsonNode(child, lineAt, depth+1))
+		}
 	}
-	if size = bytes.IndexAny(text, ",]} \t\n"); size < 0 {
-		size = len(text)
-	}
-	return &yaml.Node{Kind: yaml.ScalarNode, Value: string(text[:size])}, size
+	return node
 }

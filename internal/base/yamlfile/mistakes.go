@@ -8,8 +8,8 @@ import (
 	"strings"
 )
 
-// mostShown keeps a file that is wrong throughout from flooding the terminal.
-const mostShown = 50
+// maxShown keeps a file that is wrong throughout from flooding the terminal.
+const maxShown = 50
 
 // Position is a place in a file. With no Line, File names a whole file, or a flag such as "--set to".
 type Position struct {
@@ -24,22 +24,22 @@ func (p Position) String() string {
 	return fmt.Sprintf("%s:%d", p.File, p.Line)
 }
 
-// Mistake is one thing that the author of a file has to mend.
+// Mistake is one thing that the author of a file has to fix.
 type Mistake struct {
 	Position
 	Message string
 }
 
-// Mistakes is an error with one "file:line: message" to a line.
+// Mistakes is an error that prints one "file:line: message" per line.
 type Mistakes []Mistake
 
 func (m Mistakes) Error() string {
 	var lines []string
-	for _, mistake := range m[:min(len(m), mostShown)] {
+	for _, mistake := range m[:min(len(m), maxShown)] {
 		lines = append(lines, fmt.Sprintf("%s: %s", mistake.Position, mistake.Message))
 	}
-	if len(m) > mostShown {
-		lines = append(lines, fmt.Sprintf("and %d more mistakes", len(m)-mostShown))
+	if len(m) > maxShown {
+		lines = append(lines, fmt.Sprintf("and %d more mistakes", len(m)-maxShown))
 	}
 	return strings.Join(lines, "\n")
 }
@@ -76,7 +76,5 @@ func (m Mistakes) Err() error {
 }
 
 func mistakef(at Position, format string, args ...any) Mistakes {
-	var m Mistakes
-	m.Addf(at, format, args...)
-	return m
+	return Mistakes{{at, fmt.Sprintf(format, args...)}}
 }

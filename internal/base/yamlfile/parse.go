@@ -1,4 +1,4 @@
-// Package yamlfile reads YAML and JSON as people write it, and decodes it strictly.
+// Package yamlfile reads YAML and JSON, and decodes it strictly.
 // Every value keeps its position, so that all mistakes can be reported at once, each with its line.
 package yamlfile
 
@@ -6,64 +6,29 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"io/fs"
-	"iter"
-	"os"
-	"path/filepath"
+	"regexp"
 	"strings"
-	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // The limits of one file.
 const (
-	// MaxSize is in bytes.
-	MaxSize = 32 << 20
-	// MaxDepth is how deeply lists and maps may nest.
-	MaxDepth = 200
 	// MaxCopies is how many values aliases may add. Long text counts as one value for each 32 bytes.
 	MaxCopies = 1_000_000
+	maxSize   = 32 << 20
+	maxDepth  = 200
+	// Parsing takes some 300 bytes of memory for each item, so a document with more than denseItems needs bytesPerItem for each.
+	// No object that an apiserver accepts comes near the first, and no List that kubectl prints near the second.
+	denseItems, bytesPerItem = 1_000_000, 8
 )
 
-// Read returns the contents of a file, but never much more than Parse accepts. Its error does not repeat the path.
-func Read(fsys fs.FS, path string) (data []byte, err error) {
-	if info, err := fs.Stat(fsys, path); err == nil && Irregular(info) != nil {
-		return nil, Irregular(info)
-	}
-	file, err := fsys.Open(path)
-	if err == nil {
-		defer func() { _ = file.Close() }()
-		data, err = io.ReadAll(io.LimitReader(file, MaxSize+1))
-	}
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return nil, pathErr.Err
-	}
-	return data, err
-}
-
-// Irregular refuses a FIFO, a socket or a device. Opening one may block for ever, and a run reads its files more than once.
-func Irregular(info fs.FileInfo) error {
-	switch mode := info.Mode(); {
-	case mode.IsRegular() || mode.IsDir():
-		return nil
-	case mode&fs.ModeNamedPipe != 0:
-		return errors.New("it is a pipe (FIFO), not a file: save its content to a file")
-	}
-	return errors.New("it is a device or a socket, not a file: name a regular file")
-}
-
-// ReadFile is Read for a file on disk.
-func ReadFile(path string) ([]byte, error) {
-	path = filepath.Clean(path)
-	return Read(os.DirFS(filepath.Dir(path)), filepath.Base(path))
-}
-
-// Parse returns the documents of a file, less the empty ones. Its error is Mistakes, which call the file name.
+// Parse returns the documents of a file, except empty ones. Its error is Mistakes, located in the file called name.
 // After a mistake that leaves the rest readable, such as a repeated key, it returns the documents too.
-func Parse(name string, data []byte) ([]*Node, error) {
-	var documents []*Node
+func Parse(name string, data []byte) (documents []*Node, err error) {
 	complete, err := Each(name, data, func(document *Node) { documents = append(documents, document) })
 	if !complete {
 		return nil, err
@@ -73,110 +38,91 @@ func Parse(name string, data []byte) ([]*Node, error) {
 
 // Each is Parse for a file that may be large, and holds only one document at a time. It reports whether it reached the end.
 func Each(name string, data []byte, use func(*Node)) (complete bool, err error) {
-	if len(data) > MaxSize {
-		return false, mistakef(Position{File: name}, "the file is larger than the limit of %d MiB: split it", MaxSize>>20)
+	if len(data) > maxSize {
+		return false, mistakef(Position{File: name}, "the file is larger than the limit of %d MiB: split it", maxSize>>20)
 	}
 	text, err := Text(name, data)
 	if err != nil {
 		return false, err
 	}
+	documents, jsonErr := splitJSON(text)
+	next := jsonParser(documents)
+	if jsonErr != nil {
+		documents, next = splitYAML(text), yamlParser(text)
+	}
+	if err := checkDensity(name, documents); err != nil {
+		return false, err
+	}
 	builder := treeBuilder{file: name}
-	for document, err := range parseDocuments(name, text) {
-		if err != nil {
-			builder.mistakes.Add(Position{File: name}, err)
-			return false, builder.mistakes.Err()
+	for !builder.overLimit {
+		document, err := next()
+		if errors.Is(err, io.EOF) {
+			return true, builder.mistakes.Err()
+		} else if err != nil {
+			return false, append(builder.mistakes, syntaxError(name, text, err, jsonErr)...).Err()
 		}
-		node := builder.build(document, 0)
-		if builder.overLimit {
-			return false, builder.mistakes.Err()
-		}
-		if node.Given() {
+		if node := builder.build(document, 0); node.Given() && !builder.overLimit {
 			use(node)
 		}
 	}
-	return true, builder.mistakes.Err()
+	return false, builder.mistakes.Err()
 }
 
-// parseDocuments yields each document, and stops at the first error, which is Mistakes.
-func parseDocuments(name string, text []byte) iter.Seq2[*yaml.Node, error] {
-	return func(yield func(*yaml.Node, error) bool) {
-		if documents, ok := splitJSON(text); ok {
-			at := Position{name, 1}
-			for _, document := range documents {
-				if err := checkDensity(at, document); err != nil {
-					yield(nil, err)
-					return
-				}
-				if !yield(parseJSON(document, at.Line), nil) {
-					return
-				}
-				at.Line += bytes.Count(document, []byte("\n"))
-			}
-			return
-		}
-		if err := checkDensities(name, text); err != nil {
-			yield(nil, err)
-			return
-		}
-		for document, err := range parseYAML(text) {
-			if err != nil {
-				err = syntaxMistake(name, text, err)
-			}
-			if !yield(document, err) {
-				return
-			}
-		}
-	}
-}
+// lineEnds also drops a byte-order mark from any line, because concatenated files have one each.
+var lineEnds = strings.NewReplacer("\r\n\ufeff", "\n", "\n\ufeff", "\n", "\r\n", "\n", "\r", "\n")
 
-// parseYAML yields each document, and stops at the parser's first error.
-func parseYAML(text []byte) iter.Seq2[*yaml.Node, error] {
-	return func(yield func(*yaml.Node, error) bool) {
-		for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
-			var document yaml.Node
-			err := decoder.Decode(&document)
-			if errors.Is(err, io.EOF) || !yield(&document, err) || err != nil {
-				return
-			}
-		}
-	}
-}
-
-// Text converts a file to UTF-8 with plain line ends and no byte-order mark.
+// Text converts UTF-8, or UTF-16 with a byte-order mark, to UTF-8 with Unix line ends and no mark.
 func Text(name string, data []byte) ([]byte, error) {
-	if order, ok := utf16Order(data); ok {
-		var err error
-		if data, err = unicode.UTF16(order, unicode.UseBOM).NewDecoder().Bytes(data); err != nil {
-			return nil, mistakef(Position{File: name}, "the file is not valid UTF-16: save it as UTF-8")
-		}
+	text, _, err := transform.Bytes(transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator), data)
+	text = []byte(lineEnds.Replace(string(text)))
+	if err != nil {
+		return nil, mistakef(Position{name, lastLine(text)}, "the line is not UTF-8: save the file as UTF-8")
 	}
-	text := []byte(lineEnds.Replace("\n" + string(data))[1:])
-	line := 1
-	for rest := text; len(rest) > 0; {
-		r, size := utf8.DecodeRune(rest)
-		switch {
-		case r == '\n':
-			line++
-		case r == utf8.RuneError && size == 1:
-			return nil, mistakef(Position{name, line}, "byte 0x%02x is not UTF-8: save the file as UTF-8", rest[0])
-		case r < ' ' && r != '\t':
-			return nil, mistakef(Position{name, line}, "control character %U is not allowed: remove it, or save the file as UTF-8", r)
-		}
-		rest = rest[size:]
+	if i := bytes.IndexFunc(text, func(r rune) bool { return r < ' ' && r != '\t' && r != '\n' }); i >= 0 {
+		at := Position{name, lastLine(text[:i])}
+		return nil, mistakef(at, "control character %U is not allowed: remove it, or save the file as UTF-8", text[i])
 	}
 	return text, nil
 }
 
-// lineEnds drops a byte-order mark from any line, because files that were joined have one each.
-var lineEnds = strings.NewReplacer("\r\n\ufeff", "\n", "\n\ufeff", "\n", "\r\n", "\n", "\r", "\n")
+func lastLine(text []byte) int { return 1 + bytes.Count(text, []byte("\n")) }
 
-// utf16Order recognises UTF-16 by its byte-order mark, or by the zero byte of a first ASCII character.
-func utf16Order(data []byte) (unicode.Endianness, bool) {
-	if len(data) < 2 {
-		return unicode.BigEndian, false
+// yamlParser returns a function that parses the next document, or returns io.EOF.
+func yamlParser(text []byte) func() (*yaml.Node, error) {
+	decoder := yaml.NewDecoder(bytes.NewReader(text))
+	return func() (*yaml.Node, error) {
+		document := new(yaml.Node)
+		return document, decoder.Decode(document)
 	}
-	if data[0] == 0xff && data[1] == 0xfe || data[0] != 0 && data[1] == 0 {
-		return unicode.LittleEndian, true
+}
+
+var separator = regexp.MustCompile(`\n---\s`)
+
+func splitYAML(text []byte) (documents [][]byte) {
+	start := 0
+	for _, match := range separator.FindAllIndex(text, -1) {
+		documents, start = append(documents, text[start:match[0]+1]), match[0]+1
 	}
-	return unicode.BigEndian, data[0] == 0xfe && data[1] == 0xff || data[0] == 0 && data[1] != 0
+	return append(documents, text[start:])
+}
+
+// checkDensity refuses a document that would take memory out of proportion to its size.
+// It counts the punctuation that can start an item of a list or a map, in quoted text too.
+func checkDensity(name string, documents [][]byte) error {
+	at := Position{name, 1}
+	for _, document := range documents {
+		count := func(marks ...string) (sum int) {
+			for _, mark := range marks {
+				sum += bytes.Count(document, []byte(mark))
+			}
+			return sum
+		}
+		items := count(",", "[", "{", "- ", "-\t", "-\n", ": ", ":\t", ":\n", "? ", "?\t", "?\n") - count("[]", "{}")
+		if items > max(denseItems, len(document)/bytesPerItem) {
+			return mistakef(at, "the document has about %d items in its lists and maps, beyond the limit of %d: "+
+				"give each object a document of its own, and keep it under the 3 MiB that an apiserver takes", items, denseItems)
+		}
+		at.Line += count("\n")
+	}
+	return nil
 }

@@ -39,18 +39,17 @@ func TestFormsOfOneFile(t *testing.T) {
 	const plain = "name: é😀\nlist: [1, 2]\ntext: |\n  a/b\n"
 	want := []any{map[string]any{"name": "é😀", "list": []any{int64(1), int64(2)}, "text": "a/b\n"}}
 	for form, text := range map[string]string{
-		"plain":              plain,
-		"CRLF":               strings.ReplaceAll(plain, "\n", "\r\n"),
-		"CR":                 strings.ReplaceAll(plain, "\n", "\r"),
-		"byte-order mark":    "\ufeff" + plain,
-		"joined files":       "\ufeff# first\r\n---\r\n\ufeff" + plain,
-		"UTF-16LE":           utf16(t, plain, unicode.LittleEndian, unicode.UseBOM),
-		"UTF-16BE":           utf16(t, plain, unicode.BigEndian, unicode.UseBOM),
-		"UTF-16 and no mark": utf16(t, plain, unicode.LittleEndian, unicode.IgnoreBOM),
-		"empty documents":    "---\n# comment\n---\n" + plain + "...\n---\nnull\n---\n",
-		"merge keys":         "<<: [{name: é😀, list: [9]}, {name: other}]\nlist: [1, 2]\ntext: \"a/b\\n\"",
-		"JSON":               "{\n\t\"name\":\t\"\\u00e9\\ud83d\\ude00\",\n\t\"list\": [1,2], \"text\": \"a\\/b\\n\"}",
-		"flow YAML":          `{name: é😀, list: [1, 2,], text: "a/b\n"} # comment`,
+		"plain":           plain,
+		"CRLF":            strings.ReplaceAll(plain, "\n", "\r\n"),
+		"CR":              strings.ReplaceAll(plain, "\n", "\r"),
+		"byte-order mark": "\ufeff" + plain,
+		"joined files":    "\ufeff# first\r\n---\r\n\ufeff" + plain,
+		"UTF-16LE":        utf16(t, plain, unicode.LittleEndian, unicode.UseBOM),
+		"UTF-16BE":        utf16(t, plain, unicode.BigEndian, unicode.UseBOM),
+		"empty documents": "---\n# comment\n---\n" + plain + "...\n---\nnull\n---\n",
+		"merge keys":      "<<: [{name: é😀, list: [9]}, {name: other}]\nlist: [1, 2]\ntext: \"a/b\\n\"",
+		"JSON":            "{\n\t\"name\":\t\"\\u00e9\\ud83d\\ude00\",\n\t\"list\": [1,2], \"text\": \"a\\/b\\n\"}",
+		"flow YAML":       `{name: é😀, list: [1, 2,], text: "a/b\n"} # comment`,
 	} {
 		t.Run(form, func(t *testing.T) {
 			if diff := cmp.Diff(want, values(t, text)); diff != "" {
@@ -77,6 +76,7 @@ func TestScalars(t *testing.T) {
 		"yes": true, "Off": false, `"true"`: "true", "!!str 5": "5", "''": "", "~": nil,
 		"2024-01-31": "2024-01-31", "2024-01-31T10:00:00Z": "2024-01-31T10:00:00Z", "1:30": "1:30",
 		".inf": ".inf", "+Inf": "+Inf", "1e999": "1e999", "100m": "100m", "&a [&b 1, *b]": []any{int64(1), int64(1)},
+		"[-f, -]": []any{"-f", "-"}, "[a:]": []any{"a:"},
 	} {
 		if diff := cmp.Diff([]any{map[string]any{"v": want}}, values(t, "v: "+text)); diff != "" {
 			t.Errorf("%s: %s", text, diff)
@@ -107,7 +107,12 @@ func TestRefusals(t *testing.T) {
 		"f:3: not valid JSON: invalid character":           "{\"a\": 1}\n{\"b\": 2}\n{\"c\": 3 \"d\": 4}",
 		"f:2: not valid JSON: unexpected EOF":              "{\"a\": [1,\n2\n",
 		"f:1: the line asks for a version":                 "%YAML 1.2\n---\na: 1",
-		"f:2: byte 0xe9 is not UTF-8":                      "a: 1\nb: caf\xe9",
+		"f:1: control character U+0000 is not allowed":     utf16(t, "a: 1", unicode.LittleEndian, unicode.IgnoreBOM),
+		"f:3: the line is not UTF-8":                       "\ufeffa: 1\r\n\r\nb: caf\xe9",
+		"f:9001: the line is not UTF-8":                    strings.Repeat("# padding\n", 9000) + "\xe9\n\n",
+		"f:2: not valid YAML: could not find expected ':'": "a: 1\nb\n\nc: 2",
+		"f:2: not valid YAML: found unexpected end":        "a: 1\nb: 'c\nd: 2\n",
+		"f:2: the line is not UTF-8":                       "a: 1\nb: caf\xe9",
 		"f:1: control character U+001B":                    "a: \x1b[0m",
 		`f:1: unknown tag "!secret"`:                       "a: !secret b",
 		"f:1: a key must be text, not a map":               "a: {{ .Values.b }}",
@@ -118,7 +123,7 @@ func TestRefusals(t *testing.T) {
 		"f:2: the document has about 1000003 items":        "a: 1\n---\nb: [" + strings.Repeat("1,", denseItems) + "1]\n---\nc: 1",
 		"f:1: the document has about 1000001 items":        "[" + strings.Repeat("1,", denseItems) + "1]",
 		"f:1: the value is tagged !!binary":                "a: !!binary '?'",
-		"f: the file is larger than the limit of 32 MiB":   strings.Repeat(" ", MaxSize+1),
+		"f: the file is larger than the limit of 32 MiB":   strings.Repeat(" ", maxSize+1),
 	} {
 		if _, err := Parse("f", []byte(text)); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("want %q, got %v", want, err)
@@ -131,14 +136,14 @@ func TestDensityIsJudgedByDocumentAndBySize(t *testing.T) {
 		"dense documents": strings.Repeat("---\n["+strings.Repeat("1,", denseItems/2)+"1]\n", 3),
 		"a long export":   strings.Repeat("  f:name: {}\n", denseItems+1),
 	} {
-		if err := checkDensities("f", []byte(text)); err != nil {
+		if err := checkDensity("f", splitYAML([]byte(text))); err != nil {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
 }
 
 func TestManyMistakesAreCounted(t *testing.T) {
-	_, err := Parse("f", []byte(strings.Repeat("a: 1\n", mostShown+4)))
+	_, err := Parse("f", []byte(strings.Repeat("a: 1\n", maxShown+4)))
 	if err == nil || !strings.HasSuffix(err.Error(), "\nand 3 more mistakes") {
 		t.Errorf("got %v", err)
 	}
@@ -146,7 +151,7 @@ func TestManyMistakesAreCounted(t *testing.T) {
 
 func TestFind(t *testing.T) {
 	fsys := fstest.MapFS{}
-	for _, name := range []string{"d/b.yml", "d/a.YAML", "d/sub/c.json", "d/notes.txt", "d/.hidden.yaml", "d/.git/x.yaml", "d/_artifacts/r.json"} {
+	for name := range strings.FieldsSeq("d/b.yml d/a.YAML d/sub/c.json d/notes.txt d/.hidden.yaml d/.git/x.yaml d/_artifacts/r.json") {
 		fsys[name] = &fstest.MapFile{}
 	}
 	for root, want := range map[string][]string{
@@ -161,7 +166,8 @@ func TestFind(t *testing.T) {
 func TestFindFollowsLinksButNotInCircles(t *testing.T) {
 	dir := t.TempDir()
 	err := errors.Join(os.CopyFS(dir, fstest.MapFS{"d/a.yaml": {}, "real/b.yaml": {}, "beside.yaml": {}}),
-		os.Symlink("../real", dir+"/d/linked"), os.Symlink("linked", dir+"/d/twice"), os.Symlink("../d", dir+"/real/back"), os.Symlink("..", dir+"/d/up"))
+		os.Symlink("../real", dir+"/d/linked"), os.Symlink("linked", dir+"/d/twice"),
+		os.Symlink("../d", dir+"/real/back"), os.Symlink("..", dir+"/d/up"))
 	got, findErr := Find(os.DirFS(dir), "d")
 	if want := []string{"d/a.yaml", "d/linked/b.yaml"}; err != nil || findErr != nil || !cmp.Equal(got, want) {
 		t.Errorf("found %v (%v, %v); want %v", got, err, findErr, want)
@@ -170,7 +176,9 @@ func TestFindFollowsLinksButNotInCircles(t *testing.T) {
 
 // FuzzParse checks that any input gives Mistakes, or values that JSON can hold and that read back the same.
 func FuzzParse(f *testing.F) {
-	for _, seed := range []string{"a: &x {b: [1, 2.5, no]}\nc: {<<: *x}\n---\n- |\n  t", `{"a": [null, 1e3]} {}`, "\xff\xfea\x00", "a:\n\tb"} {
+	for _, seed := range []string{
+		"a: &x {b: [1, 2.5, no]}\nc: {<<: *x}\n---\n- |\n  t", `{"a": [null, 1e3]} {}`, "\xff\xfea\x00", "a:\n\tb",
+	} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {

@@ -2,8 +2,10 @@ package yamlfile
 
 import (
 	"bytes"
-	"fmt"
+	"encoding/json"
+	"errors"
 	"regexp"
+	"sort"
 	"strconv"
 )
 
@@ -12,40 +14,41 @@ const (
 	noBreakIndent = "the line is indented with a no-break space: use plain spaces"
 )
 
+// hints name the usual causes of a syntax error, which the parser describes in its own terms.
+var hints = []struct {
+	pattern string
+	// linesBefore is 1 for a cause that reads as the start of a string, so that the parser fails only on the next line.
+	linesBefore int
+	message     string
+}{
+	{`^\s*(//|/\*)`, 1, "the line is not a comment in YAML or JSON: remove it, or start it with # in YAML"},
+	{`^ *\t`, 0, tabIndent},
+	{`^ *\x{a0}`, 1, noBreakIndent},
+	{`(\w:|^ *-)\x{a0}`, 1, "the line has a no-break space where YAML needs a plain one: replace it"},
+	{`^%YAML`, 1, "the line asks for a version of YAML that kubectl does not read: remove it"},
+	{"^```", 0, "the line is a Markdown fence: remove it"},
+	{`^(<{7}|={7}|>{7})`, 0, "the line is a merge conflict marker: resolve the conflict"},
+	{`[\[{,][^"']*\$\{`, 0, `${name} needs quotes inside [] or {}: write "${name}" or $name`},
+}
+
 var (
+	jsonStart   = regexp.MustCompile(`^\s*[\[{][\s\[{]*"`)
 	errorPrefix = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
-	// lineHints name the usual causes of a syntax error, which the parser describes in its own terms.
-	lineHints = []struct {
-		pattern *regexp.Regexp
-		// linesBefore is 1 for a cause that reads as the start of a text, so that the parser stumbles only in the next line.
-		linesBefore int
-		message     string
-	}{
-		{regexp.MustCompile(`^\s*(//|/\*)`), 1, "the line is not a comment in YAML or JSON: remove it, or start it with # in YAML"},
-		{regexp.MustCompile(`^ *\t`), 0, tabIndent},
-		{regexp.MustCompile(`^ *\x{a0}`), 1, noBreakIndent},
-		{regexp.MustCompile(`(\w:|^ *-)\x{a0}`), 1, "the line has a no-break space where YAML needs a plain one: replace it"},
-		{regexp.MustCompile(`^%YAML`), 1, "the line asks for a version of YAML that kubectl does not read: remove it"},
-		{regexp.MustCompile("^```"), 0, "the line is a Markdown fence: remove it"},
-		{regexp.MustCompile(`^(<{7}|={7}|>{7})`), 0, "the line is a merge conflict marker: resolve the conflict"},
-		{regexp.MustCompile(`[\[{,][^"']*\$\{`), 0, `${name} needs quotes inside [] or {}: write "${name}" or $name`},
-	}
 )
 
-func syntaxMistake(name string, text []byte, err error) Mistakes {
+// syntaxError describes a text that is neither YAML nor JSON, given the error of each parser.
+func syntaxError(name string, text []byte, yamlErr, jsonErr error) Mistakes {
 	lines := bytes.SplitAfter(text, []byte("\n"))
-	line := offendingLine(lines, err)
-	message := "not valid YAML: " + errorPrefix.ReplaceAllString(err.Error(), "")
-	jsonLine, jsonErr := jsonFault(text)
-	if jsonErr != nil {
-		line, message = jsonLine, "not valid JSON: "+jsonErr.Error()
+	line, message := lastLine(bytes.TrimRight(text, " \t\n")), "not valid JSON: "+jsonErr.Error()
+	isJSON := jsonStart.Match(text) && !separator.Match(text)
+	if !isJSON {
+		line, message = errorLine(lines, yamlErr), "not valid YAML: "+errorPrefix.ReplaceAllString(yamlErr.Error(), "")
+	} else if syntax, ok := errors.AsType[*json.SyntaxError](jsonErr); ok {
+		line = lastLine(text[:syntax.Offset-1])
 	}
-	for _, hint := range lineHints {
-		if jsonErr != nil && hint.message == tabIndent {
-			continue
-		}
+	for _, hint := range hints {
 		for suspect := max(line-hint.linesBefore, 1); suspect <= line; suspect++ {
-			if hint.pattern.Match(lines[suspect-1]) {
+			if regexp.MustCompile(hint.pattern).Match(lines[suspect-1]) && (!isJSON || hint.message != tabIndent) {
 				return mistakef(Position{name, suspect}, "%s", hint.message)
 			}
 		}
@@ -53,30 +56,20 @@ func syntaxMistake(name string, text []byte, err error) Mistakes {
 	return mistakef(Position{name, line}, "%s", message)
 }
 
-// offendingLine finds the first line with which the text gives err. The parser's own line is often that of
-// the enclosing block, or missing.
-func offendingLine(lines [][]byte, err error) int {
-	low, high := 1, len(lines)
-	if match := errorPrefix.FindStringSubmatch(err.Error()); match != nil {
-		named, _ := strconv.Atoi(match[1])
-		low = min(max(named, 1), high)
-	}
-	// Each probe parses the file again, so a huge file gets the parser's line.
-	for budget := 4 << 20; low < high; {
-		middle := (low + high) / 2
-		start := bytes.Join(lines[:middle], nil)
-		if budget -= len(start); budget < 0 {
-			break
+// errorLine finds the first line at which the text gives err, since yaml/v3 names the enclosing block or no line at all.
+// yaml/v4 has exact positions, but does not read as kubectl does: it refuses [apply, -f, -], and takes [a:] for a list of maps.
+func errorLine(lines [][]byte, err error) int {
+	named, _ := strconv.Atoi(errorPrefix.ReplaceAllString(errorPrefix.FindString(err.Error()), "$1"))
+	first, budget := min(max(named, 1), len(lines)), 4<<20
+	return first + sort.Search(len(lines)-first, func(i int) bool {
+		start := bytes.Join(lines[:first+i], nil)
+		if budget -= len(start); budget < 0 { // A huge file gets an earlier line.
+			return true
 		}
-		var last error
-		for _, last = range parseYAML(start) {
-			continue
+		for next := yamlParser(start); ; {
+			if _, got := next(); got != nil {
+				return got.Error() == err.Error()
+			}
 		}
-		if fmt.Sprint(last) == err.Error() {
-			high = middle
-		} else {
-			low = middle + 1
-		}
-	}
-	return low
+	})
 }

@@ -15,7 +15,7 @@ type treeBuilder struct {
 	// alias is the outermost alias being copied, and copies is the weight of all copies so far.
 	alias  *yaml.Node
 	copies int
-	// anchors counts the anchored nodes around the one in hand.
+	// anchors counts the anchored nodes around the current one.
 	anchors int
 }
 
@@ -58,7 +58,7 @@ func (b *treeBuilder) build(source *yaml.Node, depth int) *Node {
 	return node
 }
 
-// take builds one of a node's children. Unless an alias may need the parser's node again, it lets that go, so that a document is held once.
+// take builds one of a node's children. Unless an alias may need the parser's node again, it frees it, to save memory.
 func (b *treeBuilder) take(content []*yaml.Node, i, depth int) *Node {
 	source := content[i]
 	if b.anchors == 0 {
@@ -90,10 +90,11 @@ func (b *treeBuilder) withinLimits(source *yaml.Node, depth int) bool {
 	}
 	switch {
 	case b.overLimit:
-	case depth > MaxDepth && b.alias != nil:
-		b.mistakes.Addf(Position{b.file, b.alias.Line}, "alias *%s contains itself, or nests deeper than the limit of %d levels", b.alias.Value, MaxDepth)
-	case depth > MaxDepth:
-		b.mistakes.Addf(Position{b.file, source.Line}, "values nest deeper than the limit of %d levels", MaxDepth)
+	case depth > maxDepth && b.alias != nil:
+		at := Position{b.file, b.alias.Line}
+		b.mistakes.Addf(at, "alias *%s contains itself, or nests deeper than the limit of %d levels", b.alias.Value, maxDepth)
+	case depth > maxDepth:
+		b.mistakes.Addf(Position{b.file, source.Line}, "values nest deeper than the limit of %d levels", maxDepth)
 	case b.copies > MaxCopies:
 		b.mistakes.Addf(Position{b.file, b.alias.Line}, "aliases expand beyond the limit of %d values", MaxCopies)
 	default:
@@ -124,19 +125,17 @@ func (b *treeBuilder) entries(content []*yaml.Node, depth int) []Entry {
 			own = append(own, Entry{key, value})
 		}
 	}
-	own = Unique(own, &b.mistakes)
-	if merged == nil {
+	if own = Unique(own, &b.mistakes); merged == nil {
 		return own
 	}
 	return Unique(append(own, merged...), new(Mistakes))
 }
 
-func (b *treeBuilder) merge(key, value *Node) []Entry {
+func (b *treeBuilder) merge(key, value *Node) (entries []Entry) {
 	sources := []*Node{value}
 	if value.Kind == List {
 		sources = value.Items
 	}
-	var entries []Entry
 	for _, source := range sources {
 		if source.Kind != Map {
 			b.mistakes.Addf(key.Position, "<< merges maps, not %s", source.Describe())
