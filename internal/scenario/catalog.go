@@ -33,7 +33,7 @@ func Find(arg string, o Options) ([]*Scenario, error) {
 
 // FindAll loads what each arg stands for: a shipped scenario, a shipped folder such as "known", or else a file or
 // folder on disk. Shipped names come first, so that a command means the same in every directory; "./upgrade" is on disk.
-// In a folder, files that are not scenarios are passed over. A file that is named twice is loaded once.
+// In a folder, files that are not scenarios are skipped. A file that is named twice is loaded once.
 //
 // Each param in o.Set goes to the scenarios that declare it, and o.Variant picks the scenarios that have it.
 // It is an error if there are none.
@@ -45,11 +45,11 @@ func FindAll(args []string, o Options) ([]*Scenario, error) {
 	var files []*File
 	var errs []error
 	for _, arg := range args {
-		found, err := openAny(arg, shipped)
+		found, err := openArg(arg, shipped)
 		files, errs = append(files, found...), append(errs, err)
 	}
 	if err := errors.Join(errs...); err != nil {
-		// The other files' mistakes are worth knowing too. The choices may be meant for the file that failed.
+		// Report the other files' mistakes too. Set and Variant may be meant for the file that failed.
 		o.Set, o.Variant = nil, ""
 		_, others := loadAll("", files, o)
 		return nil, errors.Join(err, others)
@@ -63,7 +63,7 @@ func IsShipped(name string) bool {
 	return shipped[name] != nil
 }
 
-// IsStrayVersion reports whether an argument names no file, and reads as a version that has lost its flag.
+// IsStrayVersion reports whether an argument names no file, and looks like a version given without its flag.
 func IsStrayVersion(arg string) bool {
 	_, absent := os.Stat(arg)
 	_, err := version.Parse(arg)
@@ -76,24 +76,24 @@ func TryShipped(name string) string {
 	return suggest.Try(name, slices.Sorted(maps.Keys(shipped)))
 }
 
-func openAny(arg string, shipped map[string][]*File) ([]*File, error) {
+func openArg(arg string, shipped map[string][]*File) ([]*File, error) {
 	if files, ok := shipped[arg]; ok {
 		return files, nil
 	}
 	info, err := os.Stat(arg)
 	switch {
 	case IsStrayVersion(arg):
-		return nil, fmt.Errorf("%s is no scenario: give versions as --from and --to", arg)
+		return nil, fmt.Errorf("%s is not a scenario: give versions as --from and --to", arg)
 	case errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(arg, "/."):
 		return nil, fmt.Errorf("no shipped scenario, file or folder is named %q%s", arg, TryShipped(arg))
 	case err != nil || !info.IsDir():
-		file, err := Open(arg)
+		file, err := openFile(arg)
 		if err != nil {
 			return nil, err
 		}
 		return []*File{file}, nil
 	}
-	files, err := openAll(os.DirFS(arg), ".", func(path string) (*File, error) { return Open(filepath.Join(arg, path)) })
+	files, err := openAll(os.DirFS(arg), ".", func(path string) (*File, error) { return openFile(filepath.Join(arg, path)) })
 	if err == nil && len(files) == 0 {
 		err = fmt.Errorf("there is no scenario in or below %s: none of its YAML or JSON files has %q", arg, "kind: Scenario")
 	}
@@ -135,14 +135,71 @@ func openAll(fsys fs.FS, folder string, open func(path string) (*File, error)) (
 	var files []*File
 	var errs []error
 	for _, path := range paths {
-		file, err := open(path)
-		switch {
-		case errors.Is(err, ErrNotScenario):
-		case err != nil:
-			errs = append(errs, err)
-		default:
+		if file, err := open(path); err == nil {
 			files = append(files, file)
+		} else if !errors.Is(err, errNotScenario) {
+			errs = append(errs, err)
 		}
 	}
 	return files, errors.Join(errs...)
+}
+
+// loadAll gives each file the part of the options that applies to it.
+func loadAll(where string, files []*File, o Options) ([]*Scenario, error) {
+	files, err := deduplicate(files)
+	if err != nil {
+		return nil, err
+	}
+	if len(files) == 1 {
+		return files[0].Load(o)
+	}
+	var all []*Scenario
+	var params, variants []string
+	var errs []error
+	for _, file := range files {
+		variants = append(variants, file.Variants()...)
+		if o.Variant != "" && !slices.Contains(file.Variants(), o.Variant) {
+			continue
+		}
+		own, declared := o, file.Params()
+		own.Set = maps.Clone(o.Set)
+		maps.DeleteFunc(own.Set, func(name, _ string) bool { return !slices.Contains(declared, name) })
+		loaded, err := file.Load(own)
+		all, params, errs = append(all, loaded...), append(params, declared...), append(errs, err)
+	}
+	if o.Variant != "" && !slices.Contains(variants, o.Variant) {
+		return nil, errNoneHas(where, "variant", o.Variant, variants)
+	}
+	for _, name := range slices.Sorted(maps.Keys(o.Set)) {
+		if !slices.Contains(params, name) {
+			errs = append(errs, errNoneHas(where, "param", name, params))
+		}
+	}
+	if err := errors.Join(errs...); err != nil {
+		return nil, err
+	}
+	return all, nil
+}
+
+func errNoneHas(where, what, name string, known []string) error {
+	slices.Sort(known)
+	return fmt.Errorf("no scenario in %s has a %s %q%s", where, what, name, suggest.Try(name, slices.Compact(known)))
+}
+
+// deduplicate drops repeats of a file. Different files need different names, because results are stored by name.
+func deduplicate(files []*File) ([]*File, error) {
+	var unique []*File
+	var errs []error
+	for _, file := range files {
+		samePath := func(other *File) bool { return other.path == file.path && other.onDisk == file.onDisk }
+		if slices.ContainsFunc(unique, samePath) {
+			continue
+		}
+		sameName := slices.IndexFunc(unique, func(other *File) bool { return other.Name() == file.Name() })
+		if sameName >= 0 && file.Name() != "" {
+			errs = append(errs, fmt.Errorf("%s and %s are both named %q: rename one", unique[sameName], file, file.Name()))
+		}
+		unique = append(unique, file)
+	}
+	return unique, errors.Join(errs...)
 }

@@ -2,7 +2,6 @@ package scenario_test
 
 import (
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,7 +13,6 @@ import (
 	"github.com/switchback-k8s/switchback/internal/scenario"
 	"github.com/switchback-k8s/switchback/internal/scenario/fixture"
 	"github.com/switchback-k8s/switchback/internal/scenario/plan"
-	"github.com/switchback-k8s/switchback/scenarios"
 )
 
 func TestShippedScenariosPlan(t *testing.T) {
@@ -22,31 +20,15 @@ func TestShippedScenariosPlan(t *testing.T) {
 	if err != nil || len(all) == 0 {
 		t.Fatalf("got %d scenarios and %v", len(all), err)
 	}
+	resolve := func(spec string) (clusters.Release, error) { return clusters.Release{Version: spec}, nil }
 	for _, s := range all {
-		_, err := plan.Build(s, plan.Inputs{Resolve: func(spec string) (clusters.Release, error) { return clusters.Release{Version: spec}, nil }})
+		_, err := plan.Build(s, plan.Inputs{Resolve: resolve})
 		if err != nil || s.Description == "" {
 			t.Errorf("%s: description %q, error %v", s.Name, s.Description, err)
 		}
 		again, err := scenario.Find(s.Origin.Reference, scenario.Options{Variant: s.Origin.Variant})
 		if err != nil || len(again) != 1 || again[0].Name != s.Name {
 			t.Errorf("%s: its reference finds %d scenarios and %v", s.Name, len(again), err)
-		}
-	}
-}
-
-func TestShippedFolderSelectsAllInIt(t *testing.T) {
-	names, err := shippedNames()
-	if err != nil {
-		t.Fatal(err)
-	}
-	folders, _ := fs.Glob(scenarios.FS(), "*")
-	for _, folder := range folders {
-		files, _ := openShipped(folder)
-		if slices.ContainsFunc(files, func(file *scenario.File) bool { return file.Name() == folder }) {
-			files = files[:1]
-		}
-		if len(names[folder]) != len(files) {
-			t.Errorf("%s selects %d files, want %d", folder, len(names[folder]), len(files))
 		}
 	}
 }

@@ -14,14 +14,14 @@ import (
 	"github.com/switchback-k8s/switchback/reports"
 )
 
-// What a scenario file calls itself.
+// The apiVersion and kind of a scenario file.
 const (
 	apiVersion = reports.APIVersion
 	kind       = "Scenario"
 )
 
-// ErrNotScenario marks a file that holds something else, as opposed to a scenario with mistakes in it.
-var ErrNotScenario = errors.New("not a scenario")
+// errNotScenario marks a file that holds something else, as opposed to a scenario with mistakes in it.
+var errNotScenario = errors.New("not a scenario")
 
 // File is a scenario file that has been parsed, but not yet checked.
 type File struct {
@@ -31,8 +31,7 @@ type File struct {
 	mistakes yamlfile.Mistakes
 }
 
-// Open parses a file on disk.
-func Open(path string) (*File, error) {
+func openFile(path string) (*File, error) {
 	from, err := diskSource(path)
 	if err != nil {
 		return nil, fmt.Errorf("find scenario %s: %w", path, err)
@@ -52,14 +51,14 @@ func open(from source) (*File, error) {
 	}
 	f := &File{source: from}
 	documents, err := yamlfile.Parse(from.shown, data)
-	i := slices.IndexFunc(documents, meantAsScenario)
+	i := slices.IndexFunc(documents, looksLikeScenario)
 	switch {
 	case err != nil && documents == nil && mentionsScenario(data):
 		return nil, err
 	case err != nil && documents == nil:
-		return nil, fmt.Errorf("%w\n%s is %w", err, from.shown, ErrNotScenario)
+		return nil, fmt.Errorf("%w\n%s is %w", err, from.shown, errNotScenario)
 	case i < 0:
-		return nil, fmt.Errorf("%s is %w: one starts with %q and %q", from.shown, ErrNotScenario, "apiVersion: "+apiVersion, "kind: "+kind)
+		return nil, fmt.Errorf("%s is %w: one starts with %q and %q", from.shown, errNotScenario, "apiVersion: "+apiVersion, "kind: "+kind)
 	}
 	f.document = documents[i]
 	f.mistakes.Add(f.document.Position, err)
@@ -69,28 +68,25 @@ func open(from source) (*File, error) {
 	return f, nil
 }
 
-// meantAsScenario errs towards yes, so that a slip in the first lines does not drop a scenario from its folder.
-func meantAsScenario(document *yamlfile.Node) bool {
+// looksLikeScenario errs towards yes, so that a typo in the first lines does not drop a scenario from its folder.
+func looksLikeScenario(document *yamlfile.Node) bool {
 	group, _, _ := strings.Cut(document.Get("apiVersion").String(), "/")
 	written := document.Get("kind").String()
 	_, ours := suggest.Nearest(group, []string{path.Dir(apiVersion)})
 	_, alike := suggest.Nearest(written, []string{kind})
-	hasPath := document.Get("cluster") != nil && document.Get("steps") != nil
-	return alike && (ours || group == "") || hasPath && (alike || ours && written == "")
+	hasSteps := document.Get("cluster") != nil && document.Get("steps") != nil
+	return alike && (ours || group == "") || hasSteps && (alike || ours && written == "")
 }
 
 var scenarioLine = regexp.MustCompile(`(?i)kind["']?[\s\x{a0}]*:[\s\x{a0}]*["']?` + kind + `\b`)
 
-// mentionsScenario judges a file that cannot be parsed. Without its zero bytes, UTF-16 reads well enough.
+// mentionsScenario is for a file that cannot be parsed. It ignores zero bytes, so that a UTF-16 scenario is reported, not skipped.
 func mentionsScenario(data []byte) bool {
 	return scenarioLine.MatchString(strings.ReplaceAll(string(data), "\x00", ""))
 }
 
 // String returns the path as it was given.
 func (f *File) String() string { return f.shown }
-
-// Is reports whether two files were opened at the same path.
-func (f *File) Is(other *File) bool { return f.path == other.path && f.onDisk == other.onDisk }
 
 // Name returns the scenario's name as it is written.
 func (f *File) Name() string { return f.document.Get("name").String() }

@@ -1,9 +1,13 @@
 package scenario
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
+	"net/netip"
 	"path"
 	"regexp"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
@@ -36,7 +40,7 @@ func (l *loader) formats() map[string]format {
 		"etcdVersion":  readEtcdVersion,
 		"version":      l.readVersion,
 		"secretFile":   l.readSecretFile,
-		"serviceRange": readServiceRange,
+		"serviceRange": func(node *yamlfile.Node) (any, error) { return node.Text, CheckServiceRange(node.Text) },
 		"rule":         yamlfile.OneOf("rule", l.options.Rules),
 		"fixture":      yamlfile.OneOf("fixture", l.options.Fixtures),
 		"objects":      func(node *yamlfile.Node) (any, error) { return manifest.Objects(node) },
@@ -60,9 +64,10 @@ func readName(node *yamlfile.Node) (any, error) {
 
 // readLabel accepts what can be a part of a node's or a namespace's name.
 func readLabel(node *yamlfile.Node) (any, error) {
-	const longest = 40
-	if len(node.Text) > longest || len(validation.IsDNS1123Label(node.Text)) > 0 {
-		return nil, fmt.Errorf("%s cannot be part of an object's name: use up to %d lower-case letters and digits, with - between them", node.Describe(), longest)
+	const maxLength = 40
+	if len(node.Text) > maxLength || len(validation.IsDNS1123Label(node.Text)) > 0 {
+		return nil, fmt.Errorf("%s cannot be part of an object's name: use up to %d lower-case letters and digits, with - between them",
+			node.Describe(), maxLength)
 	}
 	return node.Text, nil
 }
@@ -94,4 +99,31 @@ func (l *loader) readVersion(node *yamlfile.Node) (any, error) {
 		return join(l.file.dir(), spec.Folder), nil
 	}
 	return absolute(spec.Folder)
+}
+
+// readSecretFile makes the path of a file absolute. The file is read only when the scenario is planned.
+func (l *loader) readSecretFile(node *yamlfile.Node) (any, error) {
+	found, err := l.find(node, Named{Secret: true})
+	if err != nil {
+		return nil, err
+	}
+	switch info, err := fs.Stat(found.fsys, found.path); {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, found.missing(node.Text)
+	case !found.onDisk:
+		return nil, errors.New("only a scenario on disk can name this file")
+	case err == nil && yamlfile.Irregular(info) != nil:
+		return nil, fmt.Errorf("read %s: %w", found.shown, yamlfile.Irregular(info))
+	}
+	return "/" + found.path, nil
+}
+
+// CheckServiceRange accepts what --service-cluster-ip-range does.
+func CheckServiceRange(text string) error {
+	for _, part := range strings.SplitN(text, ",", 2) {
+		if _, err := netip.ParsePrefix(part); err != nil {
+			return fmt.Errorf("%q is not a range such as 10.96.0.0/12, or two with a comma between them", text)
+		}
+	}
+	return nil
 }

@@ -30,9 +30,9 @@ type Options struct {
 	Moved map[string]string
 }
 
-// Load is Open and then File.Load.
+// Load opens a file on disk and calls File.Load.
 func Load(path string, o Options) ([]*Scenario, error) {
-	file, err := Open(path)
+	file, err := openFile(path)
 	if err != nil {
 		return nil, err
 	}
@@ -105,7 +105,7 @@ func (l *loader) load(variant string, overrides map[string]*yamlfile.Node) *Scen
 	if params.overLimit {
 		return nil
 	}
-	l.Formats, l.Check, l.Explain = l.formats(), l.check, params.explain
+	l.Formats, l.Check, l.Explain = l.formats(), l.runCheck, params.explain
 	s := &Scenario{}
 	l.Decode(document, s)
 	s.Params = params.values()

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -18,6 +19,7 @@ import (
 
 	"github.com/switchback-k8s/switchback/internal/base/yamlfile"
 	"github.com/switchback-k8s/switchback/internal/testing/golden"
+	"github.com/switchback-k8s/switchback/scenarios"
 )
 
 const (
@@ -58,14 +60,17 @@ func TestLoad(t *testing.T) {
 	equal(t, "variants", []string{s.Origin.Variant, scenarios[1].Origin.Variant}, []string{"two", "one"})
 	equal(t, "description", s.Description, "Goes from 1.30 to v1.31.4, café included.")
 	equal(t, "params", s.Params, map[string]any{
-		"from": "1.30", "to": "v1.31.4", "back": "1.30", "gate": "InPlacePodVerticalScaling", "replicas": int64(3), "upgraded": []any{int64(1), int64(2)},
+		"from": "1.30", "to": "v1.31.4", "back": "1.30", "gate": "InPlacePodVerticalScaling",
+		"replicas": int64(3), "upgraded": []any{int64(1), int64(2)},
 	})
 	equal(t, "cluster", s.Cluster, Cluster{
 		Version: "1.30", ControlPlanes: 3, Etcd: "3.5",
 		NodeGroups: []NodeGroup{{Name: "old", Count: 3, Zones: []string{"a", "b", "c"}, Labels: map[string]string{"disk": "ssd"}}},
 		Settings: Settings{
 			RuntimeConfig: Setting[map[string]string]{true, map[string]string{"api/beta": "true"}},
-			Encryption:    Setting[Encryption]{true, Encryption{Resources: []string{"secrets"}, Provider: "aescbc", Keys: []string{"first"}}},
+			Encryption: Setting[Encryption]{true, Encryption{
+				Resources: []string{"secrets"}, Provider: "aescbc", Keys: []string{"first"},
+			}},
 		},
 	})
 	equal(t, "upgrade", s.Steps[4], Step{ID: "up", Timeout: 10 * time.Minute, Upgrade: &Move{
@@ -83,7 +88,8 @@ func TestLoad(t *testing.T) {
 	equal(t, "merge", s.Steps[7].Patch.Merge, map[string]any{"data": map[string]any{"gone": nil}})
 	equal(t, "asserted status", s.Steps[8].Assert.Objects[0].Object["status"], any(map[string]any{"phase": "Running"}))
 	equal(t, "command", s.Steps[9].Exec.Command, []string{"sleep", "1"})
-	equal(t, "verbs without keys", []string{s.Steps[10].Verb(), s.Steps[11].Verb(), s.Steps[12].Verb()}, []string{"restart", "restart", "migrateStorage"})
+	verbs := []string{s.Steps[10].Verb(), s.Steps[11].Verb(), s.Steps[12].Verb()}
+	equal(t, "verbs without keys", verbs, []string{"restart", "restart", "migrateStorage"})
 	equal(t, "merged group", []any{s.Steps[13].AddNodeGroup.Name, s.Steps[13].AddNodeGroup.Count}, []any{"new", 3})
 	equal(t, "expect", s.Expect, Expect{
 		Findings: []Matcher{{Rule: "storage/unserved", Step: "up", Resolved: new(false)}},
@@ -184,7 +190,7 @@ func TestLoadFS(t *testing.T) {
 }
 
 func TestDeclarations(t *testing.T) {
-	file, err := Open(everything)
+	file, err := openFile(everything)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -231,8 +237,8 @@ func TestOtherFiles(t *testing.T) {
 		"apiVersion: switchback/v1\ncluster: {}\nsteps: []":      false,
 		"apiVersion: v1\nkind: Scenario\ncluster: {}\nsteps: []": false,
 	} {
-		if _, err := loadText(text, Options{}); err == nil || errors.Is(err, ErrNotScenario) != other {
-			t.Errorf("%q: want ErrNotScenario = %v, got %v", text, other, err)
+		if _, err := loadText(text, Options{}); err == nil || errors.Is(err, errNotScenario) != other {
+			t.Errorf("%q: want errNotScenario = %v, got %v", text, other, err)
 		}
 	}
 	if _, err := Load("nowhere.yaml", Options{}); !errors.Is(err, fs.ErrNotExist) || !strings.Contains(err.Error(), "nowhere.yaml") {
@@ -294,4 +300,21 @@ func FuzzLoad(f *testing.F) {
 			runtime.DeepCopyJSON(s.Params)
 		}
 	})
+}
+
+func TestShippedFolderSelectsAllInIt(t *testing.T) {
+	names, err := shippedNames()
+	if err != nil {
+		t.Fatal(err)
+	}
+	folders, _ := fs.Glob(scenarios.FS(), "*")
+	for _, folder := range folders {
+		files, _ := openShipped(folder)
+		if slices.ContainsFunc(files, func(file *File) bool { return file.Name() == folder }) {
+			files = files[:1]
+		}
+		if len(names[folder]) != len(files) {
+			t.Errorf("%s selects %d files, want %d", folder, len(names[folder]), len(files))
+		}
+	}
 }

@@ -6,7 +6,6 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/switchback-k8s/switchback/internal/base/yamlfile"
 	"github.com/switchback-k8s/switchback/internal/scenario/manifest"
 )
 
@@ -26,7 +25,8 @@ type Release struct {
 	Prune bool `json:"prune,omitempty"`
 	// Helm installs or upgrades a chart.
 	Helm *Helm `json:"helm,omitempty"`
-	// Command does the work in place of Switchback. It is meant to leave the objects of Files or Kustomize in place, or none with Uninstall.
+	// Command does the work in place of Switchback.
+	// It is meant to leave the objects of Files or Kustomize in place, or none with Uninstall.
 	Command []string `json:"command,omitempty"`
 	// Rollback goes back to an earlier version, with its controller: by helm rollback, or else by installing it again.
 	Rollback bool `json:"rollback,omitempty"`
@@ -43,6 +43,32 @@ type Release struct {
 	Serial int `json:"-"`
 	// Marker names a ConfigMap to add to the manifests, so that a later version without it shows whether the tool collects it.
 	Marker string `json:"-"`
+}
+
+func (r *Release) check(c checker) {
+	c.exactlyOne("files", "kustomize", "helm", "rollback", "uninstall")
+	c.notEmpty("files", "command")
+	c.conflicts("helm", "command", "prune")
+	c.conflicts("command", "prune")
+	c.conflicts("rollback", "command", "prune", "namespace")
+	c.conflicts("uninstall", "prune", "namespace", "version", "controller", "versionProbe")
+	c.onlyTrue("rollback")
+	c.onlyTrue("uninstall")
+	if r.Version == "" && !c.has("rollback") && !c.has("uninstall") && !c.hasUnknownKey() {
+		c.errorf("version", `release needs a value for "version"`)
+	}
+
+	r.Objects = c.readFiles(c.node.Get("files"))
+	manifest.SortForApply(r.Objects)
+	for i := range r.Files {
+		r.Files[i] = c.commandPath(c.node.Get("files").Items[i])
+	}
+	if r.Kustomize != "" {
+		r.Kustomize = c.toolPath(c.node.Get("kustomize"), checkKustomization)
+	}
+	if r.Helm != nil && r.Helm.Chart != "" {
+		r.Helm.Chart = c.toolPath(c.node.Get("helm", "chart"), checkChart)
+	}
 }
 
 // Helm is a chart with its values.
@@ -69,11 +95,23 @@ type Controller struct {
 	Service string `json:"service,omitempty"`
 }
 
+func (p *Controller) check(c checker) {
+	c.notEmpty("command")
+	c.onlyWith("command", "standIn")
+	if !c.has("command") && !c.has("image") && !c.hasUnknownKey() {
+		c.errorf("", "controller needs command or image")
+	} else if p.StandIn && p.Image != "" {
+		c.errorf("standIn", "standIn leaves the work to the release's own pods, and image would start another: remove one of them")
+	}
+}
+
 // VersionProbe asks a release for the version that runs.
 type VersionProbe struct {
 	// Command prints the version, alone or among other words.
 	Command []string `json:"command"`
 }
+
+func (*VersionProbe) check(c checker) { c.notEmpty("command") }
 
 // Protect names objects that must stay.
 type Protect struct {
@@ -87,56 +125,9 @@ type Protect struct {
 	WhileNodesAt string `json:"whileNodesAt,omitempty" format:"version"`
 }
 
-func (l *loader) checkRelease(release *Release, node *yamlfile.Node) {
-	l.exactlyOne(release, node, "files", "kustomize", "helm", "rollback", "uninstall")
-	l.notEmpty(node, "files", "command")
-	refuse := func(key string, others ...string) {
-		for _, other := range others {
-			if node.Get(key).Given() && node.Get(other).Given() {
-				l.Mistakes.Addf(node.Locate(other), "%s does not go with %s: remove one of them", other, key)
-			}
-		}
-	}
-	refuse("helm", "command", "prune")
-	refuse("command", "prune")
-	refuse("rollback", "command", "prune", "namespace")
-	refuse("uninstall", "prune", "namespace", "version", "controller", "versionProbe")
-	for _, key := range []string{"rollback", "uninstall"} {
-		if truth := node.Get(key); truth.Given() && truth.Value() == false {
-			l.Mistakes.Addf(truth.Position, "%s can only be true: remove the step instead", key)
-		}
-	}
-	if release.Version == "" && !node.Get("rollback").Given() && !node.Get("uninstall").Given() && !hasUnknownKey(release, node) {
-		l.Mistakes.Addf(node.Locate("version"), "release needs a value for %q", "version")
-	}
-
-	release.Objects = l.readFiles(node.Get("files"))
-	manifest.SortForApply(release.Objects)
-	for i := range release.Files {
-		release.Files[i] = l.forCommand(node.Get("files").Items[i])
-	}
-	if release.Kustomize != "" {
-		release.Kustomize = l.findForTool(node.Get("kustomize"), checkKustomization)
-	}
-	if helm := release.Helm; helm != nil && helm.Chart != "" {
-		helm.Chart = l.findForTool(node.Get("helm", "chart"), checkChart)
-	}
-}
-
-func (l *loader) checkController(controller *Controller, node *yamlfile.Node) {
-	l.notEmpty(node, "command")
-	l.onlyWith(node, "command", "standIn")
-	switch {
-	case !node.Get("command").Given() && !node.Get("image").Given() && !hasUnknownKey(controller, node):
-		l.Mistakes.Addf(node.Position, "controller needs command or image")
-	case controller.StandIn && controller.Image != "":
-		l.Mistakes.Addf(node.Locate("standIn"), "standIn leaves the work to the release's own pods, and image would start another: remove one of them")
-	}
-}
-
-func (l *loader) checkProtect(protect *Protect, node *yamlfile.Node) {
-	l.notEmpty(node, "objects")
-	for i, object := range protect.Objects {
+func (p *Protect) check(c checker) {
+	c.notEmpty("objects")
+	for i, object := range p.Objects {
 		if name, flat := object.Object["name"]; flat {
 			object.SetName(fmt.Sprint(name))
 		}
@@ -144,7 +135,7 @@ func (l *loader) checkProtect(protect *Protect, node *yamlfile.Node) {
 			object.SetNamespace(fmt.Sprint(namespace))
 		}
 		if object.GetName() == "" {
-			l.Mistakes.Addf(node.Locate("objects", strconv.Itoa(i)), "a protected object needs a name")
+			c.Mistakes.Addf(c.node.Locate("objects", strconv.Itoa(i)), "a protected object needs a name")
 		}
 	}
 }

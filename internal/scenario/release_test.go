@@ -8,7 +8,8 @@ import (
 
 func TestMistakesInReleases(t *testing.T) {
 	for step, want := range map[string]string{
-		`release: {name: op, version: v1}`:                                           "needs one of files, kustomize, helm, rollback, uninstall",
+		`release: {name: op, version: v1}`: "needs one of files, kustomize, helm, rollback, uninstall",
+
 		`release: {name: op, files: [app.yaml]}`:                                     `needs a value for "version"`,
 		`release: {name: op, version: v1, command: [deploy]}`:                        "needs one of files",
 		`release: {name: op, version: v1, helm: {chart: chrat}}`:                     `no file or folder "chrat" (try "chart")`,
@@ -22,7 +23,7 @@ func TestMistakesInReleases(t *testing.T) {
 		`protect: {objects: [{apiVersion: v1, kind: Secret}]}`:                       "needs a name",
 	} {
 		_, err := LoadFS(fstest.MapFS{
-			"s.yaml":           {Data: []byte("apiVersion: switchback/v1\nkind: Scenario\nname: s\ncluster: {version: 1.33}\nsteps:\n- " + step)},
+			"s.yaml":           {Data: []byte(header + "cluster: {version: 1.33}\nsteps:\n- " + step)},
 			"app.yaml":         {Data: []byte("{apiVersion: v1, kind: Secret, metadata: {name: app}}")},
 			"chart/Chart.yaml": {},
 		}, "s.yaml", Options{})

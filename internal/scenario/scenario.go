@@ -2,18 +2,23 @@
 package scenario
 
 import (
+	"cmp"
 	"io/fs"
+	"maps"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/switchback-k8s/switchback/internal/base/yamlfile"
 )
 
 //go:generate go run ./generate
 
-// Scenario is one run's worth of a scenario file: one variant, with params expanded and defaults filled in.
+// Scenario is one run of a scenario file: one variant, with params expanded and defaults filled in.
 type Scenario struct {
 	// APIVersion is switchback/v1.
 	APIVersion string `json:"apiVersion" format:"apiVersion"`
@@ -44,6 +49,20 @@ type Scenario struct {
 
 	// Origin is where the scenario came from.
 	Origin Origin `json:"-"`
+}
+
+func (s *Scenario) check(c checker) {
+	if len(s.Steps) > maxSteps {
+		c.errorf("steps", "%d steps are beyond the limit of %d", len(s.Steps), maxSteps)
+	}
+	lines := map[string]int{}
+	for i, step := range s.Steps {
+		at := c.node.Locate("steps", strconv.Itoa(i), "id")
+		if line, taken := lines[step.ID]; taken && step.ID != "" {
+			c.Mistakes.Addf(at, "the step on line %d already has the id %q: choose another", line, step.ID)
+		}
+		lines[step.ID] = at.Line
+	}
 }
 
 // DefaultBackend names the lightest backend that has what the scenario requires.
@@ -103,6 +122,13 @@ type Cluster struct {
 	Settings
 }
 
+func (*Cluster) check(c checker) {
+	c.onlyWith("snapshot", "etcdPrefix", "serviceRange", "encryptionConfig")
+	if c.has("encryptionConfig") && c.has("encryption") {
+		c.errorf("encryption", "encryption makes new keys, and encryptionConfig has the snapshot's: keep one")
+	}
+}
+
 // NodeGroup is a set of like worker nodes.
 type NodeGroup struct {
 	// Name identifies the group. Its nodes are NAME-1, NAME-2 and so on.
@@ -117,6 +143,33 @@ type NodeGroup struct {
 	Labels map[string]string `json:"labels,omitempty"`
 	// Taints are put on each node.
 	Taints []corev1.Taint `json:"taints,omitempty"`
+}
+
+func (g *NodeGroup) check(c checker) {
+	g.Count = cmp.Or(g.Count, len(g.Zones), 1)
+	for i, taint := range g.Taints {
+		node := c.node.Get("taints").Items[i]
+		c.checkLabel(node.Position, taint.Key, taint.Value)
+		if taint.Effect != "" {
+			c.oneOf("effect", node.Get("effect"))
+		}
+	}
+	if g.Name == "control-plane" {
+		c.errorf("name", "the members' nodes are named control-plane: choose another name")
+	}
+	for _, key := range slices.Sorted(maps.Keys(g.Labels)) {
+		c.checkLabel(c.node.Locate("labels", key), key, g.Labels[key])
+	}
+}
+
+// checkLabel checks the key and value of a label or a taint.
+func (c checker) checkLabel(at yamlfile.Position, key, value string) {
+	if key != "" && len(validation.IsQualifiedName(key)) > 0 {
+		c.Mistakes.Addf(at, "%q is not a key such as disk or example.com/disk", key)
+	}
+	if len(validation.IsValidLabelValue(value)) > 0 {
+		c.Mistakes.Addf(at, "%q cannot be the value of %s: use up to 63 ASCII letters and digits, with - _ or . between them", value, key)
+	}
 }
 
 // Setting is a value that stays until a later step gives its key again. Given with a zero Value, it clears.
@@ -145,6 +198,17 @@ type Settings struct {
 	Encryption Setting[Encryption] `json:"encryption,omitzero"`
 }
 
+func (*Settings) check(c checker) {
+	for _, component := range c.node.Get("extraArgs").Pairs() {
+		c.oneOf("component", component.Key)
+		for _, flag := range component.Value.Pairs() {
+			if bare := strings.TrimLeft(flag.Key.Text, "-"); bare != flag.Key.Text {
+				c.Mistakes.Addf(flag.Key.Position, "write a flag without its dashes (try %q)", bare)
+			}
+		}
+	}
+}
+
 // Encryption describes encryption at rest. Each run makes its own keys, one for each name.
 type Encryption struct {
 	// Resources are encrypted. The default is secrets.
@@ -153,6 +217,19 @@ type Encryption struct {
 	Provider string `json:"provider,omitempty" format:"provider"`
 	// Keys names the keys. The first encrypts; all of them decrypt, and unencrypted values stay readable.
 	Keys []string `json:"keys" format:"name"`
+}
+
+func (e *Encryption) check(c checker) {
+	c.notEmpty("keys", "resources")
+	e.Provider = cmp.Or(e.Provider, "aescbc")
+	if e.Resources == nil {
+		e.Resources = []string{"secrets"}
+	}
+	for i, key := range e.Keys {
+		if key != "" && slices.Contains(e.Keys[:i], key) {
+			c.Mistakes.Addf(c.node.Locate("keys", strconv.Itoa(i)), "key %q is listed twice: keep one", key)
+		}
+	}
 }
 
 // Budgets say how long one stretch of downtime may last.

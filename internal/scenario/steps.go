@@ -3,14 +3,19 @@ package scenario
 import (
 	"reflect"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/switchback-k8s/switchback/internal/base/yamlfile"
+	"github.com/switchback-k8s/switchback/internal/scenario/manifest"
 )
 
 // Step is exactly one verb, with options that every verb takes.
+//
+// To add a verb, add a pointer field here, and give its type a check method if it has rules that tags cannot express.
 type Step struct {
 	// ID names the step, for matchers and --until.
 	ID string `json:"id,omitempty" format:"name"`
@@ -29,7 +34,8 @@ type Step struct {
 	Assert *Assert `json:"assert,omitempty"`
 	// Exec runs a command, with KUBECONFIG set and a matching kubectl on the path.
 	Exec *Exec `json:"exec,omitempty"`
-	// Release installs a version of something by manifests, kustomize, Helm or a command. Its objects are wanted until a later version drops them.
+	// Release installs a version of something by manifests, kustomize, Helm or a command.
+	// Its objects are wanted until a later version drops them.
 	Release *Release `json:"release,omitempty"`
 	// Protect makes objects wanted, whoever made them, and keeps checking that someone can read them.
 	Protect *Protect `json:"protect,omitempty"`
@@ -59,6 +65,25 @@ type Step struct {
 	RemoveNodeGroup *GroupName `json:"removeNodeGroup,omitempty"`
 	// ReplaceNodeGroup adds a group, cordons the old one, moves its pods, waits for them, and removes it.
 	ReplaceNodeGroup *Replacement `json:"replaceNodeGroup,omitempty"`
+}
+
+func (s *Step) check(c checker) {
+	var verbs []string
+	for _, verb := range Verbs() {
+		verbs = append(verbs, verb.Key)
+	}
+	given := slices.DeleteFunc(slices.Clone(verbs), func(verb string) bool { return c.node.Get(verb) == nil })
+	if len(given) > 1 {
+		c.errorf("", `a step has one verb, but this has %s: start each with "- "`, strings.Join(given, " and "))
+	} else if len(given) == 0 && !c.hasUnknownKey() {
+		c.errorf("", "the step needs a verb: one of %s", strings.Join(verbs, ", "))
+	}
+	if _, err := strconv.Atoi(s.ID); err == nil {
+		c.errorf("id", "an id cannot be a number, because steps are also named by number (try %q)", "step-"+s.ID)
+	}
+	if s.Apply != nil {
+		manifest.SortForApply(s.Apply.Objects)
+	}
 }
 
 // Verb returns the key of the step's verb, such as "upgrade". It is empty for a step with none.
@@ -120,6 +145,13 @@ type Manifests struct {
 	Via int `json:"via,omitempty" max:"9"`
 }
 
+func (m *Manifests) check(c checker) {
+	c.exactlyOne("fixture", "files", "objects")
+	c.onlyWith("fixture", "as")
+	c.notEmpty("files", "objects")
+	m.Objects = append(m.Objects, c.readFiles(c.node.Get("files"))...)
+}
+
 // Reference identifies one object.
 type Reference struct {
 	// APIVersion is such as v1 or apps/v1.
@@ -156,6 +188,14 @@ type Assert struct {
 	Via int `json:"via,omitempty" max:"9"`
 }
 
+func (*Assert) check(c checker) {
+	if !c.has("objects") && !c.has("absent") && !c.hasUnknownKey() {
+		c.errorf("", "assert needs objects or absent")
+	}
+	c.notEmpty("objects", "absent")
+	c.onlyWith("user", "groups")
+}
+
 // Exec runs a command in the scenario's folder.
 type Exec struct {
 	// Command is the program and its arguments.
@@ -163,6 +203,8 @@ type Exec struct {
 	// Node runs the command in a kind node, such as control-plane-1.
 	Node string `json:"node,omitempty"`
 }
+
+func (*Exec) check(c checker) { c.notEmpty("command") }
 
 // Selection narrows a step to a part of the cluster. An empty one means all of it.
 type Selection struct {
@@ -178,12 +220,31 @@ type Selection struct {
 	NodeGroups []string `json:"nodeGroups,omitempty"`
 }
 
+func (s *Selection) check(c checker) {
+	// An empty list must not silently select the whole cluster.
+	c.notEmpty("members", "controlPlanes", "components", "nodeGroups")
+	c.notBlank("members", "controlPlanes", "components", "nodeGroups")
+	if s.ControlPlanes != nil {
+		if s.Members != nil {
+			c.errorf("controlPlanes", "controlPlanes is another name for members: keep one of them")
+		}
+		s.Members, s.ControlPlanes = s.ControlPlanes, nil
+	}
+}
+
 // Move is an upgrade or a downgrade.
 type Move struct {
 	// To is the version. Without it, or at the running version, components restart with the settings given.
 	To string `json:"to,omitempty" format:"version"`
 	Selection
 	Settings
+}
+
+func (*Move) check(c checker) {
+	c.notBlank("to")
+	if c.node.Blank {
+		c.errorf("", "the step has nothing under it: give it a version, as in {to: 1.34}, or make it a restart")
+	}
 }
 
 // Lead chooses the leading member.
@@ -204,6 +265,8 @@ type MigrateStorage struct {
 	Resources []string `json:"resources,omitempty"`
 }
 
+func (*MigrateStorage) check(c checker) { c.notEmpty("resources") }
+
 // Rewrite has no options.
 type Rewrite struct{}
 
@@ -221,6 +284,13 @@ type Etcd struct {
 	Snapshot string `json:"snapshot,omitempty" format:"name"`
 	// Restore goes back to the named snapshot, and to the Kubernetes versions and settings that ran when it was taken.
 	Restore string `json:"restore,omitempty" format:"name"`
+}
+
+func (*Etcd) check(c checker) {
+	c.exactlyOne("to", "cancel", "snapshot", "restore")
+	c.onlyWith("to", "members", "prepare")
+	c.notEmpty("members")
+	c.onlyTrue("cancel")
 }
 
 // GroupName names a node group.

@@ -9,8 +9,8 @@ import (
 	"github.com/agnivade/levenshtein"
 )
 
-// longestList is how many choices a message can name and still be read.
-const longestList = 20
+// maxListed is how many choices a message can name and still be read.
+const maxListed = 20
 
 // Nearest returns the known word that is most like word, if any is like it at all.
 func Nearest(word string, known []string) (string, bool) {
@@ -22,7 +22,7 @@ func Nearest(word string, known []string) (string, bool) {
 		}
 		distance := levenshtein.ComputeDistance(word, strings.ToLower(candidate))
 		if distance == 2 && letters(word) == letters(strings.ToLower(candidate)) {
-			distance = 1 // Two letters that changed places are one slip.
+			distance = 1 // Two swapped letters are one typo.
 		}
 		if distance < least && distance < len(word) {
 			best, least = candidate, distance
@@ -32,12 +32,12 @@ func Nearest(word string, known []string) (string, bool) {
 		return best, true
 	}
 	// A part of just one word stands for that word, as "unserved" does for "storage/unserved".
-	wholes := slices.DeleteFunc(slices.Clone(known), func(candidate string) bool {
+	matches := slices.DeleteFunc(slices.Clone(known), func(candidate string) bool {
 		candidate = strings.ToLower(candidate)
 		return len(word) < 3 || !strings.Contains(candidate, word) && (len(candidate) < 4 || !strings.HasSuffix(word, candidate))
 	})
-	if len(wholes) == 1 {
-		return wholes[0], true
+	if len(matches) == 1 {
+		return matches[0], true
 	}
 	return "", false
 }
@@ -52,7 +52,7 @@ func Try(word string, known []string) string {
 	switch {
 	case len(known) == 1:
 		return fmt.Sprintf(" (try %q)", known[0])
-	case len(known) == 0, len(known) > longestList:
+	case len(known) == 0, len(known) > maxListed:
 		return ""
 	}
 	return fmt.Sprintf(" (try one of %s)", strings.Join(known, ", "))

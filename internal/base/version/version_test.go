@@ -80,7 +80,11 @@ func TestCompare(t *testing.T) {
 
 // versions draws from few values, so that ties in every part are common.
 var versions = rapid.Custom(func(t *rapid.T) Version {
-	v := Version{Major: rapid.IntRange(1, 2).Draw(t, "major"), Minor: rapid.IntRange(9, 10).Draw(t, "minor"), Patch: rapid.IntRange(AnyPatch, 1).Draw(t, "patch")}
+	v := Version{
+		Major: rapid.IntRange(1, 2).Draw(t, "major"),
+		Minor: rapid.IntRange(9, 10).Draw(t, "minor"),
+		Patch: rapid.IntRange(AnyPatch, 1).Draw(t, "patch"),
+	}
 	if v.Patch != AnyPatch {
 		v.Suffix = rapid.StringMatching(`(-(alpha|rc)(\.(0|2|10)){0,2})?(\+[a-c])?`).Draw(t, "suffix")
 	}

@@ -100,12 +100,12 @@ func (c *collector) add(node *yamlfile.Node, implied schema.GroupVersionKind) {
 	object.SetAPIVersion(apiVersion)
 	object.SetKind(kind)
 	if c.named && kind == "Kustomization" && !node.Get("metadata", "name").Given() {
-		c.mistakes.Addf(node.Position, "a kustomization is no object: name its folder as the kustomize of a release")
+		c.mistakes.Addf(node.Position, "a kustomization is not an object: name its folder as the kustomize of a release")
 		return
 	}
 	c.readMetadata(node, object)
 	if scheme.Scheme.IsGroupRegistered(object.GroupVersionKind().Group) {
-		keepMinors(node, fields, kind)
+		quoteMinors(node, fields, kind)
 	}
 	c.objects = append(c.objects, object)
 }
@@ -127,7 +127,8 @@ func (c *collector) readMetadata(node *yamlfile.Node, object *unstructured.Unstr
 		}
 		for _, entry := range node.Get("metadata", key).Pairs() {
 			if entry.Value.Kind == yamlfile.Scalar {
-				c.mistakes.Add(entry.Key.Position, unstructured.SetNestedField(object.Object, entry.Value.Text, "metadata", key, entry.Name()))
+				err := unstructured.SetNestedField(object.Object, entry.Value.Text, "metadata", key, entry.Name())
+				c.mistakes.Add(entry.Key.Position, err)
 			}
 		}
 	}

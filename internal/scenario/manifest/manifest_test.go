@@ -48,16 +48,20 @@ func TestObjects(t *testing.T) {
 		"a minor is text where no number can be meant": {`
 - {apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {v: 1.34}}
 - {apiVersion: x/v1, kind: W, metadata: {name: a}, data: {v: 1.34}, spec: {factor: 1.50, labels: {v: 1.25}, env: [{weight: 1.25}]}}
-- {apiVersion: apps/v1, kind: Deployment, metadata: {name: a}, spec: {selector: {matchLabels: {v: 1.30}}, all: [{env: [{value: 1.34}]}]}}`, `
+- {apiVersion: apps/v1, kind: Deployment, metadata: {name: a},
+   spec: {selector: {matchLabels: {v: 1.30}}, all: [{env: [{value: 1.34}]}]}}`, `
 - {apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {v: "1.34"}}
 - {apiVersion: x/v1, kind: W, metadata: {name: a}, data: {v: 1.34}, spec: {factor: 1.5, labels: {v: 1.25}, env: [{weight: 1.25}]}}
-- {apiVersion: apps/v1, kind: Deployment, metadata: {name: a}, spec: {selector: {matchLabels: {v: "1.30"}}, all: [{env: [{value: "1.34"}]}]}}`,
+- {apiVersion: apps/v1, kind: Deployment, metadata: {name: a},
+   spec: {selector: {matchLabels: {v: "1.30"}}, all: [{env: [{value: "1.34"}]}]}}`,
 		},
 		"exported with what bound it to its cluster": {`
 - {apiVersion: v1, kind: Pod, metadata: {name: a, uid: u}, spec: {nodeName: theirs}}
 - {apiVersion: v1, kind: PersistentVolume, metadata: {name: a, uid: u}, spec: {claimRef: {name: a, uid: u, resourceVersion: "7"}}}
-- {apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: a, uid: u, annotations: {pv.kubernetes.io/bind-completed: "yes"}}, spec: {volumeName: a}}
-- {apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: b, uid: u, annotations: {pv.kubernetes.io/bound-by-controller: "yes"}}, spec: {volumeName: pvc-u}}`, `
+- {apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: a, uid: u, annotations: {pv.kubernetes.io/bind-completed: "yes"}},
+   spec: {volumeName: a}}
+- {apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: b, uid: u, annotations: {pv.kubernetes.io/bound-by-controller: "yes"}},
+   spec: {volumeName: pvc-u}}`, `
 - {apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {}}
 - {apiVersion: v1, kind: PersistentVolume, metadata: {name: a}, spec: {claimRef: {name: a}}}
 - {apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: a, annotations: {}}, spec: {volumeName: a}}
@@ -128,7 +132,8 @@ f:5: an object is a map with apiVersion and kind, not "text"`
 
 // FuzzObjects checks that whatever is accepted can be addressed, copied and sent.
 func FuzzObjects(f *testing.F) {
-	f.Add("{apiVersion: v1, kind: List, items: [{apiVersion: v1, kind: Service, metadata: {name: 1, uid: u, labels: {a: 1.30}}, spec: {clusterIP: x}}]}")
+	f.Add("{apiVersion: v1, kind: List, items: " +
+		"[{apiVersion: v1, kind: Service, metadata: {name: 1, uid: u, labels: {a: 1.30}}, spec: {clusterIP: x}}]}")
 	f.Add("- {apiVersion: batch/v1, kind: JobList, items: [{metadata: {name: a, resourceVersion: '1'}, spec: {selector: {}}}]}")
 	f.Fuzz(func(t *testing.T, text string) {
 		documents, _ := yamlfile.Parse("f", []byte(text))

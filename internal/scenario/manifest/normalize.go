@@ -1,8 +1,13 @@
 package manifest
 
 import (
+	"regexp"
+	"slices"
+
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/switchback-k8s/switchback/internal/base/yamlfile"
 )
 
 // dropServerFields removes what another cluster wrote into the output of `kubectl get -o yaml`.
@@ -57,6 +62,49 @@ func dropServerFields(object *unstructured.Unstructured) {
 				drop("metadata", "labels", label)
 				drop("spec", "template", "metadata", "labels", label)
 			}
+		}
+	}
+}
+
+var (
+	minor = regexp.MustCompile(`^1\.\d\d$`)
+	// stringMaps are the keys under which Kubernetes has only strings, at any depth.
+	stringMaps = []string{"labels", "annotations", "matchLabels", "nodeSelector"}
+	// stringMapsOf holds more such keys, by kind.
+	stringMapsOf = map[string][]string{
+		"ConfigMap": {"data"}, "Secret": {"stringData"}, "Service": {"selector"}, "ReplicationController": {"selector"},
+	}
+)
+
+// quoteMinors turns an unquoted minor, such as 1.34, into a string where the apiserver would refuse the number that kubectl sends.
+// Value is the node's, and both are part of an object of the given kind, which is built in: a custom one may have a number anywhere.
+func quoteMinors(node *yamlfile.Node, value any, kind string) {
+	switch value := value.(type) {
+	case []any:
+		for i, item := range node.Items {
+			quoteMinors(item, value[i], kind)
+		}
+	case map[string]any:
+		for _, entry := range node.Entries {
+			key := entry.Name()
+			if slices.Contains(stringMaps, key) || slices.Contains(stringMapsOf[kind], key) {
+				quoteValues(entry.Value, value[key])
+			} else if variables, ok := value[key].([]any); ok && key == "env" {
+				for i, item := range entry.Value.Items {
+					quoteValues(item, variables[i])
+				}
+			}
+			quoteMinors(entry.Value, value[key], kind)
+		}
+	}
+}
+
+// quoteValues does that to the values of one map.
+func quoteValues(node *yamlfile.Node, value any) {
+	fields, _ := value.(map[string]any)
+	for _, entry := range node.Entries {
+		if entry.Value.Tag == "" && minor.MatchString(entry.Value.Text) {
+			fields[entry.Name()] = entry.Value.Text
 		}
 	}
 }

@@ -9,15 +9,69 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
 	"github.com/switchback-k8s/switchback/internal/base/yamlfile"
+	"github.com/switchback-k8s/switchback/internal/scenario/manifest"
 )
 
-// findForTool checks what a path holds, and spells it for a tool that runs in the scenario's folder. A URL is the tool's to check.
-func (l *loader) findForTool(name *yamlfile.Node, check func(source, fs.FileInfo) error) string {
+// readFiles returns the objects that a list of files names.
+func (l *loader) readFiles(files *yamlfile.Node) (all []*unstructured.Unstructured) {
+	if files == nil {
+		return nil
+	}
+	for _, item := range files.Items {
+		if item.Kind == yamlfile.Scalar {
+			objects, err := l.readManifests(item)
+			l.Refuse(item, err)
+			all = append(all, objects...)
+		}
+	}
+	return all
+}
+
+// readManifests returns the objects in the file or folder that an item of files names.
+func (l *loader) readManifests(item *yamlfile.Node) ([]*unstructured.Unstructured, error) {
+	if item.Text == "" {
+		return nil, errors.New("an item of files is empty: fill it in or remove it")
+	}
+	root, err := l.find(item, Named{})
+	if err != nil {
+		return nil, err
+	}
+	paths, err := yamlfile.Find(root.fsys, root.path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, root.missing(item.Text)
+	} else if err != nil {
+		return nil, fmt.Errorf("read %s: %w", root.shown, err)
+	}
+	var objects []*unstructured.Unstructured
+	var mistakes yamlfile.Mistakes
+	for _, name := range paths {
+		shown := path.Join(root.shown, strings.TrimPrefix(name, root.path+"/"))
+		if name == root.path {
+			shown = root.shown
+		}
+		data, err := yamlfile.Read(root.fsys, name)
+		if err != nil {
+			return nil, fmt.Errorf("read %s: %w", shown, err)
+		}
+		parsed, err := manifest.Parse(shown, data)
+		mistakes.Add(item.Position, err)
+		objects = append(objects, parsed...)
+	}
+	if len(objects) == 0 && len(mistakes) == 0 {
+		return nil, fmt.Errorf("%s holds no objects", root.shown)
+	}
+	return objects, mistakes.Err()
+}
+
+// toolPath checks what a path holds, and returns it for a tool that runs in the scenario's folder. A URL is left to the tool.
+func (l *loader) toolPath(name *yamlfile.Node, check func(source, fs.FileInfo) error) string {
 	if strings.Contains(name.Text, "://") {
 		return name.Text
 	}
-	found, err := l.find(name, true)
+	found, err := l.find(name, Named{ForTool: true})
 	var info fs.FileInfo
 	if err == nil {
 		info, err = fs.Stat(found.fsys, found.path)
@@ -29,15 +83,13 @@ func (l *loader) findForTool(name *yamlfile.Node, check func(source, fs.FileInfo
 	} else if err = check(found, info); err == nil {
 		err = found.refusePipes()
 	}
-	if err != nil {
-		l.Refuse(name, err)
-	}
-	return l.forCommand(name)
+	l.Refuse(name, err)
+	return l.commandPath(name)
 }
 
 func checkChart(chart source, info fs.FileInfo) error {
 	if info.IsDir() {
-		return chart.needs("chart", "Chart.yaml")
+		return chart.requireFile("chart", "Chart.yaml")
 	}
 	if err := yamlfile.Irregular(info); err != nil {
 		return fmt.Errorf("read %s: %w", chart.shown, err)
@@ -57,11 +109,11 @@ func checkKustomization(folder source, info fs.FileInfo) error {
 	if !info.IsDir() {
 		return fmt.Errorf("%s is no folder: name the one that has kustomization.yaml", folder.shown)
 	}
-	return folder.needs("kustomization", "kustomization.yaml", "kustomization.yml", "Kustomization")
+	return folder.requireFile("kustomization", "kustomization.yaml", "kustomization.yml", "Kustomization")
 }
 
-// needs refuses a folder that has none of the files that would make it what it is meant to be.
-func (s source) needs(what string, files ...string) error {
+// requireFile refuses a folder that has none of the given files.
+func (s source) requireFile(what string, files ...string) error {
 	has := func(folder string) bool {
 		return slices.ContainsFunc(files, func(file string) bool {
 			info, err := fs.Stat(s.fsys, path.Join(folder, file))
@@ -79,7 +131,7 @@ func (s source) needs(what string, files ...string) error {
 	return fmt.Errorf("%s is no %s, since it has no %s: %s", s.shown, what, files[0], remedy)
 }
 
-// refusePipes looks through a tool's folder for what the tool would wait on for ever. The tool reports what cannot be read.
+// refusePipes refuses a folder with a FIFO in it, on which the tool would block forever. The tool reports unreadable files.
 func (s source) refusePipes() error {
 	return fs.WalkDir(s.fsys, s.path, func(name string, entry fs.DirEntry, err error) error {
 		switch {
