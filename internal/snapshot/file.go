@@ -20,19 +20,21 @@ import (
 	"github.com/switchback-k8s/switchback/internal/kube/census"
 )
 
-// File is etcd's database: a snapshot or a member's own file, which may be packed.
+// File is etcd's database: a snapshot or a member's own file, which may be compressed or archived.
 type File struct {
-	// name is the path as given, and plain that of the database itself.
-	name, plain string
-	unpacked    *files.WorkDir
-	db          *bbolt.DB
+	name string
+	// file is the database itself, which is in unpacked if name is an archive.
+	file     *os.File
+	size     int64
+	unpacked *files.WorkDir
+	db       *bbolt.DB
 	// Modified is when the file was last written.
 	Modified time.Time
 }
 
-// Open checks a file's form. A packed one is unpacked into a private folder, which Close removes.
+// Open checks a file's format. An archive is unpacked into a private folder, which Close removes.
 func Open(ctx context.Context, name string) (*File, error) {
-	f := &File{name: name, plain: name}
+	f := &File{name: name}
 	if err := f.open(ctx); err != nil {
 		return nil, errors.Join(err, f.Close())
 	}
@@ -47,16 +49,19 @@ func (f *File) open(ctx context.Context) error {
 	case info.IsDir():
 		return Refuse("%s is a folder: give a snapshot, or the file member/snap/db of etcd's data folder", f)
 	case !info.Mode().IsRegular():
-		return Refuse("%s is no regular file: save the snapshot in one", f)
+		return Refuse("%s is not a regular file: save the snapshot in one", f)
 	}
-	f.Modified = info.ModTime()
+	if f.file, err = os.Open(f.name); err != nil {
+		return InputError{err}
+	}
+	f.size, f.Modified = info.Size(), info.ModTime()
 	if err := f.unpack(ctx); err != nil {
 		return err
 	}
-	if err := f.checkForm(); err != nil {
+	if err := f.checkHeader(); err != nil {
 		return err
 	}
-	f.db, err = bbolt.Open(f.plain, 0, &bbolt.Options{ReadOnly: true, Timeout: time.Second})
+	f.db, err = bbolt.Open(f.file.Name(), 0, &bbolt.Options{ReadOnly: true, Timeout: time.Second})
 	if errors.Is(err, bolterrors.ErrTimeout) {
 		return Refuse("%s is in use by a running etcd: take a snapshot with etcdctl snapshot save", f)
 	} else if err != nil {
@@ -71,6 +76,9 @@ func (f *File) String() string { return f.name }
 func (f *File) Close() (err error) {
 	if f.db != nil {
 		err = f.db.Close()
+	}
+	if f.file != nil {
+		err = errors.Join(err, f.file.Close())
 	}
 	if f.unpacked != nil {
 		err = errors.Join(err, f.unpacked.Remove())
@@ -90,7 +98,7 @@ type record struct {
 }
 
 // Scan implements Source. One core pages the file in while another visits. A database that is only read
-// is never mapped anew, so its bytes stay where they are after the transaction.
+// is never remapped, so its bytes stay where they are after the transaction.
 func (f *File) Scan(ctx context.Context, root string, visit func(Pair)) (revision int64, err error) {
 	batches := make(chan []Pair, 16)
 	var reader errgroup.Group
@@ -113,18 +121,18 @@ func (f *File) Scan(ctx context.Context, root string, visit func(Pair)) (revisio
 	return revision, err
 }
 
-// latest goes from the newest revision to the oldest, and knows the keys that it has met by their hashes.
+// latest goes from the newest revision to the oldest, and remembers the keys that it has seen by their hashes.
 // Two of a million keys share one about once in 37 million scans.
 func (f *File) latest(ctx context.Context, root []byte, batches chan<- []Pair) (revision int64, err error) {
 	const batchSize = 128
-	seed, met, batch := maphash.MakeSeed(), map[uint64]struct{}{}, make([]Pair, 0, batchSize)
+	seed, seen, batch := maphash.MakeSeed(), map[uint64]struct{}{}, make([]Pair, 0, batchSize)
 	err = f.walk(ctx, (*bbolt.Cursor).Last, (*bbolt.Cursor).Prev, func(r record) bool {
 		revision = max(revision, r.revision)
 		if !bytes.HasPrefix(r.Key, root) {
 			return true
 		}
-		known := len(met)
-		if met[maphash.Bytes(seed, r.Key)] = struct{}{}; len(met) > known && !r.deleted {
+		known := len(seen)
+		if seen[maphash.Bytes(seed, r.Key)] = struct{}{}; len(seen) > known && !r.deleted {
 			batch = append(batch, r.Pair)
 		}
 		if len(batch) == batchSize {
@@ -137,19 +145,20 @@ func (f *File) latest(ctx context.Context, root []byte, batches chan<- []Pair) (
 	return revision, err
 }
 
-// Survey implements Source. It begins with the oldest keys.
-func (f *File) Survey(ctx context.Context, root string, visit func([]byte) bool) error {
-	return f.walk(ctx, (*bbolt.Cursor).First, (*bbolt.Cursor).Next, func(r record) bool { return !bytes.HasPrefix(r.Key, []byte(root)) || visit(r.Key) })
+// ScanKeys implements Source. It begins with the oldest keys.
+func (f *File) ScanKeys(ctx context.Context, root string, visit func([]byte) bool) error {
+	visitRecord := func(r record) bool { return !bytes.HasPrefix(r.Key, []byte(root)) || visit(r.Key) }
+	return f.walk(ctx, (*bbolt.Cursor).First, (*bbolt.Cursor).Next, visitRecord)
 }
 
 type move func(*bbolt.Cursor) (key, value []byte)
 
-// guard is for work on the file's bytes. bbolt trusts its pages: it panics at a wrong one, or points outside the file.
+// guard turns a panic into an error. bbolt trusts its pages: it panics at a wrong one, or points outside the file.
 func (f *File) guard(work func() error) (err error) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
-		if crash := recover(); crash != nil {
-			err = f.damaged(fmt.Errorf("%.60v", crash))
+		if cause := recover(); cause != nil {
+			err = f.damaged(fmt.Errorf("%.60v", cause))
 		}
 	}()
 	return work()
@@ -167,8 +176,8 @@ func (f *File) walk(ctx context.Context, begin, next move, visit func(record) bo
 		}
 		cursor, done := bucket.Cursor(), ctx.Done()
 		for revision, value := begin(cursor); revision != nil; revision, value = next(cursor) {
-			r, sound := recordOf(revision, value)
-			if !sound {
+			r, ok := parseRecord(revision, value)
+			if !ok {
 				return f.damaged(errors.New("one of its records cannot be read"))
 			}
 			select {
@@ -185,14 +194,14 @@ func (f *File) walk(ctx context.Context, begin, next move, visit func(record) bo
 	return f.guard(func() error { return f.db.View(read) })
 }
 
-// recordOf takes a revision as two numbers of 8 bytes with an underscore between them. A "t" after them marks a deletion.
-func recordOf(revision, value []byte) (r record, sound bool) {
+// parseRecord reads a revision as two numbers of 8 bytes with an underscore between them. A "t" after them marks a deletion.
+func parseRecord(revision, value []byte) (r record, ok bool) {
 	const plainLength = 17
 	if len(revision) < plainLength || revision[8] != '_' {
 		return r, false
 	}
 	r.revision, r.deleted = int64(binary.BigEndian.Uint64(revision)), len(revision) > plainLength
-	sound = census.EachProtoField(value, func(f census.ProtoField) {
+	ok = census.EachProtoField(value, func(f census.ProtoField) {
 		switch f.Tag {
 		case 1:
 			r.Key = f.Bytes
@@ -202,5 +211,5 @@ func recordOf(revision, value []byte) (r record, sound bool) {
 			r.Expires = f.Number != 0
 		}
 	})
-	return r, sound && r.Key != nil
+	return r, ok && r.Key != nil
 }

@@ -21,8 +21,8 @@ import (
 	"github.com/switchback-k8s/switchback/internal/kube/census"
 )
 
-// pageDeadline limits one request.
-const pageDeadline = time.Minute
+// requestTimeout limits one request.
+const requestTimeout = time.Minute
 
 // Endpoints says how to reach a live etcd, in the terms of etcdctl.
 type Endpoints struct {
@@ -68,8 +68,10 @@ type rangesOnly struct {
 }
 
 // Range fails at once if there is no connection, and so says why, where etcd's client would wait.
-func (r rangesOnly) Range(ctx context.Context, request *etcdserverpb.RangeRequest, _ ...grpc.CallOption) (*etcdserverpb.RangeResponse, error) {
-	ctx, cancel := context.WithTimeout(ctx, pageDeadline)
+func (r rangesOnly) Range(
+	ctx context.Context, request *etcdserverpb.RangeRequest, _ ...grpc.CallOption,
+) (*etcdserverpb.RangeResponse, error) {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 	return r.ranges.Range(ctx, request, grpc.WaitForReady(false), grpc.MaxCallRecvMsgSize(math.MaxInt32))
 }
@@ -90,24 +92,24 @@ func (l *Live) Scan(ctx context.Context, root string, visit func(Pair)) (int64, 
 	})
 }
 
-// Survey implements Source.
-func (l *Live) Survey(ctx context.Context, root string, visit func([]byte) bool) error {
+// ScanKeys implements Source.
+func (l *Live) ScanKeys(ctx context.Context, root string, visit func([]byte) bool) error {
 	_, err := l.pages(ctx, root, func(pair *mvccpb.KeyValue) bool { return visit(pair.Key) }, clientv3.WithKeysOnly())
 	return err
 }
 
 func (l *Live) pages(ctx context.Context, root string, visit func(*mvccpb.KeyValue) bool, options ...clientv3.OpOption) (int64, error) {
-	enough := errors.New("enough")
+	errStop := errors.New("stop")
 	revision, err := census.Pages(ctx, l.reader, root, func(page []*mvccpb.KeyValue) error {
 		for _, pair := range page {
 			if !visit(pair) {
-				return enough
+				return errStop
 			}
 		}
 		return l.limiter.WaitN(ctx, len(page))
 	}, options...)
 	switch {
-	case err == nil, errors.Is(err, enough):
+	case err == nil, errors.Is(err, errStop):
 		return revision, nil
 	case errors.Is(err, rpctypes.ErrCompacted):
 		return 0, fmt.Errorf("%s compacted its history during the read: raise --rate, or inspect a snapshot", l)

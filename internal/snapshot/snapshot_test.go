@@ -95,7 +95,10 @@ func history(t *testing.T, etcd *etcdtest.Server) (map[string]string, int64) {
 		var batch []clientv3.Op
 		for _, n := range random.Perm(60)[:10] {
 			key := fmt.Sprintf("/%s/pods/%d", []string{"registry", "registry", "registry2"}[n%3], n)
-			choices := []clientv3.Op{clientv3.OpPut(key, strings.Repeat("v", i*100)), clientv3.OpPut(key, "leased", clientv3.WithLease(lease)), clientv3.OpDelete(key)}
+			choices := []clientv3.Op{
+				clientv3.OpPut(key, strings.Repeat("v", i*100)), clientv3.OpPut(key, "leased", clientv3.WithLease(lease)),
+				clientv3.OpDelete(key),
+			}
 			batch = append(batch, choices[random.IntN(3)])
 		}
 		if revision := must(etcd.Txn(t.Context()).Then(batch...).Commit()).Header.Revision; i == 25 {
@@ -119,7 +122,8 @@ func TestEveryFormGivesWhatEtcdHeld(t *testing.T) {
 			etcd := etcdtest.Start(t, version)
 			want, revision := history(t, etcd)
 			saved := must(os.ReadFile(etcdtest.Save(t, etcd)))
-			if _, _, err := read(t, etcd.Database); !snapshot.IsInputError(err) || !strings.Contains(err.Error(), "in use by a running etcd") {
+			_, _, err := read(t, etcd.Database)
+			if !snapshot.IsInputError(err) || !strings.Contains(err.Error(), "in use by a running etcd") {
 				t.Errorf("the file of a running etcd gives %v", err)
 			}
 			etcd.Stop()
@@ -154,8 +158,11 @@ func TestAWrongFileIsToldWhatItIs(t *testing.T) {
 	clear(zeroed[2*os.Getpagesize():])
 	half := func(content []byte) []byte { return content[:len(content)/2] }
 	for words, contents := range map[string][][]byte{
-		"is empty":                    {nil, gzipped(nil)},
-		"is truncated":                {saved[:30], saved[:100], half(saved), saved[:len(saved)-5000], half(gzipped(saved)), gzipped(half(saved)), half(zipped(saved)), half(tarred(saved))},
+		"is empty": {nil, gzipped(nil)},
+		"is truncated": {
+			saved[:30], saved[:100], half(saved), saved[:len(saved)-5000],
+			half(gzipped(saved)), gzipped(half(saved)), half(zipped(saved)), half(tarred(saved)),
+		},
 		"is not an etcd snapshot":     {[]byte("x"), gzipped([]byte("kind: List")), make([]byte, 1<<16)},
 		"SQLite":                      {[]byte("SQLite format 3\x00")},
 		"bbolt database, but not":     {must(os.ReadFile(foreign))},
@@ -191,7 +198,8 @@ func TestThePrefixIsFound(t *testing.T) {
 		}
 		file := must(snapshot.Open(t.Context(), etcdtest.Save(t, etcd)))
 		for _, source := range []snapshot.Source{file, live} {
-			if prefix, err := snapshot.FindPrefix(t.Context(), source, test.given); string(prefix) != test.want && (!snapshot.IsInputError(err) || !strings.Contains(err.Error(), test.want)) {
+			prefix, err := snapshot.FindPrefix(t.Context(), source, test.given)
+			if string(prefix) != test.want && (!snapshot.IsInputError(err) || !strings.Contains(err.Error(), test.want)) {
 				t.Errorf("%s, after %q, gives %q and %v; want %q", source, test.put, prefix, err, test.want)
 			}
 		}
@@ -203,7 +211,9 @@ func TestALiveEtcdIsReadWholeAtOneRevisionAndNotWritten(t *testing.T) {
 	const count = 45000 // Enough for the ranges to be narrowed and widened.
 	etcd, random, want := etcdtest.Start(t, "3.6"), rand.New(rand.NewPCG(3, 4)), map[string]string{}
 	etcd.Fill(t, count, func(i int) (string, string) {
-		shapes := []string{"/registry/pods/ns-%03[2]d/%[1]d", "/registry/a/%[1]x\xff%[2]d", "/registry/\xff\xff%[1]d-%[2]d", "/registry0%[1]d-%[2]d"}
+		shapes := []string{
+			"/registry/pods/ns-%03[2]d/%[1]d", "/registry/a/%[1]x\xff%[2]d", "/registry/\xff\xff%[1]d-%[2]d", "/registry0%[1]d-%[2]d",
+		}
 		key := fmt.Sprintf(shapes[max(0, random.IntN(10)-6)], i, random.IntN(200))
 		if strings.HasPrefix(key, "/registry/") {
 			want[key] = "vfalse"
@@ -217,7 +227,7 @@ func TestALiveEtcdIsReadWholeAtOneRevisionAndNotWritten(t *testing.T) {
 		t.Errorf("read %d keys of %d (%v)", len(got), len(want), err)
 	}
 	var keys []string
-	must(0, live.Survey(t.Context(), "", func(key []byte) bool {
+	must(0, live.ScanKeys(t.Context(), "", func(key []byte) bool {
 		if keys == nil {
 			if now := must(etcd.Put(t.Context(), "/zzz", "")).Header.Revision; now != revision+1 {
 				t.Errorf("etcd went from revision %d to %d", revision, now-1)

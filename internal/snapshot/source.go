@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/switchback-k8s/switchback/internal/kube/census"
@@ -24,8 +25,8 @@ type Source interface {
 	fmt.Stringer
 	// Scan visits, once and in any order, each key that begins with root. It returns the revision that it read.
 	Scan(ctx context.Context, root string, visit func(Pair)) (int64, error)
-	// Survey visits keys, without their values, until visit returns false. They may include deleted ones.
-	Survey(ctx context.Context, root string, visit func(key []byte) bool) error
+	// ScanKeys visits keys, without their values, until visit returns false. They may include deleted ones.
+	ScanKeys(ctx context.Context, root string, visit func(key []byte) bool) error
 }
 
 // InputError is a file or an etcd that is not what it should be, as opposed to one that could not be read.
@@ -37,24 +38,27 @@ func Refuse(format string, args ...any) error { return InputError{fmt.Errorf(for
 // IsInputError reports whether the user's input is to blame.
 func IsInputError(err error) bool { return errors.As(err, new(InputError)) }
 
-// landmarks are keys, less their prefix, that an apiserver makes as it first starts.
-var landmarks = []string{"/namespaces/kube-system", "/namespaces/default"}
+// wellKnownKeys are keys, without their prefix, that an apiserver makes as it first starts.
+var wellKnownKeys = []string{"/namespaces/kube-system", "/namespaces/default"}
 
 // FindPrefix returns the prefix of a cluster's keys: the given one, else /registry, else the only one that there is.
 func FindPrefix(ctx context.Context, source Source, given string) (census.Prefix, error) {
 	prefix, used := census.Prefix(given), false
 	if given != "" {
-		prefix = census.Prefix(path.Join("/", given)) // As an apiserver spells it.
+		prefix = census.Prefix(path.Join("/", given)) // As an apiserver normalizes it.
 	}
-	if err := source.Survey(ctx, prefix.Root(), func([]byte) bool { used = true; return false }); err != nil || used {
+	if err := source.ScanKeys(ctx, prefix.Root(), func([]byte) bool { used = true; return false }); err != nil || used {
 		return census.Prefix(path.Clean(prefix.Root())), err
 	}
 	var found []string
 	seen, keys := map[string]bool{}, 0
-	err := source.Survey(ctx, "", func(key []byte) bool {
+	err := source.ScanKeys(ctx, "", func(key []byte) bool {
 		keys++
-		for _, landmark := range landmarks {
-			if before, ok := bytes.CutSuffix(key, []byte(landmark)); ok && !seen[string(before)] && !within(found, string(before)) {
+		for _, suffix := range wellKnownKeys {
+			before, ok := bytes.CutSuffix(key, []byte(suffix))
+			// Below a known prefix, it is a custom resource with a similar name, not another cluster.
+			isBelow := func(prefix string) bool { return bytes.HasPrefix(before, []byte(prefix+"/")) }
+			if ok && !seen[string(before)] && !slices.ContainsFunc(found, isBelow) {
 				seen[string(before)], found = true, append(found, path.Join("/", string(before)))
 			}
 		}
@@ -64,7 +68,7 @@ func FindPrefix(ctx context.Context, source Source, given string) (census.Prefix
 	case err != nil:
 		return "", err
 	case keys == 0:
-		return "", Refuse("%s holds no keys: it is of an etcd that nothing has used", source)
+		return "", Refuse("%s holds no keys: nothing has used this etcd", source)
 	case len(found) == 0:
 		return "", Refuse("%s holds etcd data, but none of Kubernetes under %s or any other prefix", source, prefix.Root())
 	case given != "":
@@ -73,14 +77,4 @@ func FindPrefix(ctx context.Context, source Source, given string) (census.Prefix
 		return "", Refuse("%s holds several clusters: give the prefix %s", source, strings.Join(found, " or "))
 	}
 	return census.Prefix(found[0]), nil
-}
-
-// within tells a custom resource that is named like a landmark from another cluster.
-func within(prefixes []string, candidate string) bool {
-	for _, prefix := range prefixes {
-		if strings.HasPrefix(candidate, prefix+"/") {
-			return true
-		}
-	}
-	return false
 }

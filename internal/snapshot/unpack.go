@@ -16,8 +16,8 @@ import (
 	"github.com/switchback-k8s/switchback/internal/base/files"
 )
 
-// largest is well above etcd's own advice of 8 GiB, and keeps a small archive from filling the disk.
-const largest = 64 << 30
+// maxUnpacked is well above etcd's own advice of 8 GiB, and keeps a small archive from filling the disk.
+const maxUnpacked = 64 << 30
 
 // A tar archive names its format at tarMagicAt, within its first block.
 const (
@@ -29,20 +29,28 @@ func isTar(head []byte) bool {
 	return len(head) > tarMagicAt && !isDatabase(head) && bytes.HasPrefix(head[tarMagicAt:], []byte("ustar"))
 }
 
-// unpack goes by a file's content, and not by its name.
+// unpack replaces f.file by the database in it, if its content is that of an archive.
 func (f *File) unpack(ctx context.Context) error {
-	head, _, err := readAt(f.name, 0, tarBlock)
+	head, err := f.readAt(0, tarBlock)
+	original := f.file
 	switch {
 	case err != nil:
 		return err
 	case bytes.HasPrefix(head, []byte("PK")):
 		err = f.unzip(ctx)
 	case bytes.HasPrefix(head, []byte("\x1f\x8b")), isTar(head):
-		err = f.unwrap(ctx, !isTar(head))
+		err = f.untar(ctx, original, !isTar(head))
+	default:
+		return nil
 	}
-	_, ofDisk := errors.AsType[*fs.PathError](err)
+	if f.file != original {
+		defer original.Close()
+	} else if err == nil {
+		return Refuse("%s is an archive, but holds no etcd snapshot", f)
+	}
+	_, isDiskError := errors.AsType[*fs.PathError](err)
 	switch {
-	case err == nil, ofDisk, IsInputError(err), ctx.Err() != nil:
+	case err == nil, isDiskError, IsInputError(err), ctx.Err() != nil:
 		return err
 	// A zip archive lists its files at its end.
 	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, zip.ErrFormat):
@@ -52,32 +60,26 @@ func (f *File) unpack(ctx context.Context) error {
 }
 
 func (f *File) unzip(ctx context.Context) error {
-	archive, err := zip.OpenReader(f.name)
+	archive, err := zip.NewReader(f.file, f.size)
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // No name in it is used.
 		return err
 	}
-	defer archive.Close()
 	for _, entry := range archive.File {
 		content, err := entry.Open()
 		if err != nil {
 			return err
 		}
-		if err := errors.Join(f.consider(ctx, content), content.Close()); err != nil {
+		if err := errors.Join(f.saveIfDatabase(ctx, content), content.Close()); err != nil {
 			return err
 		}
 	}
-	return f.found()
+	return nil
 }
 
-func (f *File) unwrap(ctx context.Context, compressed bool) (err error) {
-	file, err := os.Open(f.name)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	var stream io.Reader = file
+// untar also reads a database that is only gzipped.
+func (f *File) untar(ctx context.Context, stream io.Reader, compressed bool) (err error) {
 	if compressed {
-		if stream, err = gzip.NewReader(bufio.NewReader(file)); err != nil {
+		if stream, err = gzip.NewReader(stream); err != nil {
 			return err
 		}
 	}
@@ -87,18 +89,18 @@ func (f *File) unwrap(ctx context.Context, compressed bool) (err error) {
 	}
 	for archive := tar.NewReader(content); ; {
 		if _, err := archive.Next(); errors.Is(err, io.EOF) {
-			return f.found()
+			return nil
 		} else if err != nil && !errors.Is(err, tar.ErrInsecurePath) {
 			return err
 		}
-		if err := f.consider(ctx, archive); err != nil {
+		if err := f.saveIfDatabase(ctx, archive); err != nil {
 			return err
 		}
 	}
 }
 
-// consider saves an archive's entry if it is a database.
-func (f *File) consider(ctx context.Context, entry io.Reader) error {
+// saveIfDatabase saves an archive's entry if it is a database.
+func (f *File) saveIfDatabase(ctx context.Context, entry io.Reader) error {
 	content := bufio.NewReader(entry)
 	head, err := content.Peek(metaLength)
 	switch {
@@ -112,26 +114,17 @@ func (f *File) consider(ctx context.Context, entry io.Reader) error {
 	return f.save(ctx, content)
 }
 
-func (f *File) found() error {
-	if f.unpacked == nil {
-		return Refuse("%s is an archive, but holds no etcd snapshot", f)
-	}
-	return nil
-}
-
 func (f *File) save(ctx context.Context, content io.Reader) (err error) {
 	if f.unpacked, err = files.NewWorkDir("snapshot"); err != nil {
 		return err
 	}
-	f.plain = f.unpacked.Join("db")
-	file, err := os.OpenFile(f.plain, os.O_CREATE|os.O_WRONLY, 0o600)
+	file, err := os.OpenFile(f.unpacked.Join("db"), os.O_CREATE|os.O_RDWR, 0o600)
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, file.Close()) }()
-	const chunk = 16 << 20
-	for size := 0; size < largest; size += chunk {
-		if _, err := io.CopyN(file, content, chunk); errors.Is(err, io.EOF) {
+	for f.file, f.size = file, 0; f.size < maxUnpacked; {
+		written, err := io.CopyN(file, content, 16<<20)
+		if f.size += written; errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
 			return fmt.Errorf("unpack %s (TMPDIR says where): %w", f, err)
@@ -140,5 +133,5 @@ func (f *File) save(ctx context.Context, content io.Reader) (err error) {
 			return context.Cause(ctx)
 		}
 	}
-	return Refuse("%s unpacks to more than the limit of %d GiB", f, largest>>30)
+	return Refuse("%s unpacks to more than the limit of %d GiB", f, maxUnpacked>>30)
 }

@@ -34,13 +34,16 @@ func object(i int) (key, value string) {
 		folder, types, meta.Name = "namespaces", metav1.TypeMeta{APIVersion: "v1", Kind: "Namespace"}, namespace
 	case i%10 == 9:
 		return "/registry/toys.test/cars/" + namespace + "/" + owner, fmt.Sprintf(
-			`{"apiVersion":"toys.test/v1","kind":"Car","metadata":{"managedFields":[{"fieldsV1":%s}],"name":%q,"namespace":%q,"uid":"%d"},"spec":%q}`, fields, owner, namespace, i, spec)
+			`{"apiVersion":"toys.test/v1","kind":"Car","metadata":{"managedFields":[{"fieldsV1":%s}],`+
+				`"name":%q,"namespace":%q,"uid":"%d"},"spec":%q}`,
+			fields, owner, namespace, i, spec)
 	case i%10 > 0:
 		folder, types, meta.Name = "pods/"+namespace, metav1.TypeMeta{APIVersion: "v1", Kind: "Pod"}, fmt.Sprint(owner, "-", i%10)
 		meta.UID += "-pod"
 		ownedBy("apps/v1", "ReplicaSet", owner)(&meta)
 	}
-	return "/registry/" + folder + "/" + meta.Name, encode(&corev1.ConfigMap{TypeMeta: types, ObjectMeta: meta, Data: map[string]string{"spec": spec}})
+	object := &corev1.ConfigMap{TypeMeta: types, ObjectMeta: meta, Data: map[string]string{"spec": spec}}
+	return "/registry/" + folder + "/" + meta.Name, encode(object)
 }
 
 // bareFile decodes etcd's record of each key with etcd's own types, and looks at no value.

@@ -42,7 +42,7 @@ func (d data) Scan(_ context.Context, root string, visit func(snapshot.Pair)) (i
 	return 7, nil
 }
 
-func (data) Survey(_ context.Context, root string, visit func([]byte) bool) error {
+func (data) ScanKeys(_ context.Context, root string, visit func([]byte) bool) error {
 	visit([]byte(root))
 	return nil
 }
@@ -68,7 +68,8 @@ func metaAt(key string, edits []edit) metav1.ObjectMeta {
 }
 
 func (d data) builtIn(key, apiVersion, kind string, edits ...edit) {
-	d[key] = encode(&corev1.Secret{TypeMeta: metav1.TypeMeta{APIVersion: apiVersion, Kind: kind}, ObjectMeta: metaAt(key, edits), StringData: map[string]string{"a": "hunter2"}})
+	typeMeta := metav1.TypeMeta{APIVersion: apiVersion, Kind: kind}
+	d[key] = encode(&corev1.Secret{TypeMeta: typeMeta, ObjectMeta: metaAt(key, edits), StringData: map[string]string{"a": "hunter2"}})
 }
 
 func (d data) car(name, version string, edits ...edit) {
@@ -78,7 +79,8 @@ func (d data) car(name, version string, edits ...edit) {
 
 func ownedBy(apiVersion, kind, name string) edit {
 	return func(m *metav1.ObjectMeta) {
-		m.OwnerReferences = append(m.OwnerReferences, metav1.OwnerReference{APIVersion: apiVersion, Kind: kind, Name: name, UID: types.UID("uid-" + name)})
+		owner := metav1.OwnerReference{APIVersion: apiVersion, Kind: kind, Name: name, UID: types.UID("uid-" + name)}
+		m.OwnerReferences = append(m.OwnerReferences, owner)
 	}
 }
 
@@ -93,11 +95,14 @@ func sound() data {
 	d := data{
 		"ranges/serviceips": "not an object", "health": "true",
 		"secrets/shop/key": "k8s:enc:aescbc:v1:first:\x00\x01",
-		"apiextensions.k8s.io/customresourcedefinitions/cars.toys.test": `{"apiVersion": "apiextensions.k8s.io/v1beta1", "kind": "CustomResourceDefinition", "metadata": {},
+		"apiextensions.k8s.io/customresourcedefinitions/cars.toys.test": `{"apiVersion": "apiextensions.k8s.io/v1beta1",
+			"kind": "CustomResourceDefinition", "metadata": {},
 			"spec": {"versions": [{"name": "v1"}, {"name": "v1beta1"}]}, "status": {"storedVersions": ["v1"]}}`,
-		"apiregistration.k8s.io/apiservices/v1.far.test": `{"apiVersion": "apiregistration.k8s.io/v1", "kind": "APIService", "metadata": {}, "spec": {"service": {"name": "far"}}}`,
+		"apiregistration.k8s.io/apiservices/v1.far.test": `{"apiVersion": "apiregistration.k8s.io/v1", "kind": "APIService",
+			"metadata": {}, "spec": {"service": {"name": "far"}}}`,
 		"leases/kube-system/kube-scheduler": encode(&coordinationv1.Lease{
-			TypeMeta: metav1.TypeMeta{APIVersion: "coordination.k8s.io/v1", Kind: "Lease"}, Spec: coordinationv1.LeaseSpec{RenewTime: &metav1.MicroTime{Time: taken}},
+			TypeMeta: metav1.TypeMeta{APIVersion: "coordination.k8s.io/v1", Kind: "Lease"},
+			Spec:     coordinationv1.LeaseSpec{RenewTime: &metav1.MicroTime{Time: taken}},
 		}),
 	}
 	d.builtIn("namespaces/shop", "v1", "Namespace")
@@ -105,7 +110,8 @@ func sound() data {
 	d.builtIn("minions/n1", "v1", "Node")
 	d.builtIn("deployments/shop/web", "apps/v1", "Deployment")
 	d.builtIn("events/gone/last-words", "v1", "Event")
-	d.builtIn("pods/shop/a", "v1", "Pod", ownedBy("apps/v1", "Deployment", "web"), ownedBy("v1", "Node", "n1"), ownedBy("toys.test/v1", "Car", "red"))
+	d.builtIn("pods/shop/a", "v1", "Pod", ownedBy("apps/v1", "Deployment", "web"),
+		ownedBy("v1", "Node", "n1"), ownedBy("toys.test/v1", "Car", "red"))
 	d.car("red", "v1", ownedBy("v1", "Secret", "key"), ownedBy("far.test/v1", "Thing", "elsewhere"))
 	return d
 }
@@ -119,9 +125,15 @@ func run(t *testing.T, d data) *reports.Inspection {
 var faults = map[string]func(data){
 	"":                                   func(data) {},
 	"warning orphans/owner [Pod shop/b]": func(d data) { d.builtIn("pods/shop/b", "v1", "Pod", ownedBy("apps/v1", "Deployment", "gone")) },
-	"warning orphans/owner [Pod kube-system/c]":  func(d data) { d.builtIn("pods/kube-system/c", "v1", "Pod", ownedBy("apps/v1", "Deployment", "web")) },
-	"warning orphans/owner [Node n2]":            func(d data) { d.builtIn("minions/n2", "v1", "Node", ownedBy("apps/v1", "Deployment", "web")) },
-	"error orphans/finalizer [Car shop/stuck]":   func(d data) { d.car("stuck", "v1", deleted(time.Hour, "toys.test/tow"), ownedBy("v1", "Node", "gone")) },
+	"warning orphans/owner [Pod kube-system/c]": func(d data) {
+		d.builtIn("pods/kube-system/c", "v1", "Pod", ownedBy("apps/v1", "Deployment", "web"))
+	},
+	"warning orphans/owner [Node n2]": func(d data) {
+		d.builtIn("minions/n2", "v1", "Node", ownedBy("apps/v1", "Deployment", "web"))
+	},
+	"error orphans/finalizer [Car shop/stuck]": func(d data) {
+		d.car("stuck", "v1", deleted(time.Hour, "toys.test/tow"), ownedBy("v1", "Node", "gone"))
+	},
 	"note orphans/finalizer [Pod shop/stopping]": func(d data) { d.builtIn("pods/shop/stopping", "v1", "Pod", deleted(time.Minute)) },
 	"error storage/no-namespace [Pod gone/d]":    func(d data) { d.builtIn("pods/gone/d", "v1", "Pod") },
 	"error storage/no-namespace [secrets old/e]": func(d data) { d["secrets/old/e"] = d["secrets/shop/key"] },
@@ -130,7 +142,9 @@ var faults = map[string]func(data){
 
 	"error storage/crd-versions [Car shop/old]; note storage/stale []": func(d data) { d.car("old", "v1beta1") },
 	"warning orphans/owner [Pod shop/h]": func(d data) {
-		d.builtIn("pods/shop/h", "v1", "Pod", ownedBy("apps/v1", "Deployment", "web"), func(m *metav1.ObjectMeta) { m.OwnerReferences[0].UID = "of an earlier web" })
+		d.builtIn("pods/shop/h", "v1", "Pod", ownedBy("apps/v1", "Deployment", "web"), func(m *metav1.ObjectMeta) {
+			m.OwnerReferences[0].UID = "of an earlier web"
+		})
 	},
 }
 

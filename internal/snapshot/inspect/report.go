@@ -14,34 +14,36 @@ import (
 	"github.com/switchback-k8s/switchback/reports"
 )
 
-func (s *stock) report(inspection *reports.Inspection) {
+func (s *index) report(inspection *reports.Inspection) {
 	inspection.Resources = s.resources()
 	inspection.Definitions = s.compareDefinitions(inspection.Resources)
 	problems := s.problems(inspection.Resources)
-	inspection.Problems, inspection.Unjudged = problems.sorted(), append(hidden(inspection.Resources), problems.unjudged...)
+	inspection.Problems, inspection.Unjudged = problems.sorted(), append(encrypted(inspection.Resources), problems.unjudged...)
 }
 
 func (f form) groupVersion() schema.GroupVersion {
 	return schema.FromAPIVersionAndKind(f.apiVersion, f.kind).GroupVersion()
 }
 
-func (s *stock) resource(folder string) string {
+func (s *index) resource(folder string) string {
 	var group string
-	for _, number := range s.folders[folder] {
-		group = cmp.Or(group, s.forms[number].groupVersion().Group)
+	for _, id := range s.folders[folder] {
+		group = cmp.Or(group, s.forms[id].groupVersion().Group)
 	}
 	return census.Resource(folder, group)
 }
 
-func (s *stock) resources() []reports.StoredResource {
+func (s *index) resources() []reports.StoredResource {
 	resources := []reports.StoredResource{}
-	for folder, numbers := range s.folders {
+	for folder, ids := range s.folders {
 		resource := reports.StoredResource{Resource: s.resource(folder)}
-		for _, number := range numbers {
-			f := s.forms[number]
+		for _, id := range ids {
+			f := s.forms[id]
 			provider, key, _ := strings.Cut(f.encryption, ":")
 			resource.Objects += f.objects
-			resource.Forms = append(resource.Forms, reports.StoredForm{Encoding: f.encoding, Version: f.groupVersion().Version, Provider: provider, Key: key, Objects: f.objects})
+			resource.Forms = append(resource.Forms, reports.StoredForm{
+				Encoding: f.encoding, Version: f.groupVersion().Version, Provider: provider, Key: key, Objects: f.objects,
+			})
 		}
 		slices.SortFunc(resource.Forms, func(a, b reports.StoredForm) int { return cmp.Compare(a.String(), b.String()) })
 		resources = append(resources, resource)
@@ -50,7 +52,7 @@ func (s *stock) resources() []reports.StoredResource {
 	return resources
 }
 
-func (s *stock) compareDefinitions(resources []reports.StoredResource) []reports.StoredDefinition {
+func (s *index) compareDefinitions(resources []reports.StoredResource) []reports.StoredDefinition {
 	compared := []reports.StoredDefinition{}
 	for _, name := range slices.Sorted(maps.Keys(s.definitions)) {
 		d := s.definitions[name]
@@ -67,8 +69,8 @@ func (s *stock) compareDefinitions(resources []reports.StoredResource) []reports
 	return compared
 }
 
-// hidden names the resources whose objects do not show their metadata.
-func hidden(resources []reports.StoredResource) (unjudged []reports.Unjudged) {
+// encrypted lists the resources whose objects do not show their metadata.
+func encrypted(resources []reports.StoredResource) (unjudged []reports.Unjudged) {
 	for _, resource := range resources {
 		count := 0
 		for _, f := range resource.Forms {

@@ -6,6 +6,7 @@ import (
 	"crypto/cipher"
 	"encoding/base64"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strconv"
 
@@ -18,7 +19,7 @@ import (
 	"github.com/switchback-k8s/switchback/internal/snapshot"
 )
 
-// keyring is an EncryptionConfiguration that needs nothing outside itself.
+// keyring is an EncryptionConfiguration without KMS providers.
 type keyring struct {
 	config []byte
 	// secrets holds the keys by their names, such as aescbc:first. Two resources may use one name for two keys.
@@ -56,18 +57,21 @@ func readConfig(name string) (config encryptionConfig, err error) {
 			err = yaml.Unmarshal(data, &config) // Unlike json's, it takes a number for a name.
 		}
 	}
-	if err != nil || !slices.Contains([]string{"EncryptionConfiguration", "EncryptionConfig"}, config.Kind) || len(config.Resources) == 0 {
-		return config, snapshot.Refuse("%s is no EncryptionConfiguration: give the file that the apiserver's --encryption-provider-config names", name)
+	rightKind := config.Kind == "EncryptionConfiguration" || config.Kind == "EncryptionConfig"
+	if err != nil || !rightKind || len(config.Resources) == 0 {
+		const remedy = "give the file that the apiserver's --encryption-provider-config names"
+		return config, snapshot.Refuse("%s is no EncryptionConfiguration: %s", name, remedy)
 	}
 	for i, item := range config.Resources {
 		if len(item.Resources) == 0 || len(item.Providers) == 0 {
-			return config, snapshot.Refuse("%s: the item needs both resources and providers: check their spelling", documents[0].Locate("resources", strconv.Itoa(i)))
+			at := documents[0].Locate("resources", strconv.Itoa(i))
+			return config, snapshot.Refuse("%s: the item needs both resources and providers: check their spelling", at)
 		}
 	}
 	return config, nil
 }
 
-// readKeys drops each KMS provider, whose socket may lead to the original's.
+// readKeys drops each KMS provider, whose socket may lead to the original cluster's KMS.
 func readKeys(name string) (keyring, error) {
 	keys := keyring{secrets: map[string][][]byte{}}
 	if name == "" {
@@ -85,15 +89,9 @@ func readKeys(name string) (keyring, error) {
 			*providers = append(*providers, map[string]provider{"identity": {}})
 		}
 		for _, choice := range *providers {
-			for kind, p := range choice {
-				for n, key := range p.Keys {
-					secret, err := base64.StdEncoding.DecodeString(key.Secret)
-					// The key goes by its place, since a slip may have made a name of its secret.
-					if err != nil || !slices.Contains([]int{16, 24, 32}, len(secret)) {
-						return keys, snapshot.Refuse("%s: the secret of %s key %d, in item %d of resources, is not 16, 24 or 32 bytes in base64: copy it again", name, kind, n+1, i+1)
-					}
-					keys.secrets[kind+":"+key.Name] = append(keys.secrets[kind+":"+key.Name], secret)
-				}
+			if key, ok := keys.add(choice); !ok {
+				const format = "%s: the secret of %s, in item %d of resources, is not 16, 24 or 32 bytes in base64: copy it again"
+				return keys, snapshot.Refuse(format, name, key, i+1)
 			}
 		}
 	}
@@ -101,11 +99,25 @@ func readKeys(name string) (keyring, error) {
 	return keys, err
 }
 
+// add stores a provider's keys. It names an invalid one by its position, since a typo may have put the secret in its name.
+func (k keyring) add(choice map[string]provider) (invalid string, ok bool) {
+	for kind, p := range choice {
+		for n, key := range p.Keys {
+			secret, err := base64.StdEncoding.DecodeString(key.Secret)
+			if err != nil || !slices.Contains([]int{16, 24, 32}, len(secret)) {
+				return fmt.Sprintf("%s key %d", kind, n+1), false
+			}
+			k.secrets[kind+":"+key.Name] = append(k.secrets[kind+":"+key.Name], secret)
+		}
+	}
+	return "", true
+}
+
 // open decrypts a value as an apiserver would, or returns nil. A wrong key is then an error at once, and not a start that never ends.
-func (k keyring) open(sealed census.Ciphertext, etcdKey string) []byte {
-	for _, secret := range k.secrets[sealed.Name()] {
+func (k keyring) open(encrypted census.Ciphertext, etcdKey string) []byte {
+	for _, secret := range k.secrets[encrypted.Name()] {
 		var head census.Head
-		plain := decrypt(sealed, secret, etcdKey)
+		plain := decrypt(encrypted, secret, etcdKey)
 		if head.Read(plain); head.Encoding != evidence.Unrecognised {
 			return plain
 		}
@@ -114,14 +126,14 @@ func (k keyring) open(sealed census.Ciphertext, etcdKey string) []byte {
 }
 
 // decrypt follows k8s.io/apiserver/pkg/storage/value/encrypt. Each ciphertext begins with its nonce. It returns nil for a failure.
-func decrypt(sealed census.Ciphertext, secret []byte, etcdKey string) (plain []byte) {
+func decrypt(encrypted census.Ciphertext, secret []byte, etcdKey string) (plain []byte) {
 	const boxKey, boxNonce = 32, 24
-	text := sealed.Bytes
+	text := encrypted.Bytes
 	block, err := aes.NewCipher(secret)
 	if err != nil || len(text) < 2*aes.BlockSize {
 		return nil
 	}
-	switch sealed.Provider {
+	switch encrypted.Provider {
 	case "aescbc":
 		if len(text)%aes.BlockSize == 0 {
 			plain = bytes.Clone(text[aes.BlockSize:])

@@ -57,7 +57,7 @@ func Load(ctx context.Context, o Options) (s *Seed, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := s.dropLocked(); err != nil {
+	if err := s.dropUndecryptable(); err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
 	}
 	if s.ServiceRange = o.ServiceRange; s.ServiceRange == "" {
@@ -71,40 +71,42 @@ func (s *Seed) root() string { return census.Prefix(s.Prefix).Root() }
 
 func (s *Seed) path(key string) census.Path { return census.Split(strings.TrimPrefix(key, s.root())) }
 
-// dropLocked leaves out what no key opens, since one such object keeps an apiserver or its controllers from starting.
-func (s *Seed) dropLocked() error {
-	type lot struct{ resource, key string }
-	locked, tried := map[lot]int{}, map[string]bool{}
+// dropUndecryptable leaves out what no key decrypts, since one such object keeps an apiserver or its controllers from starting.
+func (s *Seed) dropUndecryptable() error {
+	type group struct{ resource, key string }
+	dropped, tried := map[group]int{}, map[string]bool{}
 	for key, value := range s.Data {
-		sealed, isSealed := census.Sealed(value)
-		if !isSealed {
+		encrypted, isEncrypted := census.Sealed(value)
+		if !isEncrypted {
 			continue
 		}
-		switch name := sealed.Name(); {
+		switch name := encrypted.Name(); {
 		case len(s.keys.secrets[name]) == 0:
-			locked[lot{census.Resource(s.path(key).Folder, ""), name}]++
+			dropped[group{census.Resource(s.path(key).Folder, ""), name}]++
 			if strings.HasPrefix(s.path(key).Name, "sh.helm.release.") {
-				locked[lot{"records of Helm releases", name}]++
+				dropped[group{"records of Helm releases", name}]++
 			}
 			delete(s.Data, key)
-		case !tried[name] && s.keys.open(sealed, key) == nil:
-			return snapshot.Refuse("the encryption config has a key %s, but not the one that the data was written with: give the config of this cluster", name)
+		case !tried[name] && s.keys.open(encrypted, key) == nil:
+			const remedy = "give the config of this cluster"
+			return snapshot.Refuse("the encryption config has a key %s, but not the one that the data was written with: %s", name, remedy)
 		default:
 			tried[name] = true
 		}
 	}
-	lots := slices.SortedFunc(maps.Keys(locked), func(a, b lot) int { return strings.Compare(a.resource+" "+a.key, b.resource+" "+b.key) })
-	for _, l := range lots {
+	byName := func(a, b group) int { return strings.Compare(a.resource+" "+a.key, b.resource+" "+b.key) }
+	for _, g := range slices.SortedFunc(maps.Keys(dropped), byName) {
 		why := "no encryption config has that key"
-		if strings.HasPrefix(l.key, "kms:") {
+		if strings.HasPrefix(g.key, "kms:") {
 			why = "a copy calls no KMS"
 		}
-		// Without these, a controller would take all that is in them or on them for orphans.
-		if l.resource == "namespaces" || l.resource == "nodes" {
-			return snapshot.Refuse("its %s are encrypted with %s, and %s, so no copy can be made", l.resource, l.key, why)
+		// Without these, a controller would treat everything in or on them as orphaned.
+		if g.resource == "namespaces" || g.resource == "nodes" {
+			return snapshot.Refuse("its %s are encrypted with %s, and %s, so no copy can be made", g.resource, g.key, why)
 		}
 		s.Summary.Unjudged = append(s.Summary.Unjudged, reports.Unjudged{
-			What: fmt.Sprintf("%s encrypted with %s (%d)", l.resource, l.key, locked[l]), Why: why + ", so they were left out, with what they own",
+			What: fmt.Sprintf("%s encrypted with %s (%d)", g.resource, g.key, dropped[g]),
+			Why:  why + ", so they were left out, with what they own",
 		})
 	}
 	if !slices.ContainsFunc(slices.Collect(maps.Keys(s.Data)), func(key string) bool { return s.path(key).Folder == "namespaces" }) {

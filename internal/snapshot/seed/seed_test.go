@@ -26,9 +26,11 @@ func TestTheBestClueGivesTheVersion(t *testing.T) {
 		{"minions/a", `{"status": {"nodeInfo": {"kubeletVersion": "v1.30.9-eks-5d632ec"}}}`, "1.30.9"},
 		{"minions/b", `{"status": {"nodeInfo": {"kubeletVersion": "v1.30.10+k3s1"}}}`, "1.30.10"},
 		{"minions/virtual", `{"status": {"nodeInfo": {"kubeletVersion": "v1.99.0"}}}`, "1.30.10"},
-		{"configmaps/kube-system/kubeadm-config", `{"data": {"ClusterConfiguration": "dns: 1.11.3\nkubernetesVersion: v1.31.4\n"}}`, "1.31.4"},
+		{"configmaps/kube-system/kubeadm-config",
+			`{"data": {"ClusterConfiguration": "dns: 1.11.3\nkubernetesVersion: v1.31.4\n"}}`, "1.31.4"},
 		{"pods/kube-system/kube-apiserver-a", `{"spec": {"containers": [
-			{"name": "proxy", "image": "proxy:1.99.0"}, {"name": "kube-apiserver", "image": "10.1.2.3:5000/hardened:v1.32.3-rke2r1"}]}}`, "1.32.3"},
+			{"name": "proxy", "image": "proxy:1.99.0"},
+			{"name": "kube-apiserver", "image": "10.1.2.3:5000/hardened:v1.32.3-rke2r1"}]}}`, "1.32.3"},
 	} {
 		values[test[0]] = test[1]
 		if got, _ := holding(values).Version(); got != test[2] {
@@ -55,13 +57,17 @@ func TestTheServiceRange(t *testing.T) {
 func TestWhatNoKeyOpensIsLeftOutOrRefused(t *testing.T) {
 	const namespace, sealed = "namespaces/default", "k8s:enc:aescbc:v1:old:\x00"
 	for want, values := range map[string]map[string]string{
-		"1 [{secrets encrypted with aescbc:old (2) no encryption config has that key": {namespace: "{}", "secrets/a/b": sealed, "secrets/a/c": sealed},
-		"its namespaces are encrypted with aescbc:old":                                {namespace: sealed},
-		"records of Helm releases encrypted with aescbc:old (1)":                      {namespace: "{}", "secrets/a/sh.helm.release.v1.web.v1": sealed},
+		"1 [{secrets encrypted with aescbc:old (2) no encryption config has that key": {
+			namespace: "{}", "secrets/a/b": sealed, "secrets/a/c": sealed,
+		},
+		"its namespaces are encrypted with aescbc:old": {namespace: sealed},
+		"records of Helm releases encrypted with aescbc:old (1)": {
+			namespace: "{}", "secrets/a/sh.helm.release.v1.web.v1": sealed,
+		},
 		"holds no Namespace": {"pods/a/b": "{}"},
 	} {
 		s := holding(values)
-		err := s.dropLocked()
+		err := s.dropUndecryptable()
 		if got := fmt.Sprint(len(s.Data), " ", s.Summary.Unjudged, err); !strings.Contains(got, want) {
 			t.Errorf("got %q, want %q", got, want)
 		}
@@ -80,7 +86,8 @@ func TestTheConfigLosesItsKMS(t *testing.T) {
 }
 
 func TestAMistakeInTheConfigIsLocatedAndNoSecretQuoted(t *testing.T) {
-	const header, keys = "\ufeff---\r\n---\r\nkind: EncryptionConfiguration\r\nresources:\r\n", "[{aescbc: {keys: [{name: a, secret: aHVudGVy}]}}]"
+	const header = "\ufeff---\r\n---\r\nkind: EncryptionConfiguration\r\nresources:\r\n"
+	const keys = "[{aescbc: {keys: [{name: a, secret: aHVudGVy}]}}]"
 	for text, want := range map[string]string{
 		"\t- {resources: [secrets], providers: " + keys + "}":                "config:5: the line is indented with a tab",
 		"- {resources: [secrets], provider: " + keys + "}":                   "config:5: the item needs both",

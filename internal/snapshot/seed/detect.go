@@ -15,17 +15,17 @@ import (
 // content is nil for an object that is missing, or of a type that this program does not know.
 func (s *Seed) content(path string) map[string]any {
 	key := s.root() + path
-	if sealed, ok := census.Sealed(s.Data[key]); ok {
-		return census.Content(s.keys.open(sealed, key))
+	if encrypted, ok := census.Sealed(s.Data[key]); ok {
+		return census.Content(s.keys.open(encrypted, key))
 	}
 	return census.Content(s.Data[key])
 }
 
-// each visits the objects whose keys go on from the prefix in a given way.
-func (s *Seed) each(beginning string, visit func(*unstructured.Unstructured)) {
+// each visits the objects whose keys, below the root, start with prefix.
+func (s *Seed) each(prefix string, visit func(*unstructured.Unstructured)) {
 	root := s.root()
 	for key := range s.Data {
-		if path := key[len(root):]; strings.HasPrefix(path, beginning) {
+		if path := key[len(root):]; strings.HasPrefix(path, prefix) {
 			if content := s.content(path); content != nil {
 				visit(&unstructured.Unstructured{Object: content})
 			}
@@ -33,7 +33,7 @@ func (s *Seed) each(beginning string, visit func(*unstructured.Unstructured)) {
 	}
 }
 
-// findServiceRange prefers the ServiceCIDR, since an apiserver that has one may no longer keep its older record up.
+// findServiceRange prefers the ServiceCIDR, since an apiserver that has one may no longer update the older record.
 func (s *Seed) findServiceRange() string {
 	ranges := census.Field[[]any](s.content("servicecidrs/kubernetes"), "spec", "cidrs")
 	if len(ranges) == 0 {
@@ -49,7 +49,7 @@ func (s *Seed) findServiceRange() string {
 	return strings.Join(found, ",")
 }
 
-// release finds a version in what vendors make of it, such as v1.33.4-eks-1 or v1.33.4+k3s1.
+// release finds a version in a vendor's form of it, such as v1.33.4-eks-1 or v1.33.4+k3s1.
 var release = regexp.MustCompile(`1\.\d+\.\d+`)
 
 func releaseIn(text string) []version.Version {
@@ -62,7 +62,7 @@ func releaseIn(text string) []version.Version {
 var kubeadmVersion = regexp.MustCompile(`(?m)^kubernetesVersion:.*`)
 
 // Version works out what the original's apiservers ran, and says from what. Both are empty if the data does not tell.
-func (s *Seed) Version() (found, clue string) {
+func (s *Seed) Version() (found, basis string) {
 	var apiservers, kubelets []version.Version
 	s.each("pods/kube-system/kube-apiserver-", func(pod *unstructured.Unstructured) {
 		for _, container := range census.Field[[]any](pod.Object, "spec", "containers") {
@@ -77,8 +77,8 @@ func (s *Seed) Version() (found, clue string) {
 	})
 	// A virtual kubelet may claim any version, but real ones are within three minors of each other.
 	if slices.SortFunc(kubelets, version.Version.Compare); len(kubelets) > 0 {
-		usual := kubelets[(len(kubelets)-1)/2]
-		kubelets = slices.DeleteFunc(kubelets, func(v version.Version) bool { return v.Minor > usual.Minor+3 })
+		median := kubelets[(len(kubelets)-1)/2]
+		kubelets = slices.DeleteFunc(kubelets, func(v version.Version) bool { return v.Minor > median.Minor+3 })
 	}
 	configuration := census.Field[string](s.content("configmaps/kube-system/kubeadm-config"), "data", "ClusterConfiguration")
 	for _, source := range []struct {

@@ -19,9 +19,9 @@ import (
 
 // Options are the choices of an inspection.
 type Options struct {
-	// Prefix is the apiserver's --etcd-prefix. Empty means that it is to be found.
+	// Prefix is the apiserver's --etcd-prefix. Empty means detect it.
 	Prefix string
-	// Latest stands for when the data was taken, unless a Lease says so.
+	// Latest is when the data was taken, unless a Lease tells.
 	Latest time.Time
 }
 
@@ -31,8 +31,8 @@ func Run(ctx context.Context, source snapshot.Source, o Options) (*reports.Inspe
 	if err != nil {
 		return nil, err
 	}
-	s := newStock(prefix)
-	revision, err := source.Scan(ctx, s.root, s.take)
+	s := newIndex(prefix)
+	revision, err := source.Scan(ctx, s.root, s.add)
 	if err != nil {
 		return nil, err
 	}
@@ -47,23 +47,23 @@ func Run(ctx context.Context, source snapshot.Source, o Options) (*reports.Inspe
 	return inspection, nil
 }
 
-// stock is the little that is kept of each object until all have been seen. Most of it holds no pointer, and costs the collector nothing.
-type stock struct {
+// index holds the minimum about each object until all have been seen. It is mostly free of pointers, to save garbage collection.
+type index struct {
 	root string
 	head census.Head
 	seed maphash.Seed
 
-	folders    map[string][]int32
-	forms      []form
-	namespaces map[string]int32
-	spaces     []space
-	entries    []entry
-	references []reference
-	owners     []owner
+	folders      map[string][]int32
+	forms        []form
+	namespaceIDs map[string]int32
+	namespaces   []namespace
+	entries      []entry
+	references   []reference
+	owners       []owner
 	// text holds the names.
 	text []byte
-	// living holds a hash of each object's namespace and UID, or of its namespace and name if its bytes do not show the UID.
-	living []uint64
+	// existing holds a hash of each object's namespace and UID, or of its namespace and name if its bytes do not show the UID.
+	existing []uint64
 
 	deletions   []deletion
 	definitions map[string]*evidence.Definition
@@ -77,7 +77,7 @@ type form struct {
 	objects                                        int
 }
 
-type space struct {
+type namespace struct {
 	name   string
 	exists bool
 }
@@ -85,16 +85,16 @@ type space struct {
 type span struct{ at, length uint32 }
 
 type entry struct {
-	form, space int32
-	name        span
-	expires     bool
+	form, namespace int32
+	name            span
+	expires         bool
 }
 
 type reference struct{ entry, owner int32 }
 
 type owner struct {
-	uid                   uint64
-	apiVersion, kind, who span
+	uid                    uint64
+	apiVersion, kind, name span
 }
 
 type deletion struct {
@@ -103,53 +103,53 @@ type deletion struct {
 	finalizers string
 }
 
-func newStock(prefix census.Prefix) *stock {
-	s := &stock{
-		root: prefix.Root(), seed: maphash.MakeSeed(), folders: map[string][]int32{}, namespaces: map[string]int32{},
+func newIndex(prefix census.Prefix) *index {
+	s := &index{
+		root: prefix.Root(), seed: maphash.MakeSeed(), folders: map[string][]int32{}, namespaceIDs: map[string]int32{},
 		definitions: map[string]*evidence.Definition{}, aggregated: map[string]bool{},
 	}
-	s.spaces[s.space("")].exists = true
+	s.namespaces[s.namespace("")].exists = true
 	return s
 }
 
-func (s *stock) take(pair snapshot.Pair) {
+func (s *index) add(pair snapshot.Pair) {
 	path := census.Split(unsafe.String(unsafe.SliceData(pair.Key), len(pair.Key))[len(s.root):])
 	if path.Name == "" || path.IsBookkeeping() {
 		return
 	}
-	head, number := &s.head, int32(len(s.entries))
+	head, id := &s.head, int32(len(s.entries))
 	head.Read(pair.Value)
-	s.entries, s.living, s.references, s.text = roomy(s.entries), roomy(s.living), roomy(s.references), roomy(s.text)
-	e := entry{form: s.form(path.Folder), space: s.space(path.Namespace), name: s.keep(path.Name), expires: pair.Expires}
+	s.entries, s.existing, s.references, s.text = grow(s.entries), grow(s.existing), grow(s.references), grow(s.text)
+	e := entry{form: s.form(path.Folder), namespace: s.namespace(path.Namespace), name: s.store(path.Name), expires: pair.Expires}
 	s.entries = append(s.entries, e)
+	identity := head.UID
 	if head.Kind == "" {
-		s.living = append(s.living, within(e.space, maphash.String(s.seed, path.Name)))
-	} else {
-		s.living = append(s.living, within(e.space, maphash.String(s.seed, head.UID)))
+		identity = path.Name
 	}
+	s.existing = append(s.existing, inNamespace(e.namespace, maphash.String(s.seed, identity)))
 	if !head.Deleting.IsZero() {
-		s.deletions = append(s.deletions, deletion{number, head.Deleting, strings.Clone(strings.Join(head.Finalizers, ", "))})
+		s.deletions = append(s.deletions, deletion{id, head.Deleting, strings.Clone(strings.Join(head.Finalizers, ", "))})
 	} else {
 		for _, named := range head.Owners {
-			s.references = append(s.references, reference{number, s.owner(named)})
+			s.references = append(s.references, reference{id, s.owner(named)})
 		}
 	}
-	s.takeContent(path, pair.Value)
+	s.addContent(path, pair.Value)
 }
 
-// roomy doubles a list that is nearly full. Left to append, a long one would grow by quarters, and be copied five times over.
-func roomy[Item any](list []Item) []Item {
+// grow doubles a list that is nearly full. Left to append, a long one would grow by quarters, and be copied five times over.
+func grow[Item any](list []Item) []Item {
 	if cap(list)-len(list) < 256 {
 		return slices.Grow(list, max(len(list), 1024))
 	}
 	return list
 }
 
-// takeContent reads the few objects that others are judged by.
-func (s *stock) takeContent(path census.Path, value []byte) {
+// addContent reads the few objects that the checks of other objects need.
+func (s *index) addContent(path census.Path, value []byte) {
 	switch path.Folder {
 	case "namespaces":
-		s.spaces[s.space(path.Name)].exists = true
+		s.namespaces[s.namespace(path.Name)].exists = true
 	case definitionsFolder:
 		if content := census.Content(value); content != nil {
 			s.definitions[strings.Clone(path.Name)] = census.DefinitionOf(content)
@@ -171,59 +171,62 @@ func (s *stock) takeContent(path census.Path, value []byte) {
 
 const definitionsFolder = "apiextensions.k8s.io/customresourcedefinitions"
 
-// within makes a hash particular to a namespace.
-func within(space int32, hash uint64) uint64 { return hash + uint64(space) }
+// inNamespace scopes a hash to a namespace.
+func inNamespace(namespace int32, hash uint64) uint64 { return hash + uint64(namespace) }
 
 // form counts the object whose head was just read.
-func (s *stock) form(folder string) int32 {
+func (s *index) form(folder string) int32 {
 	h := &s.head
-	for _, number := range s.folders[folder] {
-		if f := &s.forms[number]; f.apiVersion == h.APIVersion && f.kind == h.Kind && f.encoding == h.Encoding && f.encryption == h.Encryption {
+	for _, id := range s.folders[folder] {
+		f := &s.forms[id]
+		if f.apiVersion == h.APIVersion && f.kind == h.Kind && f.encoding == h.Encoding && f.encryption == h.Encryption {
 			f.objects++
-			return number
+			return id
 		}
 	}
-	folder, number := strings.Clone(folder), int32(len(s.forms))
+	folder, id := strings.Clone(folder), int32(len(s.forms))
 	s.forms = append(s.forms, form{folder, strings.Clone(h.APIVersion), strings.Clone(h.Kind), h.Encoding, h.Encryption, 1})
-	s.folders[folder] = append(s.folders[folder], number)
-	return number
+	s.folders[folder] = append(s.folders[folder], id)
+	return id
 }
 
 // owner keeps one record for neighbours that name the same owner, as the pods of a workload do.
-func (s *stock) owner(named evidence.Owner) int32 {
+func (s *index) owner(named evidence.Owner) int32 {
 	uid, last := maphash.String(s.seed, named.UID), len(s.owners)-1
-	if last >= 0 {
-		if o := s.owners[last]; o.uid == uid && string(s.kept(o.who)) == named.Name && string(s.kept(o.kind)) == named.Kind && string(s.kept(o.apiVersion)) == named.APIVersion {
+	if last >= 0 && s.owners[last].uid == uid {
+		o := s.owners[last]
+		sameType := string(s.load(o.kind)) == named.Kind && string(s.load(o.apiVersion)) == named.APIVersion
+		if sameType && string(s.load(o.name)) == named.Name {
 			return int32(last)
 		}
 	}
-	s.owners = append(roomy(s.owners), owner{uid, s.keep(named.APIVersion), s.keep(named.Kind), s.keep(named.Name)})
+	s.owners = append(grow(s.owners), owner{uid, s.store(named.APIVersion), s.store(named.Kind), s.store(named.Name)})
 	return int32(last + 1)
 }
 
-func (s *stock) space(name string) int32 {
-	number, known := s.namespaces[name]
+func (s *index) namespace(name string) int32 {
+	id, known := s.namespaceIDs[name]
 	if !known {
-		name, number = strings.Clone(name), int32(len(s.spaces))
-		s.namespaces[name], s.spaces = number, append(s.spaces, space{name: name})
+		name, id = strings.Clone(name), int32(len(s.namespaces))
+		s.namespaceIDs[name], s.namespaces = id, append(s.namespaces, namespace{name: name})
 	}
-	return number
+	return id
 }
 
-func (s *stock) keep(text string) span {
+func (s *index) store(text string) span {
 	s.text = append(s.text, text...)
 	return span{uint32(len(s.text) - len(text)), uint32(len(text))}
 }
 
-func (s *stock) kept(at span) []byte { return s.text[at.at:][:at.length] }
+func (s *index) load(at span) []byte { return s.text[at.at:][:at.length] }
 
 // object names an entry. Its resource stands for a kind that the bytes do not show.
-func (s *stock) object(number int32, detail string) reports.Object {
-	e := s.entries[number]
+func (s *index) object(id int32, detail string) reports.Object {
+	e := s.entries[id]
 	f := s.forms[e.form]
-	object := reports.Object{APIVersion: f.apiVersion, Kind: f.kind, Namespace: s.spaces[e.space].name, Name: string(s.kept(e.name)), Detail: detail}
-	if object.Kind == "" {
-		object.Kind = census.Resource(f.folder, "")
+	if f.kind == "" {
+		f.kind = census.Resource(f.folder, "")
 	}
-	return object
+	namespace, name := s.namespaces[e.namespace].name, string(s.load(e.name))
+	return reports.Object{APIVersion: f.apiVersion, Kind: f.kind, Namespace: namespace, Name: name, Detail: detail}
 }
