@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -36,7 +35,7 @@ func (a *app) explain(name string) error {
 	for _, rule := range rules.All() {
 		if rule.Name == name {
 			title := fmt.Sprintf("%s (%s): %s", rule.Name, rule.Severity, rule.Summary)
-			paragraphs := slices.Concat(strings.Split(strings.TrimSpace(rule.Doc), "\n\n"), []string{"Remedy: " + rule.Remedy})
+			paragraphs := append(rule.Paragraphs(), "Remedy: "+rule.Remedy)
 			return render.Article(a.out, title, paragraphs, a.style)
 		}
 		if groupOf(rule) == strings.TrimSuffix(name, "/") {

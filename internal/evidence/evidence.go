@@ -65,7 +65,7 @@ type Step struct {
 	Requests []Request `json:"requests,omitempty"`
 	Canaries []Canary  `json:"canaries,omitempty"`
 	// Trial is the earlier apiserver's reading of a copy of this step's data.
-	Trial *Trial `json:"trial,omitempty"`
+	Trial *RollbackTrial `json:"trial,omitempty"`
 	// Rewrite is the outcome of a rewrite step, or of its dry run as a copy starts.
 	Rewrite *Rewrite `json:"rewrite,omitempty"`
 	// Rolling holds the UIDs of the workloads that were still replacing their pods once a copy had started.
@@ -116,8 +116,8 @@ const (
 	Readers   Part = "readers"
 )
 
-// Lack records why a part is missing. The first reason stands. A nil error records nothing.
-func (s *Step) Lack(part Part, err error) {
+// AddGap records why a part is missing. The first reason stands. A nil error records nothing.
+func (s *Step) AddGap(part Part, err error) {
 	if _, known := s.Gaps[part]; known || err == nil {
 		return
 	}
@@ -241,8 +241,8 @@ type Request struct {
 // UndeclaredField is how server-side apply refuses a field that it does not know.
 const UndeclaredField = "not declared in schema"
 
-// Astray stands, before the key, in the words about an unreadable object that the server did not find.
-const Astray = "though etcd holds it at"
+// NotFoundAtKey stands, before the key, in the words about an unreadable object that the server did not find.
+const NotFoundAtKey = "though etcd holds it at"
 
 // HarnessAgent is the Agent of the requests that Switchback makes for a scenario's steps.
 const HarnessAgent = "switchback"
@@ -258,8 +258,8 @@ type Canary struct {
 	Problem Quote `json:"problem,omitempty"`
 }
 
-// Trial is an earlier apiserver, started on a copy of the data.
-type Trial struct {
+// RollbackTrial is an earlier apiserver, started on a copy of the data.
+type RollbackTrial struct {
 	Version string `json:"version"`
 	// Since is the upgrade step that it would undo.
 	Since int `json:"since"`

@@ -5,20 +5,20 @@ import (
 	"time"
 )
 
-// Balancer is the route that is no single member's. With one member, it is the only route.
+// Balancer is the endpoint that is no single member's. With one member, it is the only endpoint.
 const Balancer = 0
 
-// Traffic is the history of the requests that ran beside the path. A route is a member's number, or Balancer.
+// Traffic is the history of the requests that ran beside the path. An endpoint is a member's number, or Balancer.
 type Traffic struct {
 	// APIBudget and WorkloadBudget limit one stretch of downtime.
 	APIBudget      time.Duration `json:"apiBudget"`
 	WorkloadBudget time.Duration `json:"workloadBudget"`
 
-	Routes  []int    `json:"routes"`
-	Writes  []Write  `json:"writes"`
-	Reads   int      `json:"reads"`
-	Watches []Watch  `json:"watches"`
-	Outages []Outage `json:"outages,omitempty"`
+	Endpoints []int    `json:"routes"`
+	Writes    []Write  `json:"writes"`
+	Reads     int      `json:"reads"`
+	Watches   []Watch  `json:"watches"`
+	Outages   []Outage `json:"outages,omitempty"`
 	// Workload is whether a workload was to be called, and WorkloadAnswers how often it answered.
 	Workload         bool `json:"workload,omitempty"`
 	WorkloadRequests int  `json:"workloadRequests,omitempty"`
@@ -37,10 +37,10 @@ const (
 
 // Write is the creation of one ConfigMap, which nothing changes or deletes afterwards.
 type Write struct {
-	Name   string `json:"name"`
-	Route  int    `json:"route"`
-	Step   int    `json:"step"`
-	Answer Answer `json:"answer"`
+	Name     string `json:"name"`
+	Endpoint int    `json:"route"`
+	Step     int    `json:"step"`
+	Answer   Answer `json:"answer"`
 	// Revision is that of an acknowledged write.
 	Revision int64 `json:"revision,omitempty"`
 	// GoneAt is the first step after which etcd, read at a later revision, did not hold it.
@@ -51,7 +51,7 @@ type Write struct {
 
 // Watch is one unbroken watch, or one list, which saw every write with a revision above From and up to To.
 type Watch struct {
-	Route int `json:"route"`
+	Endpoint int `json:"route"`
 	// From is 0 for a list.
 	From int64 `json:"from"`
 	To   int64 `json:"to"`

@@ -71,13 +71,13 @@ func (v *View) Stale(object *Object) bool {
 	return len(serving) > 0 && !slices.ContainsFunc(serving, func(r *Resource) bool { return r.StorageHash == "" || r.Writes(object) })
 }
 
-// Standing is what the garbage collector makes of an owner reference.
-type Standing int
+// OwnerState is what the garbage collector makes of an owner reference.
+type OwnerState int
 
-// The standings. The collector acts only on a dead reference, and retries the last two for ever.
+// The states. The collector acts only on a dead reference, and retries the last two for ever.
 const (
 	// Alive also covers an owner that is kept outside this etcd.
-	Alive Standing = iota
+	Alive OwnerState = iota
 	// Dead means that no object of that name and UID is where the collector looks.
 	Dead
 	// VersionUnserved means that the reference's API version is not served.
@@ -86,8 +86,8 @@ const (
 	OutOfScope
 )
 
-// Standing resolves an owner reference as the garbage collector does.
-func (v *View) Standing(dependent *Object, owner Owner) Standing {
+// OwnerState resolves an owner reference as the garbage collector does.
+func (v *View) OwnerState(dependent *Object, owner Owner) OwnerState {
 	group := schema.FromAPIVersionAndKind(owner.APIVersion, owner.Kind).Group
 	if v.Undiscovered(group) || v.Aggregated(owner.APIVersion) {
 		return Alive
@@ -123,11 +123,11 @@ func (v *View) Due(object *Object) bool {
 	}
 	dead := false
 	for _, owner := range object.Owners {
-		standing := v.Standing(object, owner)
-		if standing > Dead {
+		state := v.OwnerState(object, owner)
+		if state > Dead {
 			return !object.Deleting.IsZero()
 		}
-		dead = dead || standing == Dead
+		dead = dead || state == Dead
 	}
 	return dead || !object.Deleting.IsZero()
 }

@@ -28,7 +28,7 @@ func Run(run *evidence.Run) *reports.Result {
 		Steps: steps(run), Storage: storage(run), Coverage: coverage(run), Traffic: traffic(run), LowestReady: lowestReady(run),
 	}
 	if last := len(run.Steps) - 1; last > 0 {
-		run.Steps[last].Lack(evidence.Settled, run.Steps[last].Overtaken(run.Steps[last-1]))
+		run.Steps[last].AddGap(evidence.Settled, run.Steps[last].Overtaken(run.Steps[last-1]))
 	}
 	var untried int
 	result.Rollback, untried = rollback(run)

@@ -22,7 +22,8 @@ func steps(run *evidence.Run) []reports.Step {
 			}
 		}
 		measured := step.Step
-		measured.APIDowntimeSeconds, measured.WorkloadDowntimeSeconds = float64(down[false].Milliseconds())/1000, float64(down[true].Milliseconds())/1000
+		measured.APIDowntimeSeconds = float64(down[false].Milliseconds()) / 1000
+		measured.WorkloadDowntimeSeconds = float64(down[true].Milliseconds()) / 1000
 		measured.Running = running(step.Processes)
 		all = append(all, measured)
 	}

@@ -23,7 +23,8 @@ func rollback(run *evidence.Run) (answer reports.Rollback, untried int) {
 		if trial != nil {
 			answer.To, gap = trial.Version, cmp.Or(trial.Gap, evidence.Quote(undiscovered(step)))
 			if lost := lostTo(run, step); len(lost) > 0 || trial.Failure != nil {
-				answer.Possible, answer.LostAtStep, answer.Objects, answer.Reason = reports.No, step.Number, append(answer.Objects, lost...), ""
+				answer.Possible, answer.LostAtStep, answer.Reason = reports.No, step.Number, ""
+				answer.Objects = append(answer.Objects, lost...)
 				if trial.Failure != nil {
 					answer.Reason = fmt.Sprintf("the apiserver of %s %s", trial.Version, trial.Failure.Cause)
 				}

@@ -12,7 +12,7 @@ import (
 func upgraded(run *evidence.Run) {
 	run.RollbackCheck, run.Steps[1].Moves = true, true
 	for _, step := range run.Steps[1:] {
-		step.Servers, step.Trial = []*evidence.Server{serving("Gadget", "Widget")}, &evidence.Trial{Version: "1.33.4", Since: 2, Server: serving("Gadget")}
+		step.Servers, step.Trial = []*evidence.Server{serving("Gadget", "Widget")}, &evidence.RollbackTrial{Version: "1.33.4", Since: 2, Server: serving("Gadget")}
 	}
 	store(run, "Gadget", "old", "v1", 1, 2, 3)
 }
@@ -22,10 +22,10 @@ func newKind(steps ...int) spoil {
 }
 
 func TestRollback(t *testing.T) {
-	trial := func(step int, change func(*evidence.Trial)) spoil {
+	trial := func(step int, change func(*evidence.RollbackTrial)) spoil {
 		return func(run *evidence.Run) { change(run.Steps[step-1].Trial) }
 	}
-	untried := trial(2, func(t *evidence.Trial) { t.Server, t.Gap = nil, "no room" })
+	untried := trial(2, func(t *evidence.RollbackTrial) { t.Server, t.Gap = nil, "no room" })
 	for _, test := range []struct {
 		name string
 		run  *evidence.Run
@@ -43,8 +43,8 @@ func TestRollback(t *testing.T) {
 		}), want: "yes 0 []"},
 		{name: "the first such step counts", run: spoiled(upgraded, newKind(2)), want: "no 2 [new unserved]"},
 		{name: "it was unserved before the upgrade too", run: spoiled(upgraded, newKind(1, 2, 3)), want: "yes 0 []"},
-		{name: "a new encoding", run: spoiled(upgraded, trial(3, func(t *evidence.Trial) { t.Server.Unreadable["old"] = "no kind" })), want: "no 3 [old unreadable: no kind]"},
-		{name: "it does not start", run: spoiled(upgraded, trial(2, func(t *evidence.Trial) { t.Server, t.Failure = nil, &evidence.Failure{Cause: "exited"} })),
+		{name: "a new encoding", run: spoiled(upgraded, trial(3, func(t *evidence.RollbackTrial) { t.Server.Unreadable["old"] = "no kind" })), want: "no 3 [old unreadable: no kind]"},
+		{name: "it does not start", run: spoiled(upgraded, trial(2, func(t *evidence.RollbackTrial) { t.Server, t.Failure = nil, &evidence.Failure{Cause: "exited"} })),
 			want: "no 2 [] the apiserver of 1.33.4 exited"},
 		{name: "the path was refused", run: spoiled(upgraded, refusedUpdate), want: "unknown 0 [] the path did not reach its end"},
 		{name: "a trial could not be made", run: spoiled(upgraded, untried), want: "unknown 0 [] step 2 could not be tried: no room", inconclusive: true},
@@ -52,7 +52,7 @@ func TestRollback(t *testing.T) {
 			want: "unknown 0 [] step 2 could not be tried: no room", inconclusive: true},
 		{name: "there was no census to copy", run: spoiled(upgraded, gap(3, evidence.Census), func(run *evidence.Run) { run.Steps[2].Trial = nil }),
 			want: "unknown 0 [] step 3 could not be tried: no census", inconclusive: true},
-		{name: "it did not say what it serves", run: spoiled(upgraded, newKind(3), trial(3, func(t *evidence.Trial) { t.Server.Undiscovered = []string{"toys.test"} })),
+		{name: "it did not say what it serves", run: spoiled(upgraded, newKind(3), trial(3, func(t *evidence.RollbackTrial) { t.Server.Undiscovered = []string{"toys.test"} })),
 			want: "unknown 0 [] step 3 could not be tried: discovery failed for the group toys.test", inconclusive: true},
 	} {
 		t.Run(test.name, func(t *testing.T) {

@@ -16,7 +16,7 @@ var epoch = time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)
 func healthy() *evidence.Run {
 	run := &evidence.Run{
 		Members: 1, Twin: &evidence.Twin{},
-		Traffic: &evidence.Traffic{APIBudget: time.Hour, WorkloadBudget: time.Hour, Routes: []int{evidence.Balancer}},
+		Traffic: &evidence.Traffic{APIBudget: time.Hour, WorkloadBudget: time.Hour, Endpoints: []int{evidence.Balancer}},
 	}
 	run.Traffic.Watches = []evidence.Watch{{From: 1, To: 30, Seen: []int64{10, 20, 30}}}
 	for number := 1; number <= 3; number++ {
@@ -81,7 +81,7 @@ func undecodable(name string, steps ...int) spoil {
 }
 
 func gap(step int, part evidence.Part) spoil {
-	return func(run *evidence.Run) { run.Steps[step-1].Lack(part, fmt.Errorf("no %s", part)) }
+	return func(run *evidence.Run) { run.Steps[step-1].AddGap(part, fmt.Errorf("no %s", part)) }
 }
 
 // refusedUpdate ends the path in step 2.

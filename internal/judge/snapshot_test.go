@@ -29,7 +29,7 @@ func TestEachTrialOfTheWayBackHasItsOwnAnswer(t *testing.T) {
 	run.RollbackCheck = true
 	store(run, "Gadget", "rewritten", "v1", 1, 2, 3)
 	for _, step := range run.Steps[1:] {
-		step.Trial = &evidence.Trial{Version: "1.33.4", Since: 2, Server: serving("Gadget")}
+		step.Trial = &evidence.RollbackTrial{Version: "1.33.4", Since: 2, Server: serving("Gadget")}
 	}
 	run.Steps[2].Trial.Server.Unreadable["rewritten"] = "cannot decode"
 	back := Run(run).Rollback

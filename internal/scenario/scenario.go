@@ -65,14 +65,6 @@ func (s *Scenario) check(c checker) {
 	}
 }
 
-// DefaultBackend names the lightest backend that has what the scenario requires.
-func (s *Scenario) DefaultBackend() string {
-	if slices.Contains(s.Requires, "containers") {
-		return "kind"
-	}
-	return "local"
-}
-
 // Origin ties a scenario to its file and to the choices that made this run of it.
 type Origin struct {
 	// Reference is what to pass to `switchback run`: a shipped scenario's name, or the path as given.

@@ -25,10 +25,10 @@ type roleManifest struct {
 }
 
 // freshRoles writes each role and binding as the twin has it, plus what a command or a snapshot gave it, which is no residue.
-func freshRoles(generous []leftover, twin *evidence.View) string {
+func freshRoles(overGranting []leftover, twin *evidence.View) string {
 	var objects []*evidence.Object
 	extra := map[*evidence.Object][]string{}
-	for _, left := range generous {
+	for _, left := range overGranting {
 		if extra[left.object] == nil {
 			objects = append(objects, left.object)
 		}

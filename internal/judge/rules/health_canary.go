@@ -15,7 +15,7 @@ var healthCanary = Rule{
 The default deadline allows for the garbage collector, which waits 30 seconds for a resource that it cannot list before it goes on without it.`,
 	Remedy: "Read the leading controller-manager's or scheduler's log. One API that cannot be listed, such as a CRD with a dead conversion webhook or an unavailable APIService, is the usual cause.",
 	unit:   "canaries",
-	check: func(q *inquiry) {
+	check: func(q *pass) {
 		for _, step := range q.observed() {
 			if !step.Restarts {
 				continue
@@ -27,9 +27,9 @@ The default deadline allows for the garbage collector, which waits 30 seconds fo
 				switch first := q.Steps[0]; {
 				case canary.Problem == "":
 				case step != first && q.inherited(first) && slices.ContainsFunc(first.Canaries, deadBefore):
-					q.lack(step.Number, canary.Ability+" did not work in the copy before the first step either")
+					q.addGap(step.Number, canary.Ability+" did not work in the copy before the first step either")
 				default:
-					q.see(sighting{step: step.Number, lasting: true, message: canary.Ability + " does not work", output: canary.Problem})
+					q.report(violation{step: step.Number, lasting: true, message: canary.Ability + " does not work", output: canary.Problem})
 				}
 			}
 		}

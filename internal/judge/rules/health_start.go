@@ -18,15 +18,15 @@ A release's controller may exit once in a step, while the traffic finds an apise
 The finding quotes the end of the component's log. A failure that the log puts down to the host, such as a full disk or a port in use, is a failure of the environment and no finding.`,
 	Remedy: "Read the component's log in the run's folder. If a storage rule fired in the same step, that is the likely cause. Signal 9 comes from outside, most often from a host that is out of memory.",
 	unit:   "steps",
-	check: func(q *inquiry) {
+	check: func(q *pass) {
 		for _, step := range q.observed() {
 			q.examined++
 			for _, failure := range step.Failures {
-				seen := sighting{step: step.Number, message: fmt.Sprintf("%s (%s) %s", failure.Place, failure.Version, failure.Cause), output: failure.LogTail}
+				seen := violation{step: step.Number, message: fmt.Sprintf("%s (%s) %s", failure.Place, failure.Version, failure.Cause), output: failure.LogTail}
 				if release, is := strings.CutPrefix(string(failure.Component), evidence.ControllerOf("")); is {
 					seen.source = fromRelease(release)
 				}
-				q.see(seen)
+				q.report(seen)
 			}
 		}
 	},

@@ -12,18 +12,18 @@ var healthStep = Rule{
 A step with expectRefusal is the other way round: the rule fires if it succeeds, is refused in other words, or runs out of time. Only the words of whoever refused are compared. A refused update to a wanted object is left to objects/unwritable, and a drain that cannot finish to nodes/drain-blocked.`,
 	Remedy: "Act on the words quoted. If the refusal is the point of the step, say so with expectRefusal.",
 	unit:   "steps",
-	check: func(q *inquiry) {
+	check: func(q *pass) {
 		for _, step := range q.observed() {
 			q.examined++
 			if refusal := step.Refusal; refusal != nil && !refusal.Update && refusal.Drain == nil {
-				seen := sighting{step: step.Number, message: refusal.Message, output: refusal.Words}
+				seen := violation{step: step.Number, message: refusal.Message, output: refusal.Words}
 				if refusal.Object != nil {
 					seen.object = *refusal.Object
 				}
 				if !step.Restarts {
 					seen.source = fromRelease(step.Release)
 				}
-				q.see(seen)
+				q.report(seen)
 			}
 		}
 	},

@@ -16,23 +16,23 @@ var healthVersion = Rule{
 Where the path names only a minor, any patch of it will do.`,
 	Remedy: "Restart the process, and check that the upgrade replaced the binary that it is started from.",
 	unit:   "processes",
-	check: func(q *inquiry) {
+	check: func(q *pass) {
 		for _, step := range q.having(evidence.Processes) {
 			if len(step.Processes) == 0 {
-				q.lack(step.Number, "no process was asked for its version")
+				q.addGap(step.Number, "no process was asked for its version")
 			}
 			for _, process := range step.Processes {
 				if process.Running == "" {
-					q.lack(step.Number, fmt.Sprintf("%s did not tell its version: %s", process.Name, process.Problem))
+					q.addGap(step.Number, fmt.Sprintf("%s did not tell its version: %s", process.Name, process.Problem))
 					continue
 				}
 				q.examined++
 				if process.Asked != "" && process.Running != process.Asked && !strings.HasPrefix(process.Running, process.Asked+".") {
-					seen := sighting{step: step.Number, lasting: true, message: fmt.Sprintf("%s runs %s, not %s", process.Name, process.Version(), process.Asked)}
+					seen := violation{step: step.Number, lasting: true, message: fmt.Sprintf("%s runs %s, not %s", process.Name, process.Version(), process.Asked)}
 					if release, is := strings.CutPrefix(process.Name, "release "); is {
 						seen.source = fromRelease(release)
 					}
-					q.see(seen)
+					q.report(seen)
 				}
 			}
 		}

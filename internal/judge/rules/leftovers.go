@@ -10,13 +10,13 @@ import (
 // leftover is an object that the twin lacks, or one that grants more than the twin's.
 type leftover struct {
 	object *evidence.Object
-	// born is the step that made it, or that added the first of the extra grants.
-	born   *evidence.Step
-	source source
-	extra  []string
+	// created is the step that made it, or that added the first of the extra grants.
+	created *evidence.Step
+	source  source
+	extra   []string
 }
 
-func leftovers(q *inquiry, end *evidence.Step, twin *evidence.Twin) (found []leftover) {
+func leftovers(q *pass, end *evidence.Step, twin *evidence.Twin) (found []leftover) {
 	view, twinView, origins := q.view(end), twin.View(), originsAt(q, end)
 	fresh := map[evidence.ID]bool{}
 	for _, object := range slices.Concat(twin.Objects, twin.Unmixed) {
@@ -31,15 +31,15 @@ func leftovers(q *inquiry, end *evidence.Step, twin *evidence.Twin) (found []lef
 			found = append(found, extraGrants(q, end, object, counterpart)...)
 			continue
 		}
-		born := q.born(object, end)
-		if (fresh[stableID(object)] || q.inherited(born)) && droppedAt(q, object, end) == 0 || origins.wanted[object.ID] || origins.commanded(object) {
+		created := q.createdIn(object, end)
+		if (fresh[stableID(object)] || q.inherited(created)) && droppedAt(q, object, end) == 0 || origins.wanted[object.ID] || origins.commanded(object) {
 			continue
 		}
 		// What a leftover owns goes with it, and is not listed again.
-		if line := lineage(view, object); len(object.Owners) > 0 && (len(line) == 1 || !fresh[stableID(line[1])] || transient(line[1])) {
+		if line := ownerChain(view, object); len(object.Owners) > 0 && (len(line) == 1 || !fresh[stableID(line[1])] || transient(line[1])) {
 			continue
 		}
-		found = append(found, leftover{object: object, born: born, source: q.sourceOf(object, end)})
+		found = append(found, leftover{object: object, created: created, source: q.sourceOf(object, end)})
 	}
 	return found
 }
@@ -48,25 +48,25 @@ func leftovers(q *inquiry, end *evidence.Step, twin *evidence.Twin) (found []lef
 // That is zero unless it lacks something that a controller made for a release or for the scenario.
 func TwinWait(run *evidence.Run, end *evidence.Step, twin *evidence.Twin) (patience time.Duration) {
 	const leastSlack = 5 * time.Second
-	q := newInquiry(run, Rule{})
+	q := newPass(run, Rule{})
 	for _, left := range leftovers(q, end, twin) {
 		if !left.byController(q) {
 			continue
 		}
-		since := lastInstall(q, left.source.release, left.born)
-		took := left.born.Ended.Sub(since.Began)
+		since := lastInstall(q, left.source.release, left.created)
+		took := left.created.Ended.Sub(since.Began)
 		patience = max(patience, took+max(took/2, leastSlack))
 	}
 	return patience
 }
 
-func (l leftover) byController(q *inquiry) bool {
-	write, logged := q.trail(l.born).creation(l.object)
-	return l.source != kubernetes && (!logged || !isStepsOwn(l.born, write))
+func (l leftover) byController(q *pass) bool {
+	write, logged := q.auditIndex(l.created).creation(l.object)
+	return l.source != kubernetes && (!logged || !isStepsOwn(l.created, write))
 }
 
 // lastInstall returns the last step, up to some step, that installed a release or, for none, that wrote anything.
-func lastInstall(q *inquiry, release string, upTo *evidence.Step) *evidence.Step {
+func lastInstall(q *pass, release string, upTo *evidence.Step) *evidence.Step {
 	for _, step := range slices.Backward(q.Steps[:upTo.Number]) {
 		wrote := slices.ContainsFunc(step.Requests, func(r evidence.Request) bool { return isStepsOwn(step, r) })
 		if release == "" && wrote || release != "" && step.Release == release {
@@ -89,7 +89,7 @@ func transient(object *evidence.Object) bool {
 }
 
 // extraGrants returns what a role or binding has beyond its counterpart, by who added it.
-func extraGrants(q *inquiry, end *evidence.Step, object, counterpart *evidence.Object) (found []leftover) {
+func extraGrants(q *pass, end *evidence.Step, object, counterpart *evidence.Object) (found []leftover) {
 	for _, grant := range object.Grants {
 		if slices.Contains(counterpart.Grants, grant) {
 			continue
@@ -101,19 +101,16 @@ func extraGrants(q *inquiry, end *evidence.Step, object, counterpart *evidence.O
 		if first.Opaque || q.inherited(first) {
 			continue
 		}
+		// A grant is its writer's, whoever made the role. Of several writers, Kubernetes is the last to be suspected.
 		from := q.sourceOf(object, end)
-		for _, write := range q.trail(first).about(object) {
-			if first.Number > 1 && !byKubernetes(write) {
+		for i, write := range q.auditIndex(first).about(object) {
+			if first.Number > 1 && (i == 0 || !byKubernetes(write)) {
 				from = q.sourceOfClient(write, first)
 			}
 		}
-		// A snapshot's built-in role is the user's once they have edited it, but what an apiserver adds to it is not.
-		if writes := q.trail(first).about(object); len(writes) > 0 && !slices.ContainsFunc(writes, func(r evidence.Request) bool { return !byKubernetes(r) }) {
-			from = kubernetes
-		}
 		i := slices.IndexFunc(found, func(l leftover) bool { return l.source == from })
 		if i < 0 {
-			i, found = len(found), append(found, leftover{object: object, born: first, source: from})
+			i, found = len(found), append(found, leftover{object: object, created: first, source: from})
 		}
 		found[i].extra = append(found[i].extra, grant)
 	}

@@ -15,21 +15,21 @@ var nodesDrainBlocked = Rule{
 A drain is given up as soon as a budget could not let a pod go even if all of its pods that can run were Ready. Any other refusal, a budget or workload that an operator or autoscaler may change, and a pod that does not stop are given until deadlines.drain.`,
 	Remedy: "Add replicas, loosen the budget, or give the evicted pods somewhere to run.",
 	unit:   "steps",
-	check: func(q *inquiry) {
+	check: func(q *pass) {
 		for _, step := range q.observed() {
 			q.examined++
 			if step.Refusal == nil || step.Refusal.Drain == nil {
 				continue
 			}
 			for _, pod := range step.Refusal.Drain.Pods {
-				q.see(heldSighting(step, pod))
+				q.report(heldViolation(step, pod))
 			}
 		}
 	},
 }
 
-func heldSighting(step *evidence.Step, pod evidence.HeldPod) sighting {
-	return sighting{
+func heldViolation(step *evidence.Step, pod evidence.HeldPod) violation {
+	return violation{
 		step: step.Number, object: reports.Object{APIVersion: "v1", Kind: "Pod", Namespace: pod.Namespace, Name: pod.Name, Detail: pod.Detail},
 		message: fmt.Sprintf("the drain of %s cannot finish, because of %s", step.Refusal.Drain.Node, pod.Cause),
 		remedy:  "The drain needs " + pod.Need + ".", output: step.Refusal.Words,

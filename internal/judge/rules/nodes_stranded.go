@@ -19,7 +19,7 @@ var nodesStranded = Rule{
 The real scheduler decides. Its refusal is final at once if every node is ruled out by something that will not pass: a cordon, a volume's zone, a node selector, a taint, a spread constraint, anti-affinity or a lack of room. The finding then says which, and what the new group would need. Any other pod is waited for until deadlines.settle, and reported in the scheduler's words.`,
 	Remedy: "Give the new group what the scheduler misses.",
 	unit:   "pods",
-	check: func(q *inquiry) {
+	check: func(q *pass) {
 		var stranded []displacement
 		// A pod's cause can change from step to step. The latest is the one to act on.
 		latest := map[string]displacement{}
@@ -31,16 +31,16 @@ The real scheduler decides. Its refusal is final at once if every node is ruled 
 			}
 			for _, d := range displacements(q, step, short) {
 				if why := d.pod.Unplaced; why == nil || len(why.Obstacles) == 0 && !why.Overdue {
-					q.lack(step.Number, fmt.Sprintf("%s had no node, and might yet have got one", d.pod.ID))
+					q.addGap(step.Number, fmt.Sprintf("%s had no node, and might yet have got one", d.pod.ID))
 					continue
 				}
 				stranded, latest[d.pod.UID] = append(stranded, d), d
 			}
 		}
 		for _, d := range stranded {
-			seen := latest[d.pod.UID].sighting()
+			seen := latest[d.pod.UID].violation()
 			seen.step = d.step
-			q.see(seen)
+			q.report(seen)
 		}
 	},
 }
@@ -54,7 +54,7 @@ type displacement struct {
 }
 
 // displacements returns those after a step, and drops the shortfalls that have ended.
-func displacements(q *inquiry, now *evidence.Step, short shortfalls) []displacement {
+func displacements(q *pass, now *evidence.Step, short shortfalls) []displacement {
 	waiting := map[string][]*evidence.Object{}
 	var workloads []string
 	for _, pod := range now.Objects {
@@ -106,13 +106,13 @@ func (s shortfalls) follow(earlier, later *evidence.View, cordoned map[string]bo
 		for _, pod := range after[workload] {
 			stayed[pod.UID] = true
 		}
-		uprooted := slices.DeleteFunc(slices.Clone(pods), func(pod *evidence.Object) bool {
+		moved := slices.DeleteFunc(slices.Clone(pods), func(pod *evidence.Object) bool {
 			node := later.Node(pod.Node)
 			return stayed[pod.UID] || node != nil && !node.Cordoned && !cordoned[pod.Node]
 		})
 		short := s[workload]
-		short.missing += min(len(pods)-len(after[workload]), len(uprooted))
-		short.lost = append(short.lost, uprooted...)
+		short.missing += min(len(pods)-len(after[workload]), len(moved))
+		short.lost = append(short.lost, moved...)
 		if s[workload] = short; short.missing <= 0 {
 			delete(s, workload)
 		}
@@ -144,7 +144,7 @@ func formerNodes(pod *evidence.Object, lost []*evidence.Object) []string {
 	return slices.Compact(slices.Sorted(slices.Values(nodes)))
 }
 
-func (d displacement) sighting() sighting {
+func (d displacement) violation() violation {
 	var causes, needs []string
 	details := []string{"displaced from " + list(d.from)}
 	for _, obstacle := range d.pod.Unplaced.Obstacles {
@@ -153,7 +153,7 @@ func (d displacement) sighting() sighting {
 		}
 		details = append(details, spell(obstacle))
 	}
-	seen := sighting{
+	seen := violation{
 		lasting: true, object: d.pod.Reported(strings.Join(details, "; ")), output: d.pod.Unplaced.Words,
 		message: "displaced pods still had no node at the settle deadline",
 	}

@@ -21,12 +21,12 @@ A release's tool may delete what the release has wanted, what the tool or the re
 Three things are exempt: an eviction or a preemption that the scenario asked for, a cascade from an owner or node that is really gone, and expiry, whether by etcd or by a controller whose job is to clean up by age.`,
 	Remedy: "Check that client's prune selector and ownership logic.",
 	unit:   "wanted objects",
-	check: func(q *inquiry) {
+	check: func(q *pass) {
 		for _, step := range q.having(evidence.Census, evidence.Audit, evidence.Journal, evidence.Readers) {
 			checkTool(q, step)
 			checkReaders(q, step)
 			view, deleted := q.view(step), deletedDuring(step)
-			for _, wanted := range slices.Concat(step.Wanted, heirlooms(q, step)) {
+			for _, wanted := range slices.Concat(step.Wanted, snapshotUserObjects(q, step)) {
 				q.examined++
 				if view.WithUID(wanted.UID) != nil {
 					continue
@@ -38,12 +38,12 @@ Three things are exempt: an eviction or a preemption that the scenario asked for
 				}
 				last := lastSeen(q, step, wanted, deleted[wanted.UID])
 				removals := removalsUpTo(q, step, last)
-				seen := sighting{step: step.Number, object: wanted.Object, message: "wanted objects vanished from etcd, and no request in the audit log deleted them"}
+				seen := violation{step: step.Number, object: wanted.Object, message: "wanted objects vanished from etcd, and no request in the audit log deleted them"}
 				switch holder, culprit := droppedHolder(q, step, last, removals); {
 				case culprit != "" && (len(last.Owners) == 0 || hasOwner(view, last)):
 					seen.message = fmt.Sprintf("wanted objects went with %s, which %s deleted", holder, culprit)
 					seen.remedy = "Keep the namespace or CRD while it holds objects of others, or move them first. Helm keeps what is annotated helm.sh/resource-policy: keep."
-				case rightlyGone(view, last, removals), len(removals) > 0 && movedOnPurpose(q, q.deletedIn(last, step), last, removals[0]):
+				case deletionExpected(view, last, removals), len(removals) > 0 && movedOnPurpose(q, q.deletedIn(last, step), last, removals[0]):
 					continue
 				case len(removals) > 0:
 					seen.message = "wanted objects were deleted by " + removals[0].Client()
@@ -51,18 +51,18 @@ Three things are exempt: an eviction or a preemption that the scenario asked for
 				if replacement != nil {
 					seen.object.Detail = remade
 				}
-				q.see(seen)
+				q.report(seen)
 			}
 		}
 	},
 }
 
-func movedOnPurpose(q *inquiry, step *evidence.Step, pod *evidence.Object, removal evidence.Request) bool {
+func movedOnPurpose(q *pass, step *evidence.Step, pod *evidence.Object, removal evidence.Request) bool {
 	return evictedOnPurpose(q, step, pod, removal) || displacedOnPurpose(q, step, pod, removal)
 }
 
 // droppedHolder returns the namespace or CRD with which an object went, and who deleted that, unless the scenario asked for it.
-func droppedHolder(q *inquiry, step *evidence.Step, object *evidence.Object, removals []evidence.Request) (holder *evidence.Object, culprit string) {
+func droppedHolder(q *pass, step *evidence.Step, object *evidence.Object, removals []evidence.Request) (holder *evidence.Object, culprit string) {
 	holder = definitionOf(object)
 	if len(removals) > 0 {
 		if !byController(removals[0], "namespace-controller") {
@@ -72,7 +72,7 @@ func droppedHolder(q *inquiry, step *evidence.Step, object *evidence.Object, rem
 	}
 	// Its deletion may have been held up for several steps.
 	for _, in := range slices.Backward(q.Steps[:step.Number]) {
-		if requests := q.trail(in).removals(holder); len(requests) > 0 && (in == step || going(q.view(in).Named(holder.ID))) {
+		if requests := q.auditIndex(in).removals(holder); len(requests) > 0 && (in == step || goneOrTerminating(q.view(in).Named(holder.ID))) {
 			// A release without a tool of its own is pruned by Switchback.
 			byStep := requests[0].Agent == evidence.HarnessAgent || in.Release != "" && requests[0].By(in.Release)
 			switch {
@@ -90,18 +90,20 @@ func droppedHolder(q *inquiry, step *evidence.Step, object *evidence.Object, rem
 	return nil, ""
 }
 
-// heirlooms returns what people had made in a snapshot's cluster, as far as it was there when a step began that takes nothing away.
+// snapshotUserObjects returns what people had made in a snapshot's cluster, as far as it was there when a step began that takes nothing away.
 // The control plane replaces its own objects as it sees fit: those of the system's namespaces, and most that are in none.
-func heirlooms(q *inquiry, step *evidence.Step) (wanted []evidence.Wanted) {
+func snapshotUserObjects(q *pass, step *evidence.Step) (wanted []evidence.Wanted) {
 	first := q.Steps[0]
 	if !q.inherited(first) || step == first || step.Withdraws || step.Opaque {
 		return nil
 	}
 	before, applied := q.view(q.Steps[step.Number-2]), originsAt(q, step).wanted
 	for _, object := range first.Objects {
-		theirs := object.Namespace != "" && !isSystemNamespace(object.Namespace) && !object.Is("", "Endpoints") && object.Group != "discovery.k8s.io" ||
+		endpoints := object.Is("", "Endpoints") || object.Group == "discovery.k8s.io"
+		users := object.Namespace != "" && !isSystemNamespace(object.Namespace) && !endpoints ||
 			object.Is("", "Namespace") || object.Is("", "PersistentVolume") || object.Defines != nil
-		if held := before.WithUID(object.UID); theirs && held != nil && held.Deleting.IsZero() && len(object.Owners) == 0 && !transient(object) && !applied[object.ID] {
+		lasting := len(object.Owners) == 0 && !transient(object)
+		if users && lasting && !goneOrTerminating(before.WithUID(object.UID)) && !applied[object.ID] {
 			wanted = append(wanted, evidence.Wanted{Object: object.Reported(""), UID: object.UID})
 		}
 	}
@@ -121,21 +123,21 @@ func deletedDuring(step *evidence.Step) map[string]*evidence.Object {
 
 // removalsUpTo returns the requests that may have removed an object which went in a step, the earliest first.
 // A finalizer or a grace period may have held it for several steps.
-func removalsUpTo(q *inquiry, step *evidence.Step, object *evidence.Object) []evidence.Request {
+func removalsUpTo(q *pass, step *evidence.Step, object *evidence.Object) []evidence.Request {
 	began := q.deletedIn(object, step).Number
 	var removals []evidence.Request
 	for _, during := range q.Steps[began-1 : step.Number] {
-		removals = append(removals, q.trail(during).removals(object)...)
+		removals = append(removals, q.auditIndex(during).removals(object)...)
 	}
 	// The audit log is read after the census, so a request that fell between the two is a step ahead of its effect.
-	if len(removals) == 0 && began > 1 && !rightlyGone(q.view(step), object, nil) {
-		return q.trail(q.Steps[began-2]).removals(object)
+	if len(removals) == 0 && began > 1 && !deletionExpected(q.view(step), object, nil) {
+		return q.auditIndex(q.Steps[began-2]).removals(object)
 	}
 	return removals
 }
 
 // lastSeen returns a wanted object as it was when it went, which the journal may or may not have recorded.
-func lastSeen(q *inquiry, step *evidence.Step, wanted evidence.Wanted, recorded *evidence.Object) *evidence.Object {
+func lastSeen(q *pass, step *evidence.Step, wanted evidence.Wanted, recorded *evidence.Object) *evidence.Object {
 	last, before := evidence.Object{ID: evidence.IDOf(wanted.Object)}, q.view(q.Steps[max(0, step.Number-2)])
 	if recorded != nil {
 		last = *recorded
@@ -154,18 +156,20 @@ func definitionOf(object *evidence.Object) *evidence.Object {
 	return &evidence.Object{ID: id, Resource: "customresourcedefinitions." + id.Group}
 }
 
-func going(object *evidence.Object) bool { return object == nil || !object.Deleting.IsZero() }
+func goneOrTerminating(object *evidence.Object) bool {
+	return object == nil || !object.Deleting.IsZero()
+}
 
 // hasOwner reports whether any owner of an object stays.
 func hasOwner(view *evidence.View, object *evidence.Object) bool {
-	return slices.ContainsFunc(object.Owners, func(owner evidence.Owner) bool { return !going(view.WithUID(owner.UID)) })
+	return slices.ContainsFunc(object.Owners, func(owner evidence.Owner) bool { return !goneOrTerminating(view.WithUID(owner.UID)) })
 }
 
-func rightlyGone(view *evidence.View, object *evidence.Object, removals []evidence.Request) bool {
+func deletionExpected(view *evidence.View, object *evidence.Object, removals []evidence.Request) bool {
 	if len(removals) == 0 {
 		// The apiserver removes a CRD's objects with it, by no request.
 		definition := definitionOf(object).ID
-		return object.Expires || object.Encoding != "protobuf" && object.Group != "" && going(view.Named(definition)) &&
+		return object.Expires || object.Encoding != "protobuf" && object.Group != "" && goneOrTerminating(view.Named(definition)) &&
 			(view.Named(definition) != nil || len(view.Serving(object.Group, object.Kind)) == 0)
 	}
 	switch first := removals[0]; {
@@ -175,9 +179,9 @@ func rightlyGone(view *evidence.View, object *evidence.Object, removals []eviden
 		return !hasOwner(view, object)
 	case byController(first, "namespace-controller"):
 		namespace := view.Named(evidence.ID{Kind: "Namespace", Name: object.Namespace})
-		return going(namespace) || namespace.Created > object.Created
+		return goneOrTerminating(namespace) || namespace.Created > object.Created
 	case byController(first, "pod-garbage-collector"):
-		return object.Finished || going(view.Named(evidence.ID{Kind: "Node", Name: object.Node}))
+		return object.Finished || goneOrTerminating(view.Named(evidence.ID{Kind: "Node", Name: object.Node}))
 	}
 	return false
 }

@@ -15,7 +15,7 @@ var objectsFieldLost = Rule{
 A version that does not know a field leaves it out of its answers, but the field stays in etcd until something writes the object. While it does, the finding is a warning, and going forward again resolves it. Once it has left etcd, it is an error. A value that was changed, not removed, is no finding.`,
 	Remedy: "Apply the manifest again on a version that knows the field. To avoid the loss, do not use new fields until you no longer need to go back.",
 	unit:   "applied fields",
-	check: func(q *inquiry) {
+	check: func(q *pass) {
 		returned := returning(q)
 		for _, step := range q.answered(evidence.Fields) {
 			for _, wanted := range step.Wanted {
@@ -28,15 +28,15 @@ A version that does not know a field leaves it out of its answers, but the field
 						lost = append(lost, field.Path)
 					}
 				}
-				seen := sighting{step: step.Number, lasting: true, object: wanted.Object}
+				seen := violation{step: step.Number, lasting: true, object: wanted.Object}
 				if len(lost) > 0 {
 					seen.message, seen.object.Detail = "applied fields are gone for good", list(lost)
-					q.see(seen)
+					q.report(seen)
 				}
 				if len(hidden) > 0 {
 					seen.message, seen.object.Detail = "applied fields are hidden, and the next write will drop them", list(hidden)
 					seen.severity, seen.remedy = reports.Warning, "Let nothing write these objects until a version that knows the fields runs again."
-					q.see(seen)
+					q.report(seen)
 				}
 			}
 		}
@@ -52,7 +52,7 @@ type appliedField struct {
 
 // returning finds the missing fields that a later step shows again, though nobody applied them. Those were only hidden.
 // It maps each to the step that shows it.
-func returning(q *inquiry) map[appliedField]int {
+func returning(q *pass) map[appliedField]int {
 	returned, missing := map[appliedField]int{}, map[string][]appliedField{}
 	for _, step := range q.Steps {
 		// A restore or a command may well put back what was really lost.

@@ -17,14 +17,14 @@ var objectsFlapping = Rule{
 Status, leases, events and pods with a controller are exempt. So are endpoints in a step that restarts components, since they follow whatever comes and goes. Some reconcilers run once a minute, so use a hold step to give them time.`,
 	Remedy: "Keep the time in which both run short, or make one of them leave the object alone.",
 	unit:   "writes to etcd",
-	check: func(q *inquiry) {
+	check: func(q *pass) {
 		for _, step := range q.having(evidence.Census, evidence.Journal, evidence.Audit) {
 			histories := map[string][]evidence.Change{}
 			for _, change := range step.Changes {
 				q.examined++
 				histories[change.Object.Key] = append(histories[change.Object.Key], change)
 			}
-			requests := q.trail(step)
+			requests := q.auditIndex(step)
 			for _, key := range slices.Sorted(maps.Keys(histories)) {
 				object := histories[key][0].Object
 				if serving := q.view(step).Serving(object.Group, object.Kind); len(serving) > 0 {
@@ -32,7 +32,7 @@ Status, leases, events and pods with a controller are exempt. So are endpoints i
 				}
 				how, clients := undoing(histories[key]), writers(requests.about(&object))
 				if how != "" && len(clients) > 1 && !churns(&object, step) {
-					q.see(sighting{step: step.Number, object: object.Reported(how), message: "these clients undo each other's writes: " + list(clients)})
+					q.report(violation{step: step.Number, object: object.Reported(how), message: "these clients undo each other's writes: " + list(clients)})
 				}
 			}
 		}

@@ -18,22 +18,22 @@ var objectsRestarted = Rule{
 Exempt are pods of a workload whose template was changed or that a snapshot caught in a rollout, pods that a drain or a command evicted or that a delete step removed, pods that the scenario's own objects preempted or its own taint drove out, pods on a node that was drained or removed, and Jobs and pods that had finished before the step. Containers of the cluster's own add-ons may restart, since they do when the API is away.`,
 	Remedy: "Plan for a rolling restart of these workloads, or hold it off with updateStrategy OnDelete. Compare their revisions to see what the controller took for a change.",
 	unit:   "pods",
-	check: func(q *inquiry) {
+	check: func(q *pass) {
 		steps := q.having(evidence.Census, evidence.Settled, evidence.API, evidence.Journal, evidence.Audit)
 		for i := 1; i < len(steps); i++ {
 			before, now := steps[i-1], steps[i]
 			// Without these, a disturbance cannot be told from one that was asked for.
 			blind := before.Gaps[evidence.API] + now.Gaps[evidence.API] + now.Gaps[evidence.Audit]
 			if blind == "" && now.RestoredTo == 0 {
-				disturbancesBetween(q, before, now).find()
+				podChangesBetween(q, before, now).find()
 			}
 		}
 	},
 }
 
-// disturbances compares the pods of two neighbouring steps.
-type disturbances struct {
-	q           *inquiry
+// podChanges compares the pods of two neighbouring steps.
+type podChanges struct {
+	q           *pass
 	before, now *evidence.Step
 	// grown holds the owners that have gained a pod, which tells a replacement from a scaling down.
 	grown map[*evidence.Object]bool
@@ -41,11 +41,11 @@ type disturbances struct {
 	drained map[string]bool
 }
 
-func disturbancesBetween(q *inquiry, before, now *evidence.Step) *disturbances {
-	d := &disturbances{q: q, before: before, now: now, grown: map[*evidence.Object]bool{}, drained: now.Cordoned()}
+func podChangesBetween(q *pass, before, now *evidence.Step) *podChanges {
+	d := &podChanges{q: q, before: before, now: now, grown: map[*evidence.Object]bool{}, drained: now.Cordoned()}
 	for _, object := range now.Objects {
 		if object.Is("", "Pod") && q.view(before).WithUID(object.UID) == nil {
-			for _, owner := range lineage(q.view(now), object)[1:] {
+			for _, owner := range ownerChain(q.view(now), object)[1:] {
 				d.grown[owner] = true
 			}
 		}
@@ -53,7 +53,7 @@ func disturbancesBetween(q *inquiry, before, now *evidence.Step) *disturbances {
 	return d
 }
 
-func (d *disturbances) find() {
+func (d *podChanges) find() {
 	replaced, restarted := map[*evidence.Object][]string{}, map[*evidence.Object][]string{}
 	asked := map[evidence.ID]int{}
 	for _, pod := range d.pods() {
@@ -68,7 +68,7 @@ func (d *disturbances) find() {
 			if asked[pod.ID]++; asked[pod.ID] > d.requested(pod) && d.nodeStays(pod) && (d.grown[workload] || current != nil && !d.respecified(workload)) {
 				replaced[workload] = append(replaced[workload], pod.Name)
 			}
-		case current.Restarts > pod.Restarts && !d.drained[pod.Node] && d.q.born(workload, d.now).Number > 1:
+		case current.Restarts > pod.Restarts && !d.drained[pod.Node] && d.q.createdIn(workload, d.now).Number > 1:
 			restarted[workload] = append(restarted[workload], pod.Name)
 		}
 	}
@@ -76,9 +76,9 @@ func (d *disturbances) find() {
 	d.report(restarted, "restarted")
 }
 
-func (d *disturbances) report(pods map[*evidence.Object][]string, how string) {
+func (d *podChanges) report(pods map[*evidence.Object][]string, how string) {
 	for _, workload := range slices.SortedFunc(maps.Keys(pods), func(a, b *evidence.Object) int { return strings.Compare(a.Key, b.Key) }) {
-		d.q.see(sighting{
+		d.q.report(violation{
 			step: d.now.Number, object: workload.Reported(how + " " + list(slices.Compact(slices.Sorted(slices.Values(pods[workload]))))),
 			message: fmt.Sprintf("the pods of a %s were %s, though nobody changed its template or drained their nodes", workload.Kind, how),
 		})
@@ -86,7 +86,7 @@ func (d *disturbances) report(pods map[*evidence.Object][]string, how string) {
 }
 
 // pods returns those that ran before the step, and then those that both came and went in it.
-func (d *disturbances) pods() []*evidence.Object {
+func (d *podChanges) pods() []*evidence.Object {
 	var pods []*evidence.Object
 	for _, object := range d.before.Objects {
 		if object.Is("", "Pod") && !object.Finished && object.Deleting.IsZero() && object.Node != "" {
@@ -104,12 +104,12 @@ func (d *disturbances) pods() []*evidence.Object {
 }
 
 // workloadOf returns the workload to blame for a pod, or nil if there is none, or if its pods were due to be replaced.
-func (d *disturbances) workloadOf(pod *evidence.Object) *evidence.Object {
+func (d *podChanges) workloadOf(pod *evidence.Object) *evidence.Object {
 	if pod.ControllerIndex() < 0 {
 		return nil
 	}
 	var workload *evidence.Object
-	owners := lineage(d.q.view(d.before), pod)[1:]
+	owners := ownerChain(d.q.view(d.before), pod)[1:]
 	for i, owner := range owners {
 		current := d.q.view(d.now).WithUID(owner.UID)
 		// A Deployment that keeps no history deletes the ReplicaSet together with the pods that it replaces.
@@ -129,9 +129,9 @@ func (d *disturbances) workloadOf(pod *evidence.Object) *evidence.Object {
 
 // changedSince reports whether an owner's template was changed in this step, or earlier in the pod's life.
 // Two versions may spell one template differently, so a change counts only with a new generation.
-func (d *disturbances) changedSince(pod, owner *evidence.Object) bool {
+func (d *podChanges) changedSince(pod, owner *evidence.Object) bool {
 	var earlier *evidence.Object
-	for _, step := range d.q.Steps[min(d.q.born(pod, d.now).Number, d.before.Number)-1 : d.now.Number] {
+	for _, step := range d.q.Steps[min(d.q.createdIn(pod, d.now).Number, d.before.Number)-1 : d.now.Number] {
 		later := d.q.view(step).WithUID(owner.UID)
 		if later == nil {
 			continue
@@ -145,18 +145,18 @@ func (d *disturbances) changedSince(pod, owner *evidence.Object) bool {
 }
 
 // requested counts the evictions and deletions of an object's name that the scenario's own steps made or called for.
-func (d *disturbances) requested(object *evidence.Object) int {
-	return len(slices.DeleteFunc(d.q.trail(d.now).removals(object), func(r evidence.Request) bool {
+func (d *podChanges) requested(object *evidence.Object) int {
+	return len(slices.DeleteFunc(d.q.auditIndex(d.now).removals(object), func(r evidence.Request) bool {
 		return !evictedOnPurpose(d.q, d.now, object, r) && r.Agent != evidence.HarnessAgent && !displacedOnPurpose(d.q, d.now, object, r)
 	}))
 }
 
-func (d *disturbances) nodeStays(pod *evidence.Object) bool {
+func (d *podChanges) nodeStays(pod *evidence.Object) bool {
 	return d.q.view(d.now).Named(evidence.ID{Kind: "Node", Name: pod.Node}) != nil
 }
 
 // respecified reports whether a workload's spec changed in the step, as it does when it is scaled down.
-func (d *disturbances) respecified(workload *evidence.Object) bool {
+func (d *podChanges) respecified(workload *evidence.Object) bool {
 	return workload.Generation != d.q.view(d.before).WithUID(workload.UID).Generation
 }
 

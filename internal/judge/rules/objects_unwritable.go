@@ -18,13 +18,13 @@ var objectsUnwritable = Rule{
 A manifest whose kind is still served, but not in its API version, gives a warning. A manifest that is refused only for a field that this version hides is left to objects/field-lost.`,
 	Remedy: "Change the manifest so that it is accepted, keeping any live value that cannot change; or migrate the object first.",
 	unit:   "updates",
-	check: func(q *inquiry) {
+	check: func(q *pass) {
 		// blamed holds, by UID, the objects that a move has made unwritable.
 		blamed := map[string]bool{}
 		for _, step := range q.observed() {
 			if refusal := step.Refusal; refusal != nil && refusal.Update {
 				q.examined++
-				q.see(sighting{step: step.Number, object: *refusal.Object, message: refusal.Message, output: refusal.Words})
+				q.report(violation{step: step.Number, object: *refusal.Object, message: refusal.Message, output: refusal.Words})
 			}
 			checkRewrite(q, step)
 			if step.Moves && q.has(step, evidence.Census, evidence.API, evidence.DryRuns) {
@@ -34,7 +34,7 @@ A manifest whose kind is still served, but not in its API version, gives a warni
 	},
 }
 
-func checkDryRuns(q *inquiry, step *evidence.Step, blamed map[string]bool) {
+func checkDryRuns(q *pass, step *evidence.Step, blamed map[string]bool) {
 	previous := q.Steps[max(0, step.Number-2)]
 	before := map[string]evidence.DryRun{}
 	for _, wanted := range previous.Wanted {
@@ -49,7 +49,7 @@ func checkDryRuns(q *inquiry, step *evidence.Step, blamed map[string]bool) {
 		}
 		q.examined++
 		was, tried := before[wanted.UID]
-		seen := sighting{step: step.Number, lasting: true, object: wanted.Object}
+		seen := violation{step: step.Number, lasting: true, object: wanted.Object}
 		switch {
 		case len(wanted.Missing) > 0 && now.Undeclared:
 			continue
@@ -57,7 +57,7 @@ func checkDryRuns(q *inquiry, step *evidence.Step, blamed map[string]bool) {
 			seen.message = fmt.Sprintf("server-side apply refused the manifest of a %s even before this step, so the step's effect on it is unknown", wanted.Kind)
 			seen.severity, seen.object.Detail = reports.Note, string(now.Refusal)
 		case now.Refusal != "" && !tried && previous.Gaps[evidence.DryRuns] != "":
-			q.lack(step.Number, fmt.Sprintf("%s is refused, and could not be tried before this step: %s", wanted.Object, previous.Gaps[evidence.DryRuns]))
+			q.addGap(step.Number, fmt.Sprintf("%s is refused, and could not be tried before this step: %s", wanted.Object, previous.Gaps[evidence.DryRuns]))
 			continue
 		case now.Refusal != "":
 			seen.message, seen.object.Detail = fmt.Sprintf("the applied manifest of a %s is now refused", wanted.Kind), string(now.Refusal)
@@ -70,7 +70,7 @@ func checkDryRuns(q *inquiry, step *evidence.Step, blamed map[string]bool) {
 			delete(blamed, wanted.UID)
 			continue
 		}
-		q.see(seen)
+		q.report(seen)
 	}
 }
 
@@ -79,7 +79,7 @@ func servedByAll(view *evidence.View, object reports.Object) bool {
 	return !slices.ContainsFunc(view.Serving(gvk.Group, gvk.Kind), func(r *evidence.Resource) bool { return !slices.Contains(r.Versions, gvk.Version) })
 }
 
-func checkRewrite(q *inquiry, step *evidence.Step) {
+func checkRewrite(q *pass, step *evidence.Step) {
 	if step.Rewrite == nil {
 		return
 	}
@@ -92,7 +92,7 @@ func checkRewrite(q *inquiry, step *evidence.Step) {
 	}
 	for _, object := range step.Rewrite.Refused {
 		if !neverWritable[evidence.IDOf(object)] {
-			q.see(sighting{
+			q.report(violation{
 				step: step.Number, object: object, message: fmt.Sprintf("a %s is refused even an update that changes nothing", object.Kind),
 				remedy: "Correct the fields named, on a version that still accepts the object.",
 			})

@@ -14,7 +14,7 @@ var orphansFinalizer = Rule{
 The rule fires for an object that is still there at the end of the path, more than deadlines.deletion after it was due to go. A deletion that a later step lets finish is no finding.`,
 	Remedy: "Keep a controller that removes this finalizer, or let the old one remove it from every object before you retire it. Removing it by hand skips the clean-up that it stands for.",
 	unit:   "stored objects",
-	check: func(q *inquiry) {
+	check: func(q *pass) {
 		end := q.end()
 		if end == nil {
 			return
@@ -28,7 +28,7 @@ The rule fires for an object that is still there at the end of the path, more th
 			if len(object.Finalizers) > 0 {
 				message = "deletion waits for ever on " + strings.Join(object.Finalizers, ", ")
 			}
-			q.see(sighting{step: end.Number, since: q.deletedIn(object, end).Number, object: object.Reported(string(object.Blocked)), message: message})
+			q.report(violation{step: end.Number, since: q.deletedIn(object, end).Number, object: object.Reported(string(object.Blocked)), message: message})
 		}
 	},
 }

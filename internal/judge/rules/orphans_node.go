@@ -16,7 +16,7 @@ var orphansNode = Rule{
 The pod garbage collector takes up to a minute to act, so a pod counts only after that and deadlines.deletion. What the node owned is left to orphans/owner, and what is being deleted to orphans/finalizer.`,
 	Remedy: "Delete the pods and attachments. Delete a PersistentVolume only once its data is copied or given up; next time, move it before removing the node.",
 	unit:   "objects tied to a node",
-	check: func(q *inquiry) {
+	check: func(q *pass) {
 		end := q.end()
 		if end == nil {
 			return
@@ -32,9 +32,9 @@ The pod garbage collector takes up to a minute to act, so a pod counts only afte
 			switch {
 			case !existed || !gone(q.view(end)) || owned || !object.Deleting.IsZero():
 			case object.Is("", "Pod") && !object.Abandoned:
-				q.lack(end.Number, fmt.Sprintf("the pod garbage collector might yet have removed %s", object.ID))
+				q.addGap(end.Number, fmt.Sprintf("the pod garbage collector might yet have removed %s", object.ID))
 			default:
-				q.see(sighting{
+				q.report(violation{
 					step: end.Number, since: q.firstHeld(end, gone).Number, object: object.Reported("of node " + object.Node),
 					message: "these objects still belong to nodes that were removed",
 				})

@@ -15,7 +15,7 @@ var orphansOwner = Rule{
 A reference to an API version that is not served, or from a cluster-scoped object to a namespaced owner, can never be resolved, so its object is never collected. A reference whose owner is gone should get its object collected; the rule fires only if that has not happened after deadlines.deletion.`,
 	Remedy: "Correct the reference, or delete the object.",
 	unit:   "owner references",
-	check: func(q *inquiry) {
+	check: func(q *pass) {
 		for _, step := range q.answered(evidence.Settled) {
 			if len(step.Servers) < q.Members {
 				continue // A member that did not answer may serve the owners.
@@ -27,9 +27,9 @@ A reference to an API version that is not served, or from a cluster-scoped objec
 				}
 				for _, owner := range object.Owners {
 					q.examined++
-					if message, remedy := ownerTrouble(view.Standing(object, owner), object, owner); message != "" {
+					if message, remedy := ownerProblem(view.OwnerState(object, owner), object, owner); message != "" {
 						detail := fmt.Sprintf("owned by %s %s", owner.Kind, owner.Name)
-						q.see(sighting{step: step.Number, lasting: true, object: object.Reported(detail), message: message, remedy: remedy})
+						q.report(violation{step: step.Number, lasting: true, object: object.Reported(detail), message: message, remedy: remedy})
 					}
 				}
 			}
@@ -37,15 +37,15 @@ A reference to an API version that is not served, or from a cluster-scoped objec
 	},
 }
 
-func ownerTrouble(standing evidence.Standing, object *evidence.Object, owner evidence.Owner) (message, remedy string) {
+func ownerProblem(state evidence.OwnerState, object *evidence.Object, owner evidence.Owner) (message, remedy string) {
 	switch {
-	case standing == evidence.VersionUnserved:
+	case state == evidence.VersionUnserved:
 		return fmt.Sprintf("owner references name %s in %s, which is not served, so their objects can never be collected", owner.Kind, owner.APIVersion),
 			"Change the references to a served API version before that one is removed."
-	case standing == evidence.OutOfScope:
+	case state == evidence.OutOfScope:
 		return fmt.Sprintf("cluster-scoped objects name a namespaced %s as owner, so they can never be collected", owner.Kind),
 			"Give them a cluster-scoped owner, or remove them by a finalizer."
-	case standing == evidence.Dead && object.Overdue:
+	case state == evidence.Dead && object.Overdue:
 		return "the owners of these objects are gone, and the garbage collector has not acted",
 			"Read the controller-manager's log for what holds the garbage collector up."
 	}

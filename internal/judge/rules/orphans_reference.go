@@ -16,7 +16,7 @@ var orphansReference = Rule{
 Kubernetes ships bindings for controllers that are switched off. So a reference that the scenario did not make counts only if its target once existed, and the twin does not have the same dangling reference.`,
 	Remedy: "Restore the target. If it is meant to be gone, take the reference out of the manifest that has it.",
 	unit:   "references",
-	check: func(q *inquiry) {
+	check: func(q *pass) {
 		// A snapshot's releases are those of a cluster that will stay at each version, wherever the path ends.
 		if q.Snapshot != nil {
 			for _, step := range q.answered() {
@@ -38,11 +38,11 @@ Kubernetes ships bindings for controllers that are switched off. So a reference 
 				q.examined++
 				if q.view(end).Named(target) == nil && (origins.scenarios(object) || lostTarget(q, object, target)) {
 					since := q.firstHeld(end, func(v *evidence.View) bool { return v.WithUID(object.UID) != nil && v.Named(target) == nil })
-					seen := sighting{step: end.Number, since: since.Number, object: object.Reported(""), message: fmt.Sprintf("%s is referred to, but does not exist", target)}
+					seen := violation{step: end.Number, since: since.Number, object: object.Reported(""), message: fmt.Sprintf("%s is referred to, but does not exist", target)}
 					if since.Moves {
-						seen.harmless = "Leave them. Kubernetes left them behind itself."
+						seen.ownRemedy = "Leave them. Kubernetes left them behind itself."
 					}
-					q.see(seen)
+					q.report(seen)
 				}
 			}
 			if q.Snapshot == nil {
@@ -53,7 +53,7 @@ Kubernetes ships bindings for controllers that are switched off. So a reference 
 }
 
 // lostTarget reports whether a built-in object's reference once led somewhere, and would in a fresh install.
-func lostTarget(q *inquiry, object *evidence.Object, target evidence.ID) bool {
+func lostTarget(q *pass, object *evidence.Object, target evidence.ID) bool {
 	if !slices.ContainsFunc(q.Steps, func(step *evidence.Step) bool { return q.view(step).Named(target) != nil }) {
 		return false
 	}
@@ -65,14 +65,14 @@ func lostTarget(q *inquiry, object *evidence.Object, target evidence.ID) bool {
 	return counterpart == nil || !slices.Contains(counterpart.References, target) || fresh.Named(target) != nil
 }
 
-func checkHelmRelease(q *inquiry, end *evidence.Step, release *evidence.Object) {
+func checkHelmRelease(q *pass, end *evidence.Step, release *evidence.Object) {
 	for _, named := range release.Manifest {
 		q.examined++
 		gone := func(v *evidence.View) bool {
 			return v.WithUID(release.UID) != nil && !v.Serves(named.APIVersion, named.Kind) && !v.Undiscovered(evidence.IDOf(named).Group)
 		}
 		if gone(q.view(end)) {
-			q.see(sighting{
+			q.report(violation{
 				step: end.Number, since: q.firstHeld(end, gone).Number, lasting: true, object: release.Reported("holds " + named.String()),
 				message: fmt.Sprintf("a Helm release's manifest names %s in %s, which is not served, so Helm cannot upgrade it", named.Kind, named.APIVersion),
 				remedy:  "Upgrade the release to a chart that uses a served API version before upgrading the cluster.",

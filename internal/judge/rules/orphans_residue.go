@@ -20,54 +20,54 @@ Generated and hashed parts of names are ignored, except in an object that a rele
 While the twin lacks something that a controller made, its own controllers are given half as long again as that one can have taken. If the twin refused an object, it is unknown whether what else came with that step is residue.`,
 	Remedy: "Nothing removes these by itself. Make the release prune them, or delete exactly these objects with kubectl delete.",
 	unit:   "objects compared with the twin",
-	check: func(q *inquiry) {
+	check: func(q *pass) {
 		end := q.end()
 		switch {
 		case end == nil:
 		case q.Twin == nil:
-			q.lack(end.Number, "the path did not reach its end, so no twin was built")
+			q.addGap(end.Number, "the path did not reach its end, so no twin was built")
 		case q.Twin.Gap != "":
-			q.lack(end.Number, "the twin could not be built: "+string(q.Twin.Gap))
+			q.addGap(end.Number, "the twin could not be built: "+string(q.Twin.Gap))
 		default:
 			compareWithTwin(q, end)
 		}
 	},
 }
 
-func compareWithTwin(q *inquiry, end *evidence.Step) {
-	var generous []leftover
+func compareWithTwin(q *pass, end *evidence.Step) {
+	var overGranting []leftover
 	for _, left := range leftovers(q, end, q.Twin) {
 		dropped := droppedAt(q, left.object, end)
-		seen := sighting{step: end.Number, since: leftAt(q, left.born, end), object: left.object.Reported(list(left.extra)), source: left.source}
+		seen := violation{step: end.Number, since: leftAt(q, left.created, end), object: left.object.Reported(list(left.extra)), source: left.source}
 		switch {
-		case dropped == 0 && slices.Contains(q.Twin.Skipped, left.born.Number):
-			q.lack(end.Number, fmt.Sprintf("the twin refused something of step %d, so %s cannot be compared", left.born.Number, left.object.ID))
+		case dropped == 0 && slices.Contains(q.Twin.Skipped, left.created.Number):
+			q.addGap(end.Number, fmt.Sprintf("the twin refused something of step %d, so %s cannot be compared", left.created.Number, left.object.ID))
 			continue
-		case q.Twin.ReadAtOnce && left.byController(q) && left.born.Number >= lastInstall(q, left.source.release, end).Number:
-			q.lack(end.Number, fmt.Sprintf("the fresh install was read at once, and its controller might yet have made %s", left.object.ID))
+		case q.Twin.ReadAtOnce && left.byController(q) && left.created.Number >= lastInstall(q, left.source.release, end).Number:
+			q.addGap(end.Number, fmt.Sprintf("the fresh install was read at once, and its controller might yet have made %s", left.object.ID))
 			continue
 		case len(left.extra) > 0:
-			generous = append(generous, left)
+			overGranting = append(overGranting, left)
 			seen.message, seen.remedy = "these roles and bindings grant more than in a fresh install", trimRemedy(q)
-			seen.harmless = "No action is needed: Kubernetes adds permissions to its own roles, and never takes any away. " + seen.remedy
+			seen.ownRemedy = "No action is needed: Kubernetes adds permissions to its own roles, and never takes any away. " + seen.remedy
 		case holdsData(left.object):
 			seen.since = cmp.Or(dropped, seen.since)
-			seen.message = fmt.Sprintf("a fresh install lacks these objects, which hold data, and which step %d made (%s)", left.born.Number, left.born.Title)
+			seen.message = fmt.Sprintf("a fresh install lacks these objects, which hold data, and which step %d made (%s)", left.created.Number, left.created.Title)
 			seen.remedy = "Deleting these deletes all that they hold. Keep them until you have listed that, and copied what you need."
 		default:
 			seen.since = cmp.Or(dropped, seen.since)
-			seen.message = fmt.Sprintf("a fresh install lacks these objects, which step %d made (%s)", left.born.Number, left.born.Title)
+			seen.message = fmt.Sprintf("a fresh install lacks these objects, which step %d made (%s)", left.created.Number, left.created.Title)
 		}
-		seen.harmless = cmp.Or(seen.harmless, "No action is needed: another version of Kubernetes made them for itself, and this one does not use them.")
-		q.see(seen)
+		seen.ownRemedy = cmp.Or(seen.ownRemedy, "No action is needed: another version of Kubernetes made them for itself, and this one does not use them.")
+		q.report(seen)
 	}
-	if len(generous) > 0 {
-		q.freshRoles = "# " + trimScope(q) + "\n" + freshRoles(generous, q.twinView())
+	if len(overGranting) > 0 {
+		q.freshRoles = "# " + trimScope(q) + "\n" + freshRoles(overGranting, q.twinView())
 	}
 }
 
 // trimScope says where the fresh roles are right. Another version needs other permissions.
-func trimScope(q *inquiry) string {
+func trimScope(q *pass) string {
 	var versions []string
 	for _, server := range q.Twin.Servers {
 		versions = append(versions, server.Version)
@@ -75,7 +75,7 @@ func trimScope(q *inquiry) string {
 	return "Only for a cluster that runs " + strings.Join(slices.Compact(versions), " and ") + " with this run's settings."
 }
 
-func trimRemedy(q *inquiry) string {
+func trimRemedy(q *pass) string {
 	return "Do not delete these roles and bindings, which are in use. To take away the extra permissions, and any that were added by hand, " +
 		"run in the run's folder: kubectl auth reconcile --remove-extra-permissions --remove-extra-subjects -f " + reports.FreshRolesFile +
 		" (--dry-run=client shows what would go). " + trimScope(q)
@@ -88,17 +88,17 @@ func holdsData(object *evidence.Object) bool {
 
 // leftAt returns the step to blame for a leftover. For what the control plane made, that is the last change of
 // versions after its birth; for anything else, the last step that took something away. Failing one, the other will do.
-func leftAt(q *inquiry, born, end *evidence.Step) int {
+func leftAt(q *pass, created, end *evidence.Step) int {
 	causes := []func(*evidence.Step) bool{func(s *evidence.Step) bool { return s.Withdraws }, func(s *evidence.Step) bool { return s.Moves }}
-	if born.Number == 1 || born.Moves {
+	if created.Number == 1 || created.Moves {
 		slices.Reverse(causes)
 	}
 	for _, caused := range causes {
-		for _, step := range slices.Backward(q.Steps[born.Number:end.Number]) {
+		for _, step := range slices.Backward(q.Steps[created.Number:end.Number]) {
 			if caused(step) {
 				return step.Number
 			}
 		}
 	}
-	return born.Number
+	return created.Number
 }

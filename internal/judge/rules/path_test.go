@@ -70,7 +70,7 @@ func (p *path) exec() {
 // lack marks parts of this step's evidence as missing.
 func (p *path) lack(parts ...evidence.Part) {
 	for _, part := range parts {
-		p.now.Lack(part, fmt.Errorf("no %s", part))
+		p.now.AddGap(part, fmt.Errorf("no %s", part))
 	}
 }
 

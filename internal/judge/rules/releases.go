@@ -9,10 +9,10 @@ import (
 )
 
 // checkReaders finds the protected objects that are as good as gone for those who need them.
-func checkReaders(q *inquiry, step *evidence.Step) {
+func checkReaders(q *pass, step *evidence.Step) {
 	for _, wanted := range step.Wanted {
 		if wanted.DeniedTo != "" {
-			q.see(sighting{
+			q.report(violation{
 				step: step.Number, lasting: true, object: wanted.Object, message: "protected objects can no longer be read by " + wanted.DeniedTo,
 				remedy: "Keep the roles and bindings that let this reader at them for as long as the objects themselves.",
 			})
@@ -21,11 +21,11 @@ func checkReaders(q *inquiry, step *evidence.Step) {
 }
 
 // checkTool finds what a release's tool deleted in a step, though the release never made it.
-func checkTool(q *inquiry, step *evidence.Step) {
+func checkTool(q *pass, step *evidence.Step) {
 	if step.Release == "" || step.Number == 1 {
 		return
 	}
-	view, requests := q.view(step), q.trail(step)
+	view, requests := q.view(step), q.auditIndex(step)
 	for _, object := range lostIn(q, step) {
 		removals := requests.removals(object)
 		if len(removals) == 0 || evicts(removals[0]) || removals[0].User != evidence.ToolUser(step.Release) {
@@ -33,11 +33,11 @@ func checkTool(q *inquiry, step *evidence.Step) {
 		}
 		q.examined++
 		reported := slices.ContainsFunc(step.Wanted, func(w evidence.Wanted) bool { return w.UID == object.UID }) && view.WithUID(object.UID) == nil
-		line := slices.Concat(lineage(q.view(q.Steps[step.Number-2]), object), lineage(view, object))
+		line := slices.Concat(ownerChain(q.view(q.Steps[step.Number-2]), object), ownerChain(view, object))
 		if reported || slices.ContainsFunc(line, func(one *evidence.Object) bool { return madeBy(q, step, one) }) {
 			continue
 		}
-		seen := sighting{
+		seen := violation{
 			step: step.Number, object: object.Reported(""),
 			message: fmt.Sprintf("objects that release %s never made were deleted by %s", step.Release, removals[0].Client()),
 			remedy:  "Make the tool delete only what it created. Controllers copy labels to objects of their own, so a label alone is no proof.",
@@ -45,12 +45,12 @@ func checkTool(q *inquiry, step *evidence.Step) {
 		if again := view.Named(object.ID); again != nil && again.UID != object.UID {
 			seen.object.Detail = remade
 		}
-		q.see(seen)
+		q.report(seen)
 	}
 }
 
 // lostIn returns the objects that went in a step, or began to.
-func lostIn(q *inquiry, step *evidence.Step) []*evidence.Object {
+func lostIn(q *pass, step *evidence.Step) []*evidence.Object {
 	var lost []*evidence.Object
 	view, before := q.view(step), q.view(q.Steps[step.Number-2])
 	for _, object := range before.Objects {
@@ -69,7 +69,7 @@ func lostIn(q *inquiry, step *evidence.Step) []*evidence.Object {
 }
 
 // madeBy reports whether, up to a step, that step's release has wanted an object or written it.
-func madeBy(q *inquiry, at *evidence.Step, object *evidence.Object) bool {
+func madeBy(q *pass, at *evidence.Step, object *evidence.Object) bool {
 	wanted := func(w evidence.Wanted) bool { return w.Release == at.Release && evidence.IDOf(w.Object) == object.ID }
 	wrote := func(r evidence.Request) bool {
 		// The log has no name for an object that the server was to name.
@@ -87,7 +87,7 @@ func helmHistory(object *evidence.Object) bool {
 }
 
 // droppedAt returns the step in which a release stopped wanting an object, or 0.
-func droppedAt(q *inquiry, object *evidence.Object, end *evidence.Step) int {
+func droppedAt(q *pass, object *evidence.Object, end *evidence.Step) int {
 	for _, step := range slices.Backward(q.Steps[:end.Number-1]) {
 		if slices.ContainsFunc(step.Wanted, func(w evidence.Wanted) bool { return w.Release != "" && w.UID == object.UID }) {
 			return step.Number + 1

@@ -7,17 +7,17 @@ import (
 	"github.com/switchback-k8s/switchback/internal/evidence"
 )
 
-// trail indexes one step's audited requests by what they were about.
-type trail map[target][]evidence.Request
+// auditIndex indexes one step's audited requests by what they were about.
+type auditIndex map[target][]evidence.Request
 
 type target struct{ resource, namespace, name string }
 
-func (q *inquiry) trail(step *evidence.Step) trail {
-	if t := q.trails[step.Number]; t != nil {
+func (q *pass) auditIndex(step *evidence.Step) auditIndex {
+	if t := q.auditIndexes[step.Number]; t != nil {
 		return t
 	}
-	t := trail{}
-	q.trails[step.Number] = t
+	t := auditIndex{}
+	q.auditIndexes[step.Number] = t
 	for _, request := range step.Requests {
 		key := target{request.Resource, request.Namespace, request.Name}
 		t[key] = append(t[key], request)
@@ -26,18 +26,18 @@ func (q *inquiry) trail(step *evidence.Step) trail {
 }
 
 // about returns the requests that named an object.
-func (t trail) about(object *evidence.Object) []evidence.Request {
+func (t auditIndex) about(object *evidence.Object) []evidence.Request {
 	return t[target{object.Resource, object.Namespace, object.Name}]
 }
 
 // removals returns the requests that may have removed an object, the likeliest first.
-func (t trail) removals(object *evidence.Object) []evidence.Request {
+func (t auditIndex) removals(object *evidence.Object) []evidence.Request {
 	requests := slices.Concat(t.about(object), t[target{object.Resource, object.Namespace, ""}])
 	return slices.DeleteFunc(requests, func(r evidence.Request) bool { return !evicts(r) && !strings.HasPrefix(r.Verb, "delete") })
 }
 
 // creation returns the request that made an object, which may be an apply. The log has no name for one that the server was to name.
-func (t trail) creation(object *evidence.Object) (evidence.Request, bool) {
+func (t auditIndex) creation(object *evidence.Object) (evidence.Request, bool) {
 	requests := t.about(object)
 	if object.GenerateName != "" {
 		requests = slices.Concat(t[target{object.Resource, object.Namespace, ""}], requests)
@@ -51,7 +51,7 @@ func (t trail) creation(object *evidence.Object) (evidence.Request, bool) {
 
 // evictedOnPurpose reports whether a request is an eviction that the scenario called for: a step's own, a command's,
 // or one from a node that was being drained.
-func evictedOnPurpose(q *inquiry, step *evidence.Step, pod *evidence.Object, request evidence.Request) bool {
+func evictedOnPurpose(q *pass, step *evidence.Step, pod *evidence.Object, request evidence.Request) bool {
 	if !evicts(request) {
 		return false
 	}
@@ -64,7 +64,7 @@ func byCommand(step *evidence.Step, request evidence.Request) bool {
 	return step.Opaque && !strings.HasPrefix(request.User, "system:") && !strings.HasPrefix(request.User, evidence.ControllerUser(""))
 }
 
-func (q *inquiry) cordoned(step *evidence.Step) map[string]bool {
+func (q *pass) cordoned(step *evidence.Step) map[string]bool {
 	if q.cordons[step.Number] == nil {
 		q.cordons[step.Number] = step.Cordoned()
 	}
@@ -75,7 +75,7 @@ func evicts(request evidence.Request) bool { return request.Subresource == "evic
 
 // displacedOnPurpose reports whether a request to delete a pod only followed from what the scenario asked for: the scheduler made
 // room in a step that wrote objects, or a NoExecute taint took effect, at once or later, on a node that the scenario had written.
-func displacedOnPurpose(q *inquiry, step *evidence.Step, pod *evidence.Object, removal evidence.Request) bool {
+func displacedOnPurpose(q *pass, step *evidence.Step, pod *evidence.Object, removal evidence.Request) bool {
 	if step.Restarts || step.Vacates || step.Release != "" {
 		return false
 	}
@@ -89,7 +89,7 @@ func displacedOnPurpose(q *inquiry, step *evidence.Step, pod *evidence.Object, r
 	}
 	node := &evidence.Object{ID: evidence.ID{Name: pod.Node}, Resource: "nodes"}
 	return byController(removal, "node-controller") &&
-		slices.ContainsFunc(q.Steps[:step.Number], func(in *evidence.Step) bool { return wrote(in, q.trail(in).about(node)) })
+		slices.ContainsFunc(q.Steps[:step.Number], func(in *evidence.Step) bool { return wrote(in, q.auditIndex(in).about(node)) })
 }
 
 // byController reports whether a request came from one of the named controllers of the controller-manager.

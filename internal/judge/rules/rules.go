@@ -3,6 +3,8 @@
 package rules
 
 import (
+	"strings"
+
 	"github.com/switchback-k8s/switchback/internal/evidence"
 	"github.com/switchback-k8s/switchback/reports"
 )
@@ -13,7 +15,7 @@ type Rule struct {
 	Severity reports.Severity
 	// Summary says in one line what a finding means.
 	Summary string
-	// Doc gives the guarantee that the rule checks, how it does so, and what it leaves alone.
+	// Doc gives the guarantee that the rule checks, how it does so, and what it leaves alone. Blank lines part its paragraphs.
 	Doc string
 	// Remedy is the advice that its findings carry, unless one has better.
 	Remedy string
@@ -22,7 +24,15 @@ type Rule struct {
 
 	// unit is what the rule counts as examined.
 	unit  string
-	check func(*inquiry)
+	check func(*pass)
+}
+
+// Paragraphs returns those of Doc, each as one line.
+func (r Rule) Paragraphs() (paragraphs []string) {
+	for paragraph := range strings.SplitSeq(r.Doc, "\n\n") {
+		paragraphs = append(paragraphs, strings.ReplaceAll(paragraph, "\n", " "))
+	}
+	return paragraphs
 }
 
 // All returns every rule, in the order of the reference.
@@ -66,7 +76,7 @@ type Gap struct {
 
 // Judge applies the rule.
 func (r Rule) Judge(run *evidence.Run) Outcome {
-	q := newInquiry(run, r)
+	q := newPass(run, r)
 	r.check(q)
 	return Outcome{Findings: q.findings(), Examined: q.examined, Unit: r.unit, Gaps: q.gaps, FreshRoles: q.freshRoles}
 }

@@ -13,7 +13,7 @@ var storageCRDVersions = Rule{
 Encrypted objects do not show their version, and are not counted.`,
 	Remedy: "Put the version back in the CRD, rewrite the objects (migrateStorage), and only then remove it.",
 	unit:   "custom objects",
-	check: func(q *inquiry) {
+	check: func(q *pass) {
 		for _, step := range q.answered() {
 			definitions := map[evidence.ID]*evidence.Object{}
 			for _, crd := range step.Objects {
@@ -28,7 +28,7 @@ Encrypted objects do not show their version, and are not counted.`,
 				}
 				q.examined++
 				if message := crd.Defines.Complaint(crd.Name, object.Version); message != "" {
-					q.see(sighting{step: step.Number, lasting: true, object: object.Reported(""), message: message})
+					q.report(violation{step: step.Number, lasting: true, object: object.Reported(""), message: message})
 				}
 			}
 		}

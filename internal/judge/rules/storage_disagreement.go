@@ -17,7 +17,7 @@ var storageDisagreement = Rule{
 The rule compares the storageVersionHash and encryption key of every resource that more than one member serves.`,
 	Remedy: "Bring all members to one version before migrating storage.",
 	unit:   "resources served by several members",
-	check: func(q *inquiry) {
+	check: func(q *pass) {
 		for _, step := range q.answered() {
 			compared := map[string]bool{}
 			for _, server := range step.Servers {
@@ -32,7 +32,7 @@ The rule compares the storageVersionHash and encryption key of every resource th
 	},
 }
 
-func compareStorage(q *inquiry, step *evidence.Step, serving []*evidence.Resource) {
+func compareStorage(q *pass, step *evidence.Step, serving []*evidence.Resource) {
 	if len(serving) < 2 {
 		return
 	}
@@ -43,6 +43,6 @@ func compareStorage(q *inquiry, step *evidence.Step, serving []*evidence.Resourc
 	}
 	slices.Sort(ways)
 	if ways = slices.Compact(ways); len(ways) > 1 {
-		q.see(sighting{step: step.Number, lasting: true, message: fmt.Sprintf("members write %s as %s", serving[0].Name(), strings.Join(ways, " and as "))})
+		q.report(violation{step: step.Number, lasting: true, message: fmt.Sprintf("members write %s as %s", serving[0].Name(), strings.Join(ways, " and as "))})
 	}
 }

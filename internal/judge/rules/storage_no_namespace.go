@@ -13,7 +13,7 @@ var storageNoNamespace = Rule{
 Objects that etcd will expire by itself, such as Events, are exempt.`,
 	Remedy: "Create the namespace again while the objects' API is served, then delete it and let it finish.",
 	unit:   "namespaced objects",
-	check: func(q *inquiry) {
+	check: func(q *pass) {
 		for _, step := range q.having(evidence.Census) {
 			view := q.view(step)
 			for _, object := range step.Objects {
@@ -22,7 +22,7 @@ Objects that etcd will expire by itself, such as Events, are exempt.`,
 				}
 				q.examined++
 				if view.Named(evidence.ID{Kind: "Namespace", Name: object.Namespace}) == nil {
-					q.see(sighting{step: step.Number, lasting: true, object: object.Reported(""), message: "namespace " + object.Namespace + " is gone, but etcd holds objects in it"})
+					q.report(violation{step: step.Number, lasting: true, object: object.Reported(""), message: "namespace " + object.Namespace + " is gone, but etcd holds objects in it"})
 				}
 			}
 		}

@@ -10,25 +10,25 @@ import (
 var storageStale = Rule{
 	Name: "storage/stale", Severity: reports.Note,
 	Summary: "objects are still in an earlier encoding",
-	Doc: `An object's encoding changes only when it is written, so after a version change it may be stored in a version, or under a key, that no running apiserver writes. That is harmless until a release stops reading that encoding.
+	Doc: `An object's encoding changes only when it is written, so after a version change it may be stored in a version, or under a key, that no running apiserver writes. That is ownRemedy until a release stops reading that encoding.
 
 The stored bytes are compared with each apiserver's storageVersionHash and encryption configuration.`,
 	Remedy: "Rewrite them (migrateStorage) once you no longer need to go back, and before a release drops their encoding.",
 	unit:   "stored objects",
-	check: func(q *inquiry) {
+	check: func(q *pass) {
 		for _, step := range q.answered() {
 			view := q.view(step)
 			for _, object := range step.Objects {
 				q.examined++
 				if view.Stale(object) && !view.Unreadable(object) {
-					q.see(stale(step, object, view.Serving(object.Group, object.Kind)[0]))
+					q.report(stale(step, object, view.Serving(object.Group, object.Kind)[0]))
 				}
 			}
 		}
 	},
 }
 
-func stale(step *evidence.Step, object *evidence.Object, resource *evidence.Resource) sighting {
+func stale(step *evidence.Step, object *evidence.Object, resource *evidence.Resource) violation {
 	message := fmt.Sprintf("%s are still %s; writes now use %s", resource.Name(), storedAs(object), resource.Storage())
-	return sighting{step: step.Number, lasting: true, object: object.Reported(""), message: message}
+	return violation{step: step.Number, lasting: true, object: object.Reported(""), message: message}
 }

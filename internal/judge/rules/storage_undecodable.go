@@ -17,7 +17,7 @@ var storageUndecodable = Rule{
 Every object in etcd is asked of every running apiserver that serves its kind: by a paged list, and then alone if the list did not return it. "Not found" counts as a failure while etcd still holds the same bytes, unencrypted, as it does when a version looks under another key. Nothing is inferred from discovery, since a stored version need not be a served one. An apiserver that is alive but never becomes ready is asked too.`,
 	Remedy: "Before this step, on a version that can still read them, rewrite these objects in an encoding that this version reads (migrateStorage). If there is none, export them with kubectl get -o yaml, and delete them only if nothing needs them.",
 	unit:   "reads of stored objects",
-	check: func(q *inquiry) {
+	check: func(q *pass) {
 		for _, step := range q.answered() {
 			for _, object := range step.Objects {
 				q.examined += len(q.view(step).Serving(object.Group, object.Kind))
@@ -27,7 +27,7 @@ Every object in etcd is asked of every running apiserver that serves its kind: b
 						if first := q.Steps[0]; q.inherited(first) && q.view(first).Unreadable(object) {
 							server = first.Servers[0]
 						}
-						q.see(undecodable(step, server, object, words))
+						q.report(undecodable(step, server, object, words))
 					}
 				}
 			}
@@ -35,15 +35,15 @@ Every object in etcd is asked of every running apiserver that serves its kind: b
 	},
 }
 
-func undecodable(step *evidence.Step, server *evidence.Server, object *evidence.Object, words evidence.Quote) sighting {
-	seen := sighting{
+func undecodable(step *evidence.Step, server *evidence.Server, object *evidence.Object, words evidence.Quote) violation {
+	seen := violation{
 		step: step.Number, lasting: true, object: object.Reported(""), output: words,
 		message: fmt.Sprintf("%s cannot read %s %s", server.Version, cmp.Or(object.Resource, object.Kind), storedAs(object)),
 	}
 	if object.Encoding == evidence.Encrypted {
 		seen.remedy = "Keep the key in the encryption configuration until every object has been rewritten with another (migrateStorage)."
 	}
-	if strings.Contains(string(words), evidence.Astray) {
+	if strings.Contains(string(words), evidence.NotFoundAtKey) {
 		seen.remedy = "No request reaches this key. Export the objects on a version that finds them, and create them again. Take an etcd snapshot before you remove a leftover key with etcdctl."
 	}
 	return seen

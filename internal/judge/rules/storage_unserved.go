@@ -15,7 +15,7 @@ var storageUnserved = Rule{
 The kind is taken from the stored bytes. The apiserver's own bookkeeping keys, which have no API by design, are exempt. Objects that Kubernetes made for itself give only a note.`,
 	Remedy: "Keep their API on (runtimeConfig, featureGates) if you need them. If you do not, export and delete them before this step, or they will return with the next upgrade.",
 	unit:   "stored objects",
-	check: func(q *inquiry) {
+	check: func(q *pass) {
 		for _, step := range q.answered() {
 			if len(step.Servers) < q.Members {
 				continue // A member that did not answer may serve them.
@@ -25,13 +25,13 @@ The kind is taken from the stored bytes. The apiserver's own bookkeeping keys, w
 				q.examined++
 				if view.Unserved(object) {
 					kind := strings.TrimSuffix(object.Kind+"."+object.Group, ".")
-					q.see(sighting{
+					q.report(violation{
 						step: step.Number, lasting: true, object: object.Reported(""), message: fmt.Sprintf("no API serves %s, %s", kind, storedAs(object)),
-						harmless: "Leave them. Kubernetes made them for itself, does without them on this version, and takes them up again after the next upgrade.",
+						ownRemedy: "Leave them. Kubernetes made them for itself, does without them on this version, and takes them up again after the next upgrade.",
 					})
 				} else if len(view.Serving(object.Group, object.Kind)) == 0 && !undiscovered[object.Group] {
 					undiscovered[object.Group] = true
-					q.lack(step.Number, "discovery failed for the group "+object.Group)
+					q.addGap(step.Number, "discovery failed for the group "+object.Group)
 				}
 			}
 		}

@@ -13,15 +13,15 @@ var trafficLostWrite = Rule{
 	Summary: "an acknowledged write is gone, or one unbroken watch skipped it",
 	Doc: `Throughout the path Switchback creates ConfigMaps through the balancer and through each member, reads them back, and watches them. Each write is acknowledged, refused or unknown, and only an acknowledged one is promised.
 
-It must be in etcd after every later step, be found by every read that starts after it, be in every list at a later revision, and be delivered by every watch that goes past its revision. Writes that the restore of an earlier snapshot gave up are reported apart, and are no finding. A step in which some route had no acknowledged write makes the run inconclusive.`,
+It must be in etcd after every later step, be found by every read that starts after it, be in every list at a later revision, and be delivered by every watch that goes past its revision. Writes that the restore of an earlier snapshot gave up are reported apart, and are no finding. A step in which some endpoint had no acknowledged write makes the run inconclusive.`,
 	Remedy: "Check that all apiservers use one etcd cluster, and that no etcd member was started on old data.",
 	unit:   "acknowledged writes",
-	check: func(q *inquiry) {
+	check: func(q *pass) {
 		if q.Traffic == nil {
-			q.lack(1, "no traffic ran")
+			q.addGap(1, "no traffic ran")
 			return
 		}
-		type leg struct{ step, route int }
+		type leg struct{ step, endpoint int }
 		carried, watches := map[leg]bool{}, slices.Clone(q.Traffic.Watches)
 		for i := range watches {
 			watches[i].Seen = slices.Sorted(slices.Values(watches[i].Seen))
@@ -31,23 +31,23 @@ It must be in etcd after every later step, be found by every read that starts af
 				continue
 			}
 			q.examined++
-			carried[leg{write.Step, write.Route}] = true
+			carried[leg{write.Step, write.Endpoint}] = true
 			if step, message := lossOf(write, watches); step > 0 && !q.GivenUp(write) {
 				object := reports.Object{APIVersion: "v1", Kind: "ConfigMap", Namespace: evidence.ProbeNamespace, Name: write.Name}
-				object.Detail = fmt.Sprintf("acknowledged by %s in step %d", routeName(write.Route), write.Step)
-				q.see(sighting{step: step, object: object, message: message})
+				object.Detail = fmt.Sprintf("acknowledged by %s in step %d", endpointName(write.Endpoint), write.Step)
+				q.report(violation{step: step, object: object, message: message})
 			}
 		}
 		for _, step := range q.having(evidence.Census) {
-			for _, route := range q.Traffic.Routes {
-				if !carried[leg{step.Number, route}] {
-					q.lack(step.Number, "too little traffic: no write was acknowledged by "+routeName(route))
+			for _, endpoint := range q.Traffic.Endpoints {
+				if !carried[leg{step.Number, endpoint}] {
+					q.addGap(step.Number, "too little traffic: no write was acknowledged by "+endpointName(endpoint))
 				}
 			}
 		}
-		for _, route := range q.Traffic.Routes {
-			if !slices.ContainsFunc(q.Traffic.Watches, func(w evidence.Watch) bool { return w.Route == route && w.From > 0 && len(w.Seen) > 0 }) {
-				q.lack(len(q.observed()), "too little traffic: no watch through "+routeName(route)+" delivered anything")
+		for _, endpoint := range q.Traffic.Endpoints {
+			if !slices.ContainsFunc(q.Traffic.Watches, func(w evidence.Watch) bool { return w.Endpoint == endpoint && w.From > 0 && len(w.Seen) > 0 }) {
+				q.addGap(len(q.observed()), "too little traffic: no watch through "+endpointName(endpoint)+" delivered anything")
 			}
 		}
 	},
@@ -67,17 +67,17 @@ func lossOf(write evidence.Write, watches []evidence.Watch) (int, string) {
 		}
 		if _, seen := slices.BinarySearch(watch.Seen, write.Revision); !seen {
 			if watch.From == 0 {
-				return watch.Step, "a list through " + routeName(watch.Route) + " lacked acknowledged writes"
+				return watch.Step, "a list through " + endpointName(watch.Endpoint) + " lacked acknowledged writes"
 			}
-			return write.Step, "a watch through " + routeName(watch.Route) + " skipped acknowledged writes"
+			return write.Step, "a watch through " + endpointName(watch.Endpoint) + " skipped acknowledged writes"
 		}
 	}
 	return 0, ""
 }
 
-func routeName(route int) string {
-	if route == evidence.Balancer {
+func endpointName(endpoint int) string {
+	if endpoint == evidence.Balancer {
 		return "the API"
 	}
-	return fmt.Sprintf("apiserver %d", route)
+	return fmt.Sprintf("apiserver %d", endpoint)
 }

@@ -16,15 +16,15 @@ var trafficOutage = Rule{
 Restarting the only control plane, or restoring a snapshot, takes the API away by design. That downtime is measured and is in the result, but is no outage. A write that a working API turns down does not count as downtime.`,
 	Remedy: "Move one member at a time, and wait until it is ready. If the downtime is acceptable, raise the budget.",
 	unit:   "requests",
-	check: func(q *inquiry) {
+	check: func(q *pass) {
 		traffic := q.Traffic
 		if traffic == nil || len(traffic.Writes) == 0 {
-			q.lack(1, "no traffic ran")
+			q.addGap(1, "no traffic ran")
 			return
 		}
 		q.examined = len(traffic.Writes) + traffic.WorkloadRequests
 		if traffic.Workload && traffic.WorkloadAnswers == 0 {
-			q.lack(1, "too little traffic: the workload never answered")
+			q.addGap(1, "too little traffic: the workload never answered")
 		}
 		for _, outage := range traffic.Outages {
 			what, budget := "the API", traffic.APIBudget
@@ -34,14 +34,14 @@ Restarting the only control plane, or restoring a snapshot, takes the API away b
 			if first, length := unplanned(q, outage); length > budget {
 				message := fmt.Sprintf("%s was down for longer than its budget of %s", what, budget)
 				output := fmt.Sprintf("down for %s: %s", length.Round(100*time.Millisecond), outage.Error)
-				q.see(sighting{step: first, message: message, output: evidence.Quote(output)})
+				q.report(violation{step: first, message: message, output: evidence.Quote(output)})
 			}
 		}
 	},
 }
 
 // unplanned returns the part of an outage that no step calls for, and the step in which that part began.
-func unplanned(q *inquiry, outage evidence.Outage) (first int, length time.Duration) {
+func unplanned(q *pass, outage evidence.Outage) (first int, length time.Duration) {
 	for _, step := range q.observed() {
 		byDesign := step.RestoredTo > 0 || q.Members == 1 && (step.Restarts || len(step.Failures) > 0)
 		if part := outage.During(step); part > 0 && (outage.Workload || !byDesign) {

@@ -15,7 +15,7 @@ func withTraffic(spoil func(*path, *evidence.Traffic)) func(*path) {
 		p.move()
 		p.step()
 		p.Traffic = &evidence.Traffic{
-			APIBudget: 5 * time.Second, WorkloadBudget: 10 * time.Second, Routes: []int{evidence.Balancer},
+			APIBudget: 5 * time.Second, WorkloadBudget: 10 * time.Second, Endpoints: []int{evidence.Balancer},
 			Watches: []evidence.Watch{{From: 1, To: 30, Step: 3, Seen: []int64{10, 20, 30}}},
 		}
 		for step := 1; step <= 3; step++ {
@@ -35,7 +35,7 @@ func TestTrafficLostWrite(t *testing.T) {
 		{name: "a watch skipped it", path: withTraffic(func(_ *path, h *evidence.Traffic) { h.Watches[0].Seen = []int64{10, 30} }),
 			want: []finding{{steps: "2", objects: second, says: "a watch through the API skipped"}}},
 		{name: "an empty list", path: withTraffic(func(_ *path, h *evidence.Traffic) {
-			h.Watches = append(h.Watches, evidence.Watch{Route: 1, To: 15, Step: 2})
+			h.Watches = append(h.Watches, evidence.Watch{Endpoint: 1, To: 15, Step: 2})
 		}), want: []finding{{steps: "2", objects: first, says: "a list through apiserver 1 lacked"}}},
 		{name: "a restore excuses only what came after its snapshot", path: withTraffic(func(p *path, h *evidence.Traffic) {
 			p.now.RestoredTo, h.Writes[0].GoneAt, h.Writes[1].GoneAt = 10, 3, 3
@@ -55,7 +55,7 @@ func TestTrafficLostWrite(t *testing.T) {
 			p.Steps[1].Gaps = map[evidence.Part]evidence.Quote{evidence.Census: "etcd did not answer"}
 		}), gaps: []int{2}},
 		{name: "a step without an acknowledged write", path: withTraffic(func(_ *path, h *evidence.Traffic) { h.Writes[1].Answer = evidence.Unknown }), gaps: []int{2}},
-		{name: "a member that carried nothing", path: withTraffic(func(_ *path, h *evidence.Traffic) { h.Routes = append(h.Routes, 1) }), gaps: []int{1, 2, 3}},
+		{name: "a member that carried nothing", path: withTraffic(func(_ *path, h *evidence.Traffic) { h.Endpoints = append(h.Endpoints, 1) }), gaps: []int{1, 2, 3}},
 		{name: "no watch delivered anything", path: withTraffic(func(_ *path, h *evidence.Traffic) { h.Watches[0].From = 0 }), gaps: []int{3}},
 		{name: "no traffic", path: func(*path) {}, gaps: []int{1}},
 	})

@@ -19,7 +19,7 @@ A refusal is confirmed by creating the next pod as its controller would, in a dr
 Exempt are pods that the scenario's own objects preempted or its own taint drove out, and further replicas that find no node. Pods that a drain or the removal of a node left with nowhere to go are left to nodes/stranded.`,
 	Remedy: "Run kubectl describe on the workload and its pods, which shows what they wait for.",
 	unit:   "workloads",
-	check: func(q *inquiry) {
+	check: func(q *pass) {
 		records, displaced := map[evidence.ID]*readiness{}, shortfalls{}
 		steps := q.answered(evidence.Settled)
 		for i, step := range steps {
@@ -42,9 +42,9 @@ Exempt are pods that the scenario's own objects preempted or its own taint drove
 				switch short := records[workload.ID].fallsShort(workload.Replicas, unscheduled && drivenOut[workload.UID]); {
 				case !short, unscheduled && displaced[workload.UID].missing > 0:
 				case shortage == nil:
-					q.lack(step.Number, fmt.Sprintf("%s lacked pods, and might yet have got them", workload.ID))
+					q.addGap(step.Number, fmt.Sprintf("%s lacked pods, and might yet have got them", workload.ID))
 				default:
-					q.see(shortageSighting(step, workload))
+					q.report(shortageViolation(step, workload))
 				}
 			}
 		}
@@ -69,12 +69,12 @@ func (r *readiness) fallsShort(now *evidence.Replicas, asked bool) bool {
 }
 
 // workloadsDrivenOut returns, by UID, the owners of the pods that the scenario preempted or tainted away in a step.
-func workloadsDrivenOut(q *inquiry, before, step *evidence.Step) map[string]bool {
+func workloadsDrivenOut(q *pass, before, step *evidence.Step) map[string]bool {
 	owners := map[string]bool{}
 	for _, pod := range before.Objects {
 		onPurpose := func(r evidence.Request) bool { return displacedOnPurpose(q, step, pod, r) }
-		if pod.Is("", "Pod") && slices.ContainsFunc(q.trail(step).removals(pod), onPurpose) {
-			for _, owner := range lineage(q.view(before), pod) {
+		if pod.Is("", "Pod") && slices.ContainsFunc(q.auditIndex(step).removals(pod), onPurpose) {
+			for _, owner := range ownerChain(q.view(before), pod) {
 				owners[owner.UID] = true
 			}
 		}
@@ -82,13 +82,13 @@ func workloadsDrivenOut(q *inquiry, before, step *evidence.Step) map[string]bool
 	return owners
 }
 
-func shortageSighting(step *evidence.Step, workload *evidence.Object) sighting {
+func shortageViolation(step *evidence.Step, workload *evidence.Object) violation {
 	replicas := workload.Replicas
 	detail := fmt.Sprintf("%d of %d Ready", replicas.Ready, replicas.Wanted)
 	if words := replicas.Shortage.Words; words != "" {
 		detail += ": " + string(words)
 	}
-	seen := sighting{step: step.Number, lasting: true, object: workload.Reported(detail)}
+	seen := violation{step: step.Number, lasting: true, object: workload.Reported(detail)}
 	switch replicas.Shortage.Cause {
 	case evidence.PodsRefused:
 		seen.message = "workloads that were Ready are short of pods, because new pods are refused"

@@ -33,14 +33,14 @@ func into[Data any](part evidence.Part, field func(*evidence.Step) *Data, collec
 	return func(ctx context.Context, in Input, step *evidence.Step) {
 		data, err := collect(ctx, in)
 		*field(step) = data
-		step.Lack(part, err)
+		step.AddGap(part, err)
 	}
 }
 
 // All records a reading in a step, with all the evidence that goes with it.
 func All(ctx context.Context, in Input, step *evidence.Step) {
 	step.State = in.Reading.State
-	step.Lack(evidence.API, in.Reading.Incomplete)
+	step.AddGap(evidence.API, in.Reading.Incomplete)
 	for _, collect := range collectors {
 		collect(ctx, in, step)
 	}

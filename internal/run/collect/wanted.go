@@ -46,8 +46,8 @@ func collectWanted(ctx context.Context, in Input, step *evidence.Step) {
 		}
 	}
 	_ = workers.Wait() // The failures are in the lists.
-	step.Lack(evidence.Fields, cmp.Or(fieldErrs...))
-	step.Lack(evidence.DryRuns, cmp.Or(dryRunErrs...))
+	step.AddGap(evidence.Fields, cmp.Or(fieldErrs...))
+	step.AddGap(evidence.DryRuns, cmp.Or(dryRunErrs...))
 
 	for _, protected := range in.Ledger.Protected {
 		if protected.UID == "" {
@@ -59,7 +59,7 @@ func collectWanted(ctx context.Context, in Input, step *evidence.Step) {
 		}
 		var err error
 		step.Wanted[at].DeniedTo, err = in.deniedTo(ctx, protected)
-		step.Lack(evidence.Readers, err)
+		step.AddGap(evidence.Readers, err)
 	}
 }
 

@@ -166,7 +166,7 @@ func (m *member) get(ctx context.Context, resource *evidence.Resource, object *e
 		if !kube.ErrorContains(err, strconv.Quote(object.Name)+" not found") {
 			return err
 		}
-		err = fmt.Errorf("%w, %s %s", err, evidence.Astray, object.Key)
+		err = fmt.Errorf("%w, %s %s", err, evidence.NotFoundAtKey, object.Key)
 	case kube.IsSimulated(err):
 		return kube.ErrSimulated
 	// A server that is not yet ready has not read its roles either, and refuses before it looks at the object.

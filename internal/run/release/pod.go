@@ -73,7 +73,8 @@ func (i *Installer) podParts(release *scenario.Release, service *corev1.Service)
 	own, variables := map[string]string{controllerLabel: release.Name}, i.variables(release)
 	container := coreconfig.Container().WithName("controller").WithImage(wanted.Image).WithImagePullPolicy(corev1.PullIfNotPresent).
 		WithTerminationMessagePolicy(corev1.TerminationMessageFallbackToLogsOnError)
-	template, pod := coreconfig.PodTemplateSpec().WithLabels(own), coreconfig.PodSpec().WithServiceAccountName(name).WithTerminationGracePeriodSeconds(int64(stopGrace.Seconds()))
+	template := coreconfig.PodTemplateSpec().WithLabels(own)
+	pod := coreconfig.PodSpec().WithServiceAccountName(name).WithTerminationGracePeriodSeconds(int64(stopGrace.Seconds()))
 	parts := []any{
 		coreconfig.ServiceAccount(name, namespace),
 		rbacconfig.ClusterRoleBinding(name).
@@ -91,9 +92,10 @@ func (i *Installer) podParts(release *scenario.Release, service *corev1.Service)
 		variables.serving("0.0.0.0", strconv.Itoa(int(port)), podCertificates)
 		template.WithLabels(service.Spec.Selector)
 		pod.WithVolumes(coreconfig.Volume().WithName("certificates").WithSecret(coreconfig.SecretVolumeSource().WithSecretName(name)))
+		listens := coreconfig.TCPSocketAction().WithPort(intstr.FromInt32(port))
 		container.WithVolumeMounts(coreconfig.VolumeMount().WithName("certificates").WithMountPath(podCertificates)).
 			WithPorts(coreconfig.ContainerPort().WithName(cmp.Or(target.StrVal, "webhook")).WithContainerPort(port)).
-			WithReadinessProbe(coreconfig.Probe().WithPeriodSeconds(1).WithTCPSocket(coreconfig.TCPSocketAction().WithPort(intstr.FromInt32(port))))
+			WithReadinessProbe(coreconfig.Probe().WithPeriodSeconds(1).WithTCPSocket(listens))
 	}
 	variables.add(wanted.Env)
 	container.WithArgs(variables.expand(wanted.Args)...)

@@ -149,8 +149,8 @@ func (c copied) afterStep(planned plan.Step, step *evidence.Step) {
 	}
 }
 
-func downgradeTrial(planned plan.Step, step *evidence.Step) *evidence.Trial {
-	trial := &evidence.Trial{Version: planned.After.OldestAPIServer().Release.Version, Since: 2, Gap: step.Gaps[evidence.API]}
+func downgradeTrial(planned plan.Step, step *evidence.Step) *evidence.RollbackTrial {
+	trial := &evidence.RollbackTrial{Version: planned.After.OldestAPIServer().Release.Version, Since: 2, Gap: step.Gaps[evidence.API]}
 	if len(step.Servers) > 0 {
 		trial.Server = step.Servers[0]
 	}

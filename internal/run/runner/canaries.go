@@ -45,7 +45,7 @@ func (x *examiner) stopCanaries(why error) {
 		f.cancel(why)
 		<-f.done
 		x.canaryRun, f.step.Canaries = nil, f.canaries
-		f.step.Lack(evidence.Canaries, f.err)
+		f.step.AddGap(evidence.Canaries, f.err)
 	}
 }
 

@@ -80,7 +80,7 @@ func (x *examiner) examine(ctx context.Context, planned plan.Step, step *evidenc
 func (x *examiner) crashes(ctx context.Context, step *evidence.Step) (crashed error) {
 	if reporter, ok := x.env.Cluster.(clusters.CrashReporter); ok {
 		failures, err := reporter.Crashes(ctx)
-		step.Lack(evidence.Processes, err)
+		step.AddGap(evidence.Processes, err)
 		for _, failure := range failures {
 			crashed = errors.Join(crashed, failure)
 		}
@@ -91,16 +91,16 @@ func (x *examiner) crashes(ctx context.Context, step *evidence.Step) (crashed er
 // collectAfterFailure gathers what can still be had once a component has failed. The examiner is nil if no cluster was made.
 func (x *examiner) collectAfterFailure(ctx context.Context, step *evidence.Step) {
 	failed := errors.New("a component had failed")
-	step.Lack(evidence.Settled, failed)
+	step.AddGap(evidence.Settled, failed)
 	if x == nil {
-		step.Lack(evidence.Census, failed)
-		step.Lack(evidence.Processes, failed)
+		step.AddGap(evidence.Census, failed)
+		step.AddGap(evidence.Processes, failed)
 		return
 	}
 	x.stopCanaries(failed)
 	if step.Restarts {
 		step.Canaries = nil
-		step.Lack(evidence.Canaries, failed)
+		step.AddGap(evidence.Canaries, failed)
 	}
 	if step.Revision > 0 {
 		return
@@ -118,10 +118,10 @@ func (x *examiner) collect(ctx context.Context, asked plan.State, step *evidence
 		asked = plan.State{}
 	}
 	running, err := x.env.Cluster.Running(ctx)
-	step.Lack(evidence.Processes, err)
+	step.AddGap(evidence.Processes, err)
 	step.Processes = x.compareVersions(asked, running)
 	if readErr != nil || ctx.Err() != nil {
-		step.Lack(evidence.Census, errors.Join(readErr, context.Cause(ctx)))
+		step.AddGap(evidence.Census, errors.Join(readErr, context.Cause(ctx)))
 		return
 	}
 	if x.traffic != nil {
@@ -146,7 +146,7 @@ func (x *examiner) readAudit(ctx context.Context, step *evidence.Step) {
 	log, err := x.env.Cluster.Audit(ctx)
 	requests, damage := collect.Requests(log)
 	step.Requests = append(step.Requests, requests...)
-	step.Lack(evidence.Audit, errors.Join(err, damage))
+	step.AddGap(evidence.Audit, errors.Join(err, damage))
 }
 
 // stop ends what runs beside the steps.

@@ -40,12 +40,12 @@ func (c *rollbackCheck) follow(planned plan.Step) {
 }
 
 // try starts the earlier apiserver on a copy of a census, and asks it for every object. It is nil if no trial is due.
-func (c *rollbackCheck) try(ctx context.Context, bed *testbed.Testbed, reading *observe.Reading) *evidence.Trial {
+func (c *rollbackCheck) try(ctx context.Context, bed *testbed.Testbed, reading *observe.Reading) *evidence.RollbackTrial {
 	if c.target == nil || c.options.Replayer == nil {
 		return nil
 	}
 	c.progress(Event{Doing: "trying the way back on a copy"})
-	trial, logs := &evidence.Trial{Version: c.target.Release.Version, Since: c.since}, fmt.Sprintf("logs/rollback-%d", bed.Step)
+	trial, logs := &evidence.RollbackTrial{Version: c.target.Release.Version, Since: c.since}, fmt.Sprintf("logs/rollback-%d", bed.Step)
 	spec := c.spec(clusters.Spec{Release: c.target.Release, Settings: c.target.Settings, Seed: c.plan.Spec.Seed}, logs)
 	spec.AuditPolicy, spec.Report = nil, nil
 	replica, err := c.options.Replayer.Replay(ctx, spec, reading.Census.Values)

@@ -38,7 +38,7 @@ func (x *examiner) settle(ctx context.Context, planned plan.Step, step *evidence
 	if err := x.env.Installer.AwaitStable(ctx); err != nil {
 		return err
 	}
-	step.Lack(evidence.Settled, x.baseline.settle(ctx, x.env.Testbed, step))
+	step.AddGap(evidence.Settled, x.baseline.settle(ctx, x.env.Testbed, step))
 	flush()
 	return nil
 }
@@ -87,12 +87,12 @@ func (x *examiner) readUntilCurrent(ctx context.Context, step *evidence.Step, aw
 		} else if len(keys) > 0 && time.Now().After(end) {
 			err = fmt.Errorf("after %s, objects were still written during each reading, such as %s", x.env.Deadlines.Settle, keys[0])
 		}
-		if step.Lack(evidence.Settled, err); err != nil || len(keys) == 0 {
+		if step.AddGap(evidence.Settled, err); err != nil || len(keys) == 0 {
 			return reading, nil
 		}
 		for _, key := range keys {
 			late[key] = true
 		}
-		step.Lack(evidence.Settled, x.env.Settler.Settle(ctx))
+		step.AddGap(evidence.Settled, x.env.Settler.Settle(ctx))
 	}
 }

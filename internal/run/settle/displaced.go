@@ -87,8 +87,10 @@ func (s *Settler) awaitCollection(nodes []corev1.Node, pods []corev1.Pod) (await
 		if exists[node] || !s.displacements.nodes[node] || pod.DeletionTimestamp != nil && len(pod.Finalizers) > 0 {
 			continue
 		}
-		if s.displacements.abandoned[uid] = overdue(s.displacements.since, uid+"@"+node, collectorDelay+s.deadlines.Deletion); !s.displacements.abandoned[uid] {
-			awaited, s.displacements.collected = fmt.Errorf("pod %s/%s is still on the deleted node %s", pod.Namespace, pod.Name, node), true
+		abandoned := overdue(s.displacements.since, uid+"@"+node, collectorDelay+s.deadlines.Deletion)
+		if s.displacements.abandoned[uid] = abandoned; !abandoned {
+			s.displacements.collected = true
+			awaited = fmt.Errorf("pod %s/%s is still on the deleted node %s", pod.Namespace, pod.Name, node)
 		}
 	}
 	return awaited

@@ -11,7 +11,7 @@ import (
 type Interruption struct {
 	// To is zero while it lasts.
 	From, To time.Time
-	route    int
+	endpoint int
 }
 
 // retryAfter is the pause that an apiserver asks of its clients while it stops or starts.
@@ -24,23 +24,23 @@ func (i Interruption) RetriedBy() time.Time {
 	return to.Add(max(retryAfter, to.Sub(i.From)+time.Second))
 }
 
-// Interruptions returns those of the step under way, on any route.
+// Interruptions returns those of the step under way, on any endpoint.
 func (g *Generator) Interruptions() []Interruption {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	return slices.Clone(g.interruptions)
 }
 
-// interrupted returns a route's interruption, if one lasts. The caller holds the lock, as for the next.
-func (g *Generator) interrupted(route int) *Interruption {
-	if i := slices.IndexFunc(g.interruptions, func(i Interruption) bool { return i.route == route && i.To.IsZero() }); i >= 0 {
+// interrupted returns an endpoint's interruption, if one lasts. The caller holds the lock, as for the next.
+func (g *Generator) interrupted(endpoint int) *Interruption {
+	if i := slices.IndexFunc(g.interruptions, func(i Interruption) bool { return i.endpoint == endpoint && i.To.IsZero() }); i >= 0 {
 		return &g.interruptions[i]
 	}
 	return nil
 }
 
-func (g *Generator) interrupt(route int, at time.Time) {
-	if g.interrupted(route) == nil {
-		g.interruptions = append(g.interruptions, Interruption{From: at, route: route})
+func (g *Generator) interrupt(endpoint int, at time.Time) {
+	if g.interrupted(endpoint) == nil {
+		g.interruptions = append(g.interruptions, Interruption{From: at, endpoint: endpoint})
 	}
 }

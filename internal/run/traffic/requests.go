@@ -25,7 +25,7 @@ func once(request *rest.Request) *rest.Request {
 	return request.Namespace(evidence.ProbeNamespace).Resource("configmaps").MaxRetries(0)
 }
 
-func (g *Generator) write(ctx context.Context, route int, client *kube.Client, name string) {
+func (g *Generator) write(ctx context.Context, endpoint int, client *kube.Client, name string) {
 	limited, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 	object := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: name, Labels: map[string]string{label: ""}}}
@@ -37,20 +37,20 @@ func (g *Generator) write(ctx context.Context, route int, client *kube.Client, n
 
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	g.history.Writes = append(g.history.Writes, evidence.Write{Name: name, Route: route, Step: g.step, Answer: answer(err), Revision: kube.Revision(object)})
+	g.history.Writes = append(g.history.Writes, evidence.Write{Name: name, Endpoint: endpoint, Step: g.step, Answer: answer(err), Revision: kube.Revision(object)})
 	if err != nil {
-		g.complaint = err
+		g.lastError = err
 	}
 	if declined(err) {
 		err = nil
 	}
-	answered, open := time.Now(), g.interrupted(route)
+	answered, open := time.Now(), g.interrupted(endpoint)
 	if err != nil {
-		g.interrupt(route, sent)
+		g.interrupt(endpoint, sent)
 	} else if open != nil && sent.After(open.From) {
 		open.To = answered
 	}
-	if route != evidence.Balancer {
+	if endpoint != evidence.Balancer {
 		return
 	}
 	// A server that has opened its port keeps requests waiting until it has started.
@@ -80,7 +80,7 @@ func declined(err error) bool {
 		apierrors.IsBadRequest(err) || apierrors.IsNotFound(err) || strings.Contains(err.Error(), "webhook"))
 }
 
-// read asks for the latest acknowledged write, whichever route it took.
+// read asks for the latest acknowledged write, whichever endpoint it took.
 func (g *Generator) read(ctx context.Context, client *kube.Client) {
 	g.mu.Lock()
 	index, name := -1, ""
@@ -111,13 +111,13 @@ func (g *Generator) read(ctx context.Context, client *kube.Client) {
 }
 
 // watch lists the writes, and follows them until the watch breaks.
-func (g *Generator) watch(ctx context.Context, route int, client *kube.Client) {
+func (g *Generator) watch(ctx context.Context, endpoint int, client *kube.Client) {
 	configMaps := client.CoreV1().ConfigMaps(evidence.ProbeNamespace)
 	list, err := configMaps.List(ctx, metav1.ListOptions{LabelSelector: label})
 	if err != nil {
 		return
 	}
-	listed := evidence.Watch{Route: route, To: kube.Revision(list)}
+	listed := evidence.Watch{Endpoint: endpoint, To: kube.Revision(list)}
 	for i := range list.Items {
 		listed.Seen = append(listed.Seen, kube.Revision(&list.Items[i]))
 	}
@@ -127,7 +127,7 @@ func (g *Generator) watch(ctx context.Context, route int, client *kube.Client) {
 		return
 	}
 	defer changes.Stop()
-	following := g.begin(evidence.Watch{Route: route, From: listed.To, To: listed.To})
+	following := g.begin(evidence.Watch{Endpoint: endpoint, From: listed.To, To: listed.To})
 	for change := range changes.ResultChan() {
 		if object, ok := change.Object.(*corev1.ConfigMap); ok && change.Type == watch.Added {
 			g.see(following, kube.Revision(object))
@@ -135,7 +135,7 @@ func (g *Generator) watch(ctx context.Context, route int, client *kube.Client) {
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	g.interrupt(route, time.Now())
+	g.interrupt(endpoint, time.Now())
 }
 
 // begin opens the record of a list or a watch, and returns its index.
@@ -152,5 +152,5 @@ func (g *Generator) see(index int, revision int64) {
 	defer g.mu.Unlock()
 	w := &g.history.Watches[index]
 	w.Seen, w.To, w.Step = append(w.Seen, revision), max(w.To, revision), g.step
-	g.watched[w.Route] = w.To
+	g.watched[w.Endpoint] = w.To
 }

@@ -30,32 +30,32 @@ type Generator struct {
 	mu      sync.Mutex
 	step    int
 	history evidence.Traffic
-	// watched is the latest revision that each route's watch has reached.
+	// watched is the latest revision that each endpoint's watch has reached.
 	watched map[int]int64
 	// down holds the outages that have not ended, by whether they are the workload's.
 	down          map[bool]*evidence.Outage
 	interruptions []Interruption
-	// complaint is the latest failure of a write.
-	complaint error
+	// lastError is the latest failure of a write.
+	lastError error
 }
 
 // Start sends traffic through the balancer and, if there are several, through each member.
 // The probe namespace must exist.
-func Start(routes kube.Clients) *Generator {
+func Start(endpoints kube.Clients) *Generator {
 	ctx, stop := context.WithCancel(context.Background())
 	g := &Generator{ctx: ctx, stop: stop, step: 1, watched: map[int]int64{}, down: map[bool]*evidence.Outage{}}
-	if len(routes.Members()) == 1 {
-		routes = routes[:1]
+	if len(endpoints.Members()) == 1 {
+		endpoints = endpoints[:1]
 	}
-	for route, client := range routes {
-		g.history.Routes = append(g.history.Routes, route)
+	for endpoint, client := range endpoints {
+		g.history.Endpoints = append(g.history.Endpoints, endpoint)
 		sent := 0
 		g.repeat(func(ctx context.Context) {
 			sent++
-			g.write(ctx, route, client, fmt.Sprintf("write-%d-%d", route, sent))
+			g.write(ctx, endpoint, client, fmt.Sprintf("write-%d-%d", endpoint, sent))
 			g.read(ctx, client)
 		})
-		g.repeat(func(ctx context.Context) { g.watch(ctx, route, client) })
+		g.repeat(func(ctx context.Context) { g.watch(ctx, endpoint, client) })
 	}
 	return g
 }
@@ -79,7 +79,7 @@ func (g *Generator) Written() int {
 	return len(g.history.Writes)
 }
 
-// Flush waits until, on every route, a write beyond that count has been acknowledged and the watch has delivered it.
+// Flush waits until, on every endpoint, a write beyond that count has been acknowledged and the watch has delivered it.
 // It gives up early on a cluster that refuses the writes; the history then shows too little traffic.
 func (g *Generator) Flush(ctx context.Context, since int, deadline time.Duration) error {
 	errRefused := errors.New("the writes are refused")
@@ -87,15 +87,15 @@ func (g *Generator) Flush(ctx context.Context, since int, deadline time.Duration
 		g.mu.Lock()
 		defer g.mu.Unlock()
 		fresh := g.history.Writes[since:]
-		for _, route := range g.history.Routes {
-			i := slices.IndexFunc(fresh, func(w evidence.Write) bool { return w.Route == route && w.Answer == evidence.Acknowledged })
+		for _, endpoint := range g.history.Endpoints {
+			i := slices.IndexFunc(fresh, func(w evidence.Write) bool { return w.Endpoint == endpoint && w.Answer == evidence.Acknowledged })
 			switch {
-			case i < 0 && len(fresh) > 8*len(g.history.Routes) && declined(g.complaint):
-				return fmt.Errorf("%w: %w", errRefused, g.complaint)
+			case i < 0 && len(fresh) > 8*len(g.history.Endpoints) && declined(g.lastError):
+				return fmt.Errorf("%w: %w", errRefused, g.lastError)
 			case i < 0:
-				return errors.Join(fmt.Errorf("no write was acknowledged on route %d", route), g.complaint)
-			case g.watched[route] < fresh[i].Revision:
-				return fmt.Errorf("the watch on route %d is behind", route)
+				return errors.Join(fmt.Errorf("no write was acknowledged on endpoint %d", endpoint), g.lastError)
+			case g.watched[endpoint] < fresh[i].Revision:
+				return fmt.Errorf("the watch on endpoint %d is behind", endpoint)
 			}
 		}
 		return nil

@@ -39,7 +39,7 @@ func page(all []rules.Rule) string {
 	for _, rule := range all {
 		anchor := strings.ReplaceAll(rule.Name, "/", "")
 		fmt.Fprintf(&table, "| [`%s`](#%s) | %s | %s |\n", rule.Name, anchor, rule.Severity, rule.Summary)
-		fmt.Fprintf(&sections, "\n## %s\n\n%s\n\n**Remedy:** %s\n", rule.Name, strings.TrimSpace(rule.Doc), rule.Remedy)
+		fmt.Fprintf(&sections, "\n## %s\n\n%s\n\n**Remedy:** %s\n", rule.Name, strings.Join(rule.Paragraphs(), "\n\n"), rule.Remedy)
 	}
 	return introduction + table.String() + sections.String()
 }

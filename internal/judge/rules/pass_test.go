@@ -7,8 +7,8 @@ import (
 	"github.com/switchback-k8s/switchback/reports"
 )
 
-// TestSightingsBecomeFindings uses storage/undecodable, though the gathering is the same for every rule.
-func TestSightingsBecomeFindings(t *testing.T) {
+// TestViolationsBecomeFindings uses storage/undecodable, though the gathering is the same for every rule.
+func TestViolationsBecomeFindings(t *testing.T) {
 	// steps makes one step for each word. Its letters are the objects that show the cause; "?" is a gap, and "!" ends the run.
 	steps := func(words ...string) func(*path) {
 		return func(p *path) {

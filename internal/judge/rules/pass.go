@@ -9,34 +9,34 @@ import (
 	"github.com/switchback-k8s/switchback/reports"
 )
 
-// inquiry is one rule at work on one run.
-type inquiry struct {
+// pass is one rule at work on one run.
+type pass struct {
 	*evidence.Run
-	rule    Rule
-	views   map[int]*evidence.View
-	trails  map[int]trail
-	cordons map[int]map[string]bool
-	twin    *evidence.View
+	rule         Rule
+	views        map[int]*evidence.View
+	auditIndexes map[int]auditIndex
+	cordons      map[int]map[string]bool
+	twin         *evidence.View
 	// wantedBy is made when it is first needed.
 	wantedBy map[evidence.ID]source
 
 	freshRoles string
 	examined   int
 	gaps       []Gap
-	sightings  []sighting
-	// whole is true for the steps that the rule looked at with nothing missing, so that not seeing something
+	violations []violation
+	// complete is true for the steps that the rule looked at with nothing missing, so that not seeing something
 	// there means that it had gone. It is false for those with a gap.
-	whole map[int]bool
+	complete map[int]bool
 }
 
-func newInquiry(run *evidence.Run, rule Rule) *inquiry {
-	return &inquiry{
-		Run: run, rule: rule, views: map[int]*evidence.View{}, trails: map[int]trail{}, cordons: map[int]map[string]bool{}, whole: map[int]bool{},
+func newPass(run *evidence.Run, rule Rule) *pass {
+	return &pass{
+		Run: run, rule: rule, views: map[int]*evidence.View{}, auditIndexes: map[int]auditIndex{}, cordons: map[int]map[string]bool{}, complete: map[int]bool{},
 	}
 }
 
-// sighting is one object showing one cause after one step. Sightings with one message make one finding.
-type sighting struct {
+// violation is one object showing one cause after one step. Violations with one message make one finding.
+type violation struct {
 	step int
 	// since is the step to blame, if it is an earlier one.
 	since   int
@@ -51,50 +51,50 @@ type sighting struct {
 	output   evidence.Quote
 	// source overrides that of the object, or failing one that of the step.
 	source source
-	// harmless, if set, makes it a note when it is about Kubernetes' own objects, and is then the remedy.
-	harmless string
+	// ownRemedy, if set, makes it a note when it is about Kubernetes' own objects, and is then the remedy.
+	ownRemedy string
 }
 
-func (q *inquiry) see(s sighting) { q.sightings = append(q.sightings, s) }
+func (q *pass) report(s violation) { q.violations = append(q.violations, s) }
 
-func (q *inquiry) lack(step int, why string) {
-	q.gaps, q.whole[step] = append(q.gaps, Gap{step, why}), false
+func (q *pass) addGap(step int, why string) {
+	q.gaps, q.complete[step] = append(q.gaps, Gap{step, why}), false
 }
 
 // observed returns the steps after which the cluster was examined.
-func (q *inquiry) observed() []*evidence.Step {
+func (q *pass) observed() []*evidence.Step {
 	return slices.DeleteFunc(slices.Clone(q.Steps), func(step *evidence.Step) bool { return !step.Observed() })
 }
 
 // having returns the examined steps for which the first part was gathered. The other parts may be partial:
 // what they show still counts, but the gap is recorded.
-func (q *inquiry) having(essential evidence.Part, others ...evidence.Part) []*evidence.Step {
+func (q *pass) having(essential evidence.Part, others ...evidence.Part) []*evidence.Step {
 	return slices.DeleteFunc(q.observed(), func(step *evidence.Step) bool { return !q.has(step, essential, others...) })
 }
 
-func (q *inquiry) has(step *evidence.Step, essential evidence.Part, others ...evidence.Part) bool {
+func (q *pass) has(step *evidence.Step, essential evidence.Part, others ...evidence.Part) bool {
 	if why, missing := step.Gaps[essential]; missing {
-		q.lack(step.Number, string(why))
+		q.addGap(step.Number, string(why))
 		return false
 	}
 	for _, part := range others {
 		if why, partial := step.Gaps[part]; partial {
-			q.lack(step.Number, string(why))
+			q.addGap(step.Number, string(why))
 		}
 	}
-	if _, known := q.whole[step.Number]; !known {
-		q.whole[step.Number] = true
+	if _, known := q.complete[step.Number]; !known {
+		q.complete[step.Number] = true
 	}
 	return true
 }
 
 // answered is having for rules that need a census, and at least one apiserver's word on it.
-func (q *inquiry) answered(others ...evidence.Part) []*evidence.Step {
+func (q *pass) answered(others ...evidence.Part) []*evidence.Step {
 	return slices.DeleteFunc(q.having(evidence.Census, append(others, evidence.API)...), func(step *evidence.Step) bool { return len(step.Servers) == 0 })
 }
 
 // end returns the last step that was examined, if its cluster was at rest and fully read. Otherwise it records why not.
-func (q *inquiry) end() *evidence.Step {
+func (q *pass) end() *evidence.Step {
 	steps := q.observed()
 	if len(steps) == 0 {
 		return nil
@@ -105,7 +105,7 @@ func (q *inquiry) end() *evidence.Step {
 	return nil
 }
 
-func (q *inquiry) view(step *evidence.Step) *evidence.View {
+func (q *pass) view(step *evidence.Step) *evidence.View {
 	if q.views[step.Number] == nil {
 		q.views[step.Number] = step.View()
 	}
@@ -113,7 +113,7 @@ func (q *inquiry) view(step *evidence.Step) *evidence.View {
 }
 
 // twinView needs a twin.
-func (q *inquiry) twinView() *evidence.View {
+func (q *pass) twinView() *evidence.View {
 	if q.twin == nil {
 		q.twin = q.Twin.View()
 	}
@@ -121,7 +121,7 @@ func (q *inquiry) twinView() *evidence.View {
 }
 
 // firstHeld walks back from a step, and returns the earliest of the unbroken run of steps in which something held.
-func (q *inquiry) firstHeld(from *evidence.Step, held func(*evidence.View) bool) *evidence.Step {
+func (q *pass) firstHeld(from *evidence.Step, held func(*evidence.View) bool) *evidence.Step {
 	first := from
 	for _, step := range slices.Backward(q.Steps[:from.Number-1]) {
 		if step.Revision == 0 {
@@ -135,16 +135,16 @@ func (q *inquiry) firstHeld(from *evidence.Step, held func(*evidence.View) bool)
 	return first
 }
 
-// born returns the step after which an object of a later step was first there.
-func (q *inquiry) born(object *evidence.Object, at *evidence.Step) *evidence.Step {
+// createdIn returns the step after which an object of a later step was first there.
+func (q *pass) createdIn(object *evidence.Object, at *evidence.Step) *evidence.Step {
 	return q.firstHeld(at, func(v *evidence.View) bool { return v.WithUID(object.UID) != nil })
 }
 
 // inherited reports whether something that held after a step came with a snapshot, as opposed to with the path or a fresh install.
-func (q *inquiry) inherited(first *evidence.Step) bool { return q.Snapshot != nil && first.Number == 1 }
+func (q *pass) inherited(first *evidence.Step) bool { return q.Snapshot != nil && first.Number == 1 }
 
 // deletedIn returns the step after which an object of a later step was first being deleted, or that later step.
-func (q *inquiry) deletedIn(object *evidence.Object, at *evidence.Step) *evidence.Step {
+func (q *pass) deletedIn(object *evidence.Object, at *evidence.Step) *evidence.Step {
 	return q.firstHeld(at, func(v *evidence.View) bool {
 		earlier := v.WithUID(object.UID)
 		return earlier != nil && !earlier.Deleting.IsZero()
@@ -153,12 +153,12 @@ func (q *inquiry) deletedIn(object *evidence.Object, at *evidence.Step) *evidenc
 
 // span is one object showing one cause over a run of steps.
 type span struct {
-	sighting
+	violation
 	last int
 }
 
-// spans joins each object's sightings over the steps in which its cause lasted.
-func (q *inquiry) spans() []*span {
+// spans joins each object's violations over the steps in which its cause lasted.
+func (q *pass) spans() []*span {
 	type subject struct {
 		message string
 		id      evidence.ID
@@ -166,7 +166,7 @@ func (q *inquiry) spans() []*span {
 	}
 	var spans []*span
 	latest := map[subject]*span{}
-	for _, s := range q.sightings {
+	for _, s := range q.violations {
 		key := subject{s.message, evidence.IDOf(s.object), s.source}
 		open := latest[key]
 		if open != nil && (open.last == s.step || s.lasting && !q.clearBetween(open.last, s.step)) {
@@ -179,9 +179,9 @@ func (q *inquiry) spans() []*span {
 	return spans
 }
 
-func (q *inquiry) clearBetween(after, before int) bool {
+func (q *pass) clearBetween(after, before int) bool {
 	for step := after + 1; step < before; step++ {
-		if q.whole[step] {
+		if q.complete[step] {
 			return true
 		}
 	}
@@ -189,7 +189,7 @@ func (q *inquiry) clearBetween(after, before int) bool {
 }
 
 // findings gathers the objects whose cause began in one step and ended alike.
-func (q *inquiry) findings() []reports.Finding {
+func (q *pass) findings() []reports.Finding {
 	type cause struct {
 		message  string
 		step     int
@@ -199,9 +199,9 @@ func (q *inquiry) findings() []reports.Finding {
 	var findings []reports.Finding
 	index := map[cause]int{}
 	for _, s := range q.spans() {
-		from := q.sourceOfSighting(s.sighting)
-		if from == kubernetes && s.harmless != "" {
-			s.severity, s.remedy = reports.Note, s.harmless
+		from := q.sourceOfViolation(s.violation)
+		if from == kubernetes && s.ownRemedy != "" {
+			s.severity, s.remedy = reports.Note, s.ownRemedy
 		}
 		finding := reports.Finding{
 			Rule: q.rule.Name, Severity: cmp.Or(s.severity, q.rule.Severity), Origin: from.origin, Release: from.release,
