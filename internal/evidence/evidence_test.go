@@ -41,7 +41,8 @@ func TestScreenReachesEveryQuote(t *testing.T) {
 	run.Failure, run.Notes = "sesame", []string{"sesame"}
 	before, _ := json.Marshal(run)
 	run.Screen(strings.ToUpper)
-	if after, _ := json.Marshal(run); string(after) != strings.ReplaceAll(string(before), "sesame", "SESAME") || !strings.Contains(string(after), `"logTail":"SESAME"`) {
+	after, _ := json.Marshal(run)
+	if string(after) != strings.ReplaceAll(string(before), "sesame", "SESAME") || !strings.Contains(string(after), `"logTail":"SESAME"`) {
 		t.Errorf("the run is now %s", after)
 	}
 }

@@ -25,7 +25,9 @@ func compare(run *evidence.Run, result *reports.Result) []string {
 	}
 	for _, m := range run.Expect.Findings {
 		// A finding that a rule had no chance to make leaves the run inconclusive, not contradicted.
-		unchecked := slices.ContainsFunc(result.Checks, func(c reports.Check) bool { return c.Rule == m.Rule && c.Status == reports.Unchecked })
+		unchecked := slices.ContainsFunc(result.Checks, func(c reports.Check) bool {
+			return c.Rule == m.Rule && c.Status == reports.Unchecked
+		})
 		if !occurs(m, result.Findings) && !unchecked {
 			unexpected = append(unexpected, describe(m)+" is expected, and did not occur")
 		}

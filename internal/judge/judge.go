@@ -104,7 +104,9 @@ func check(run *evidence.Run, name string, outcome rules.Outcome, blockers []rep
 }
 
 func refused(run *evidence.Run, number int) bool {
-	return slices.ContainsFunc(run.Steps, func(step *evidence.Step) bool { return step.Number == number && step.Outcome == reports.Refused })
+	return slices.ContainsFunc(run.Steps, func(step *evidence.Step) bool {
+		return step.Number == number && step.Outcome == reports.Refused
+	})
 }
 
 func cutShort(run *evidence.Run) bool { return run.Interrupted || run.Failure != "" }

@@ -32,16 +32,21 @@ func TestVerdict(t *testing.T) {
 		{"an error does not block earlier steps", spoiled(undecodable("a", 3), noAudit), reports.Fail, reports.Unchecked},
 		{"one gap unexplained is enough", spoiled(undecodable("a", 2), gap(1, evidence.Audit), noAudit), reports.Fail, reports.Unchecked},
 		{"a refusal blocks what the end of the path would have shown", spoiled(noAudit, refusedUpdate), reports.Fail, reports.Blocked},
-		{"a refusal that no rule reports blocks nothing", spoiled(noAudit, func(run *evidence.Run) { run.Steps[1].Outcome = reports.Refused }), reports.Inconclusive, reports.Unchecked},
+		{"a refusal that no rule reports blocks nothing", spoiled(noAudit, func(run *evidence.Run) {
+			run.Steps[1].Outcome = reports.Refused
+		}), reports.Inconclusive, reports.Unchecked},
 		{"a refused dry run blocks nothing", spoiled(refusedDryRun, noAudit), reports.Fail, reports.Unchecked},
 		{"interrupted", spoiled(func(run *evidence.Run) { run.Interrupted = true }), reports.Inconclusive, reports.Unchecked},
-		{"the host failed after an error", spoiled(undecodable("a", 2), func(run *evidence.Run) { run.Failure = "no room" }), reports.Fail, reports.Unchecked},
+		{"the host failed after an error", spoiled(undecodable("a", 2), func(run *evidence.Run) {
+			run.Failure = "no room"
+		}), reports.Fail, reports.Unchecked},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			result := Run(test.run)
 			c := checkOf(t, result, "objects/deleted")
 			if result.Verdict != test.verdict || c.Status != test.status || result.Conclusive != (test.status != reports.Unchecked) {
-				t.Errorf("verdict %s, conclusive %t and %+v; want %s and %s\nall checks: %+v", result.Verdict, result.Conclusive, c, test.verdict, test.status, result.Checks)
+				t.Errorf("verdict %s, conclusive %t and %+v; want %s and %s\nall checks: %+v", result.Verdict, result.Conclusive, c,
+					test.verdict, test.status, result.Checks)
 			}
 			if (c.Status == reports.Checked) != (len(c.Missing) == 0) {
 				t.Errorf("the check is %s, and lacks %q", c.Status, c.Missing)
@@ -52,7 +57,9 @@ func TestVerdict(t *testing.T) {
 
 func TestFindingsAreInOrderOfSeverityAndStep(t *testing.T) {
 	var got []string
-	for _, finding := range Run(spoiled(aNote, aWarning, undecodable("a", 1), func(run *evidence.Run) { run.Steps[2].Processes[0].Asked = "1.33" })).Findings {
+	for _, finding := range Run(spoiled(aNote, aWarning, undecodable("a", 1), func(run *evidence.Run) {
+		run.Steps[2].Processes[0].Asked = "1.33"
+	})).Findings {
 		got = append(got, finding.Rule)
 	}
 	if want := []string{"storage/undecodable", "health/version", "storage/unserved", "storage/stale"}; !slices.Equal(got, want) {
@@ -63,7 +70,8 @@ func TestFindingsAreInOrderOfSeverityAndStep(t *testing.T) {
 func TestARuleThatCrashesNeverPasses(t *testing.T) {
 	// A refused update always has an object.
 	result := Run(spoiled(undecodable("a", 1, 2, 3), func(run *evidence.Run) { run.Steps[0].Refusal = &evidence.Refusal{Update: true} }))
-	if c := checkOf(t, result, "objects/unwritable"); result.Conclusive || c.Status != reports.Unchecked || !strings.Contains(c.Missing[0], "crashed") {
+	c := checkOf(t, result, "objects/unwritable")
+	if result.Conclusive || c.Status != reports.Unchecked || !strings.Contains(c.Missing[0], "crashed") {
 		t.Errorf("conclusive %t, with %+v", result.Conclusive, c)
 	}
 }

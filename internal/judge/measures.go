@@ -56,7 +56,9 @@ func storage(run *evidence.Run) []reports.StorageRow {
 			if !object.ShowsVersion() {
 				version = object.Encoding
 			}
-			i := slices.IndexFunc(rows[resource], func(c reports.StorageCount) bool { return c.Step == step.Number && c.Version == version })
+			i := slices.IndexFunc(rows[resource], func(c reports.StorageCount) bool {
+				return c.Step == step.Number && c.Version == version
+			})
 			if i < 0 {
 				i, rows[resource] = len(rows[resource]), append(rows[resource], reports.StorageCount{Step: step.Number, Version: version})
 			}
@@ -117,6 +119,7 @@ func traffic(run *evidence.Run) *reports.Traffic {
 			counts.WatchEvents += len(watch.Seen)
 		}
 	}
-	counts.Acknowledged, counts.Refused, counts.Unknown = answers[evidence.Acknowledged], answers[evidence.Rejected], answers[evidence.Unknown]
+	counts.Acknowledged, counts.Refused, counts.Unknown = answers[evidence.Acknowledged], answers[evidence.Rejected],
+		answers[evidence.Unknown]
 	return counts
 }

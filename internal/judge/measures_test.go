@@ -25,7 +25,8 @@ func TestStorageTable(t *testing.T) {
 	store(run, "Widget", "never-served", "v1", 3)
 	same(t, Run(run).Storage, []reports.StorageRow{
 		{Resource: "Gadgets.toys.test", Counts: []reports.StorageCount{
-			{Step: 1, Version: "v1beta1", Objects: 2}, {Step: 2, Version: "v1", Objects: 1}, {Step: 2, Version: "v1beta1", Objects: 1}, {Step: 3, Version: "encrypted", Objects: 1},
+			{Step: 1, Version: "v1beta1", Objects: 2}, {Step: 2, Version: "v1", Objects: 1}, {Step: 2, Version: "v1beta1", Objects: 1},
+			{Step: 3, Version: "encrypted", Objects: 1},
 		}},
 		{Resource: "Widget.toys.test", Counts: []reports.StorageCount{{Step: 3, Version: "v1", Objects: 1}}},
 	})
@@ -44,7 +45,9 @@ func TestCoverageCountsBuiltInStoredResourcesOfAnyStep(t *testing.T) {
 func TestDowntimeIsSharedOutAmongSteps(t *testing.T) {
 	run := spoiled(refusedUpdate)
 	at := func(seconds int) time.Time { return epoch.Add(time.Duration(seconds) * time.Second) }
-	run.Traffic.Outages = []evidence.Outage{{From: at(58), To: at(63)}, {From: at(70), To: at(71)}, {Workload: true, From: at(110), To: at(130)}}
+	run.Traffic.Outages = []evidence.Outage{
+		{From: at(58), To: at(63)}, {From: at(70), To: at(71)}, {Workload: true, From: at(110), To: at(130)},
+	}
 	var got [][2]float64
 	for _, step := range Run(run).Steps {
 		got = append(got, [2]float64{step.APIDowntimeSeconds, step.WorkloadDowntimeSeconds})
@@ -56,7 +59,8 @@ func TestWritesThatARestoreGaveUpAreCountedAndNoFinding(t *testing.T) {
 	run := healthy()
 	history := run.Traffic
 	run.Steps[2].RestoredTo, history.Writes[1].GoneAt, history.Reads = 15, 3, 7
-	history.Writes = append(history.Writes, evidence.Write{Answer: evidence.Rejected}, evidence.Write{Answer: evidence.Unknown}, evidence.Write{Answer: evidence.Unknown})
+	history.Writes = append(history.Writes, evidence.Write{Answer: evidence.Rejected}, evidence.Write{Answer: evidence.Unknown},
+		evidence.Write{Answer: evidence.Unknown})
 	history.Watches = append(history.Watches, evidence.Watch{To: 10, Seen: []int64{10}})
 	result := Run(run)
 	same(t, result.Traffic, &reports.Traffic{Acknowledged: 3, Refused: 1, Unknown: 2, Reads: 7, WatchEvents: 3, GivenUp: []string{"w2"}})

@@ -31,7 +31,9 @@ func lowestReady(run *evidence.Run) []reports.Readiness {
 
 // replayable reports whether every write to a pod in a step is on record, and could be read.
 func replayable(before, step *evidence.Step) bool {
-	encrypted := slices.ContainsFunc(step.Objects, func(o *evidence.Object) bool { return o.Is("", "Pod") && o.Encoding == evidence.Encrypted })
+	encrypted := slices.ContainsFunc(step.Objects, func(o *evidence.Object) bool {
+		return o.Is("", "Pod") && o.Encoding == evidence.Encrypted
+	})
 	return !encrypted && before.Gaps[evidence.API]+step.Gaps[evidence.Census]+step.Gaps[evidence.Journal] == ""
 }
 
@@ -51,7 +53,9 @@ func replay(before, step *evidence.Step) map[string]*reports.Readiness {
 			continue
 		}
 		if lows[workload.UID] == nil {
-			lows[workload.UID], ready[workload.UID] = &reports.Readiness{Workload: workload.Reported(""), Step: step.Number}, map[string]bool{}
+			lows[workload.UID], ready[workload.UID] = &reports.Readiness{
+				Workload: workload.Reported(""), Step: step.Number,
+			}, map[string]bool{}
 		}
 		add(workload, pod)
 		lows[workload.UID].Before++

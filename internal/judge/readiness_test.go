@@ -26,17 +26,23 @@ func TestLowestReady(t *testing.T) {
 		step   evidence.Step
 		lowest int
 	}{
-		"one at a time":         {vacating(write("a", false), write("d", true), write("b", false), write("e", true)), 2},
-		"two at once":           {vacating(write("a", false), write("b", false), write("d", true), write("e", true)), 1},
-		"surge":                 {vacating(write("d", true), write("a", false)), 3},
-		"deleted while Ready":   {vacating(evidence.Change{Operation: evidence.Deleted, Object: *pod("a", "n1", true)}), 2},
-		"their node is deleted": {vacating(evidence.Change{Operation: evidence.Deleted, Object: evidence.Object{ID: evidence.ID{Kind: "Node", Name: "n1"}}}), 1},
+		"one at a time":       {vacating(write("a", false), write("d", true), write("b", false), write("e", true)), 2},
+		"two at once":         {vacating(write("a", false), write("b", false), write("d", true), write("e", true)), 1},
+		"surge":               {vacating(write("d", true), write("a", false)), 3},
+		"deleted while Ready": {vacating(evidence.Change{Operation: evidence.Deleted, Object: *pod("a", "n1", true)}), 2},
+		"their node is deleted": {vacating(evidence.Change{
+			Operation: evidence.Deleted, Object: evidence.Object{ID: evidence.ID{Kind: "Node", Name: "n1"}},
+		}), 1},
 		"a backend's own drain": {evidence.Step{Changes: dip, Requests: []evidence.Request{{Subresource: "eviction"}}}, 2},
 		"no pod had to move":    {evidence.Step{Changes: dip}, unmeasured},
-		"writes were missed":    {evidence.Step{Effects: evidence.Effects{Vacates: true}, Gaps: map[evidence.Part]evidence.Quote{evidence.Journal: "compacted"}}, unmeasured},
+		"writes were missed": {evidence.Step{
+			Effects: evidence.Effects{Vacates: true}, Gaps: map[evidence.Part]evidence.Quote{evidence.Journal: "compacted"},
+		}, unmeasured},
 	} {
 		t.Run(name, func(t *testing.T) {
-			before := &evidence.Step{State: evidence.State{Objects: []*evidence.Object{db, pod("a", "n1", true), pod("b", "n1", true), pod("c", "n2", true)}}}
+			before := &evidence.Step{
+				State: evidence.State{Objects: []*evidence.Object{db, pod("a", "n1", true), pod("b", "n1", true), pod("c", "n2", true)}},
+			}
 			example.step.Number, example.step.Objects = 2, []*evidence.Object{db}
 			var want []reports.Readiness
 			if example.lowest != unmeasured {

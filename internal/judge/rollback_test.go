@@ -12,7 +12,9 @@ import (
 func upgraded(run *evidence.Run) {
 	run.RollbackCheck, run.Steps[1].Moves = true, true
 	for _, step := range run.Steps[1:] {
-		step.Servers, step.Trial = []*evidence.Server{serving("Gadget", "Widget")}, &evidence.RollbackTrial{Version: "1.33.4", Since: 2, Server: serving("Gadget")}
+		step.Servers, step.Trial = []*evidence.Server{serving("Gadget", "Widget")}, &evidence.RollbackTrial{
+			Version: "1.33.4", Since: 2, Server: serving("Gadget"),
+		}
 	}
 	store(run, "Gadget", "old", "v1", 1, 2, 3)
 }
@@ -34,7 +36,9 @@ func TestRollback(t *testing.T) {
 		inconclusive bool
 	}{
 		{name: "not asked", run: healthy(), want: "unknown 0 []"},
-		{name: "no upgrade", run: spoiled(func(run *evidence.Run) { run.RollbackCheck = true }), want: "unknown 0 [] no step followed an upgrade"},
+		{name: "no upgrade", run: spoiled(func(run *evidence.Run) {
+			run.RollbackCheck = true
+		}), want: "unknown 0 [] no step followed an upgrade"},
 		{name: "all can be read", run: spoiled(upgraded), want: "yes 0 []"},
 		{name: "a new kind", run: spoiled(upgraded, newKind(3)), want: "no 3 [new unserved]"},
 		{name: "a new kind that Kubernetes made for itself", run: spoiled(upgraded, newKind(2, 3), func(run *evidence.Run) {
@@ -43,16 +47,25 @@ func TestRollback(t *testing.T) {
 		}), want: "yes 0 []"},
 		{name: "the first such step counts", run: spoiled(upgraded, newKind(2)), want: "no 2 [new unserved]"},
 		{name: "it was unserved before the upgrade too", run: spoiled(upgraded, newKind(1, 2, 3)), want: "yes 0 []"},
-		{name: "a new encoding", run: spoiled(upgraded, trial(3, func(t *evidence.RollbackTrial) { t.Server.Unreadable["old"] = "no kind" })), want: "no 3 [old unreadable: no kind]"},
-		{name: "it does not start", run: spoiled(upgraded, trial(2, func(t *evidence.RollbackTrial) { t.Server, t.Failure = nil, &evidence.Failure{Cause: "exited"} })),
+		{name: "a new encoding", run: spoiled(upgraded, trial(3, func(t *evidence.RollbackTrial) {
+			t.Server.Unreadable["old"] = "no kind"
+		})), want: "no 3 [old unreadable: no kind]"},
+		{name: "it does not start", run: spoiled(upgraded, trial(2, func(t *evidence.RollbackTrial) {
+			t.Server, t.Failure = nil, &evidence.Failure{Cause: "exited"}
+		})),
 			want: "no 2 [] the apiserver of 1.33.4 exited"},
 		{name: "the path was refused", run: spoiled(upgraded, refusedUpdate), want: "unknown 0 [] the path did not reach its end"},
-		{name: "a trial could not be made", run: spoiled(upgraded, untried), want: "unknown 0 [] step 2 could not be tried: no room", inconclusive: true},
+		{name: "a trial could not be made", run: spoiled(upgraded, untried), want: "unknown 0 [] step 2 could not be tried: no room",
+			inconclusive: true},
 		{name: "a later error does not explain that", run: spoiled(upgraded, untried, undecodable("a", 3)),
 			want: "unknown 0 [] step 2 could not be tried: no room", inconclusive: true},
-		{name: "there was no census to copy", run: spoiled(upgraded, gap(3, evidence.Census), func(run *evidence.Run) { run.Steps[2].Trial = nil }),
+		{name: "there was no census to copy", run: spoiled(upgraded, gap(3, evidence.Census), func(run *evidence.Run) {
+			run.Steps[2].Trial = nil
+		}),
 			want: "unknown 0 [] step 3 could not be tried: no census", inconclusive: true},
-		{name: "it did not say what it serves", run: spoiled(upgraded, newKind(3), trial(3, func(t *evidence.RollbackTrial) { t.Server.Undiscovered = []string{"toys.test"} })),
+		{name: "it did not say what it serves", run: spoiled(upgraded, newKind(3), trial(3, func(t *evidence.RollbackTrial) {
+			t.Server.Undiscovered = []string{"toys.test"}
+		})),
 			want: "unknown 0 [] step 3 could not be tried: discovery failed for the group toys.test", inconclusive: true},
 	} {
 		t.Run(test.name, func(t *testing.T) {

@@ -20,11 +20,16 @@ func healthy() *evidence.Run {
 	}
 	run.Traffic.Watches = []evidence.Watch{{From: 1, To: 30, Seen: []int64{10, 20, 30}}}
 	for number := 1; number <= 3; number++ {
-		step := &evidence.Step{Step: reports.Step{Number: number, Outcome: reports.Done}, Processes: []evidence.Process{{Name: "apiserver 1", Running: "1.34.3"}}}
+		step := &evidence.Step{
+			Step:      reports.Step{Number: number, Outcome: reports.Done},
+			Processes: []evidence.Process{{Name: "apiserver 1", Running: "1.34.3"}},
+		}
 		step.Began = epoch.Add(time.Duration(number-1) * time.Minute)
 		step.Ended, step.Revision, step.Servers = step.Began.Add(time.Minute), int64(10*number), []*evidence.Server{serving("Gadget")}
 		run.Steps = append(run.Steps, step)
-		run.Traffic.Writes = append(run.Traffic.Writes, evidence.Write{Name: fmt.Sprint("w", number), Step: number, Answer: evidence.Acknowledged, Revision: step.Revision})
+		run.Traffic.Writes = append(run.Traffic.Writes, evidence.Write{
+			Name: fmt.Sprint("w", number), Step: number, Answer: evidence.Acknowledged, Revision: step.Revision,
+		})
 	}
 	return run
 }
@@ -34,7 +39,8 @@ func serving(kinds ...string) *evidence.Server {
 	server := &evidence.Server{Member: 1, Version: "1.34.3", Unreadable: map[string]evidence.Quote{}}
 	for _, kind := range kinds {
 		server.Resources = append(server.Resources, evidence.Resource{
-			Group: "toys.test", Kind: kind, Plural: kind + "s", Versions: []string{"v1"}, StorageHash: evidence.StorageHash("toys.test", "v1", kind),
+			Group: "toys.test", Kind: kind, Plural: kind + "s", Versions: []string{"v1"},
+			StorageHash: evidence.StorageHash("toys.test", "v1", kind),
 		})
 	}
 	return server
@@ -86,7 +92,9 @@ func gap(step int, part evidence.Part) spoil {
 
 // refusedUpdate ends the path in step 2.
 func refusedUpdate(run *evidence.Run) {
-	run.Steps[1].Outcome, run.Steps[1].Refusal = reports.Refused, &evidence.Refusal{Message: "apply failed", Object: &reports.Object{Name: "a"}, Update: true}
+	run.Steps[1].Outcome, run.Steps[1].Refusal = reports.Refused, &evidence.Refusal{
+		Message: "apply failed", Object: &reports.Object{Name: "a"}, Update: true,
+	}
 	run.Steps[2], run.Twin = &evidence.Step{Step: reports.Step{Number: 3, Outcome: reports.NotRun}}, nil
 }
 

@@ -33,7 +33,8 @@ func TestEachTrialOfTheWayBackHasItsOwnAnswer(t *testing.T) {
 	}
 	run.Steps[2].Trial.Server.Unreadable["rewritten"] = "cannot decode"
 	back := Run(run).Rollback
-	if len(back.Trials) != 2 || back.Trials[0].Possible != reports.Yes || back.Trials[1].Possible != reports.No || len(back.Trials[1].Objects) != 1 || back.LostAtStep != 3 {
+	if len(back.Trials) != 2 || back.Trials[0].Possible != reports.Yes || back.Trials[1].Possible != reports.No ||
+		len(back.Trials[1].Objects) != 1 || back.LostAtStep != 3 {
 		t.Errorf("the way back is %+v", back)
 	}
 }

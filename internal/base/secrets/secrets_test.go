@@ -75,7 +75,8 @@ func TestKeysAndTokensNeedNoTeaching(t *testing.T) {
 
 func TestAScriptsValuesAreHiddenAndItsWordsAreNot(t *testing.T) {
 	var hider Hider
-	hider.LearnText("export PASS='open sesame'\nlogin --token t0ken99 -p Xy7!k2#Qp9 --from-literal=pw=letmein\necho 'panic: unknown server' $KUBECONFIG")
+	hider.LearnText("export PASS='open sesame'\nlogin --token t0ken99 -p Xy7!k2#Qp9 --from-literal=pw=letmein\necho 'panic: " +
+		"unknown server' $KUBECONFIG")
 	wantAll(t, hider.Hide, map[string]string{
 		"open sesame t0ken99 Xy7!k2#Qp9 letmein": "(hidden) (hidden) (hidden) (hidden)",
 		"panic: unknown server KUBECONFIG":       "panic: unknown server KUBECONFIG",
@@ -97,7 +98,8 @@ func TestNoSpellingOfAValueShows(t *testing.T) {
 		var hider Hider
 		hider.LearnValue([]any{value, value[:5] + "-and-more", "other"})
 		spelt := rapid.SampledFrom(spellings).Draw(t, "spelling")(rapid.SampledFrom([]string{"", "#", "##"}).Draw(t, "before") + value)
-		if got := hider.Hide("said: " + spelt + " then"); strings.Trim(strings.NewReplacer("#", "", "%23", "").Replace(got[6:len(got)-5]), `"\`) != Mask {
+		got := hider.Hide("said: " + spelt + " then")
+		if strings.Trim(strings.NewReplacer("#", "", "%23", "").Replace(got[6:len(got)-5]), `"\`) != Mask {
 			t.Fatalf("%s becomes %s", spelt, got)
 		}
 	})

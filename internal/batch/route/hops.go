@@ -21,7 +21,9 @@ func (s *Search) freshIn(run *evidence.Run) *evidence.Twin {
 	if step.Outcome != reports.Done {
 		return &evidence.Twin{Gap: evidence.Quote(stopReason(run))}
 	}
-	return &evidence.Twin{State: step.State, ReadAtOnce: true, Gap: cmp.Or(step.Gaps[evidence.Census], step.Gaps[evidence.API], step.Gaps[evidence.Settled])}
+	return &evidence.Twin{
+		State: step.State, ReadAtOnce: true, Gap: cmp.Or(step.Gaps[evidence.Census], step.Gaps[evidence.API], step.Gaps[evidence.Settled]),
+	}
 }
 
 // fresh returns a fresh install of a version, from any run that has one.

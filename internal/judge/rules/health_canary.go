@@ -10,11 +10,15 @@ import (
 var healthCanary = Rule{
 	Name: "health/canary", Severity: reports.Error, Blocks: true,
 	Summary: "scheduling, cascading deletion or namespace deletion no longer works",
-	Doc: `A control plane can be ready while one of its controllers is stuck. So after each step that changes or restarts a component, three canaries must each succeed within deadlines.canary: a pod that fits any node is scheduled, a dependent is collected after its owner is deleted, and an empty namespace goes away.
+	Doc: `A control plane can be ready while one of its controllers is stuck. So after each step that changes or restarts a component,
+three canaries must each succeed within deadlines.canary: a pod that fits any node is scheduled, a dependent is collected after its
+owner is deleted, and an empty namespace goes away.
 
-The default deadline allows for the garbage collector, which waits 30 seconds for a resource that it cannot list before it goes on without it.`,
-	Remedy: "Read the leading controller-manager's or scheduler's log. One API that cannot be listed, such as a CRD with a dead conversion webhook or an unavailable APIService, is the usual cause.",
-	unit:   "canaries",
+The default deadline allows for the garbage collector, which waits 30 seconds for a resource that it cannot list before it goes on
+without it.`,
+	Remedy: "Read the leading controller-manager's or scheduler's log. " +
+		"One API that cannot be listed, such as a CRD with a dead conversion webhook or an unavailable APIService, is the usual cause.",
+	unit: "canaries",
 	check: func(q *pass) {
 		for _, step := range q.observed() {
 			if !step.Restarts {
@@ -29,7 +33,9 @@ The default deadline allows for the garbage collector, which waits 30 seconds fo
 				case step != first && q.inherited(first) && slices.ContainsFunc(first.Canaries, deadBefore):
 					q.addGap(step.Number, canary.Ability+" did not work in the copy before the first step either")
 				default:
-					q.report(violation{step: step.Number, lasting: true, message: canary.Ability + " does not work", output: canary.Problem})
+					q.report(violation{
+						step: step.Number, lasting: true, message: canary.Ability + " does not work", output: canary.Problem,
+					})
 				}
 			}
 		}

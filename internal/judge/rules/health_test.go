@@ -14,7 +14,8 @@ func TestHealthStart(t *testing.T) {
 			p.move()
 			p.now.Outcome = reports.Refused
 			p.now.Failures = []evidence.Failure{{
-				Place: clusters.Place{Component: clusters.APIServer, Member: 2}, Version: "1.34.3", Cause: "exited with status 1", LogTail: "unknown flag",
+				Place: clusters.Place{Component: clusters.APIServer, Member: 2}, Version: "1.34.3", Cause: "exited with status 1",
+				LogTail: "unknown flag",
 			}}
 		}, want: []finding{{steps: "2", says: "apiserver 2 (1.34.3) exited with status 1 | unknown flag"}}},
 		{name: "everything starts", path: func(p *path) { p.move() }},

@@ -11,7 +11,8 @@ import (
 var healthVersion = Rule{
 	Name: "health/version", Severity: reports.Error,
 	Summary: "what runs is not the version that the step asked for",
-	Doc: `After every step each running process is asked for its version: etcd, apiservers, controller-managers, schedulers and kubelets. Files, images and manifests are never taken as proof, since a binary can be replaced while the old process runs on.
+	Doc: `After every step each running process is asked for its version: etcd, apiservers, controller-managers, schedulers and kubelets.
+Files, images and manifests are never taken as proof, since a binary can be replaced while the old process runs on.
 
 Where the path names only a minor, any patch of it will do.`,
 	Remedy: "Restart the process, and check that the upgrade replaced the binary that it is started from.",
@@ -28,7 +29,10 @@ Where the path names only a minor, any patch of it will do.`,
 				}
 				q.examined++
 				if process.Asked != "" && process.Running != process.Asked && !strings.HasPrefix(process.Running, process.Asked+".") {
-					seen := violation{step: step.Number, lasting: true, message: fmt.Sprintf("%s runs %s, not %s", process.Name, process.Version(), process.Asked)}
+					seen := violation{
+						step: step.Number, lasting: true,
+						message: fmt.Sprintf("%s runs %s, not %s", process.Name, process.Version(), process.Asked),
+					}
 					if release, is := strings.CutPrefix(process.Name, "release "); is {
 						seen.source = fromRelease(release)
 					}

@@ -32,7 +32,8 @@ func leftovers(q *pass, end *evidence.Step, twin *evidence.Twin) (found []leftov
 			continue
 		}
 		created := q.createdIn(object, end)
-		if (fresh[stableID(object)] || q.inherited(created)) && droppedAt(q, object, end) == 0 || origins.wanted[object.ID] || origins.commanded(object) {
+		if (fresh[stableID(object)] || q.inherited(created)) && droppedAt(q, object, end) == 0 || origins.wanted[object.ID] ||
+			origins.commanded(object) {
 			continue
 		}
 		// What a leftover owns goes with it, and is not listed again.
@@ -83,7 +84,8 @@ func isStepsOwn(step *evidence.Step, request evidence.Request) bool {
 
 // transient reports whether two healthy installs may differ in having the object.
 func transient(object *evidence.Object) bool {
-	history := object.ControllerIndex() >= 0 && (object.Is("", "Pod") || object.Is("apps", "ControllerRevision") || stableName(object) != object.Name)
+	history := object.ControllerIndex() >= 0 &&
+		(object.Is("", "Pod") || object.Is("apps", "ControllerRevision") || stableName(object) != object.Name)
 	return history || object.Expires || object.Is("", "Event") || object.Is("", "Node") ||
 		object.Group == "coordination.k8s.io" || object.Is("networking.k8s.io", "IPAddress")
 }

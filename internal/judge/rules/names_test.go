@@ -32,7 +32,8 @@ func TestStableName(t *testing.T) {
 		if test.want == "" {
 			test.want = test.name
 		}
-		if got := stableName(&evidence.Object{ID: evidence.ID{Name: test.name}, Meta: evidence.Meta{GenerateName: test.generateName}}); got != test.want {
+		got := stableName(&evidence.Object{ID: evidence.ID{Name: test.name}, Meta: evidence.Meta{GenerateName: test.generateName}})
+		if got != test.want {
 			t.Errorf("%s becomes %s, want %s", test.name, got, test.want)
 		}
 	}

@@ -10,9 +10,11 @@ import (
 var nodesDrainBlocked = Rule{
 	Name: "nodes/drain-blocked", Severity: reports.Error,
 	Summary: "a drain cannot finish",
-	Doc: `A drain goes through the eviction API, which honours disruption budgets. The rule fires for a drain or replaceNodeGroup step, and for the drain before a kubelet's upgrade on kind. It ends the path.
+	Doc: `A drain goes through the eviction API, which honours disruption budgets. The rule fires for a drain or replaceNodeGroup step,
+and for the drain before a kubelet's upgrade on kind. It ends the path.
 
-A drain is given up as soon as a budget could not let a pod go even if all of its pods that can run were Ready. Any other refusal, a budget or workload that an operator or autoscaler may change, and a pod that does not stop are given until deadlines.drain.`,
+A drain is given up as soon as a budget could not let a pod go even if all of its pods that can run were Ready. Any other refusal, a
+budget or workload that an operator or autoscaler may change, and a pod that does not stop are given until deadlines.drain.`,
 	Remedy: "Add replicas, loosen the budget, or give the evicted pods somewhere to run.",
 	unit:   "steps",
 	check: func(q *pass) {
@@ -30,7 +32,9 @@ A drain is given up as soon as a budget could not let a pod go even if all of it
 
 func heldViolation(step *evidence.Step, pod evidence.HeldPod) violation {
 	return violation{
-		step: step.Number, object: reports.Object{APIVersion: "v1", Kind: "Pod", Namespace: pod.Namespace, Name: pod.Name, Detail: pod.Detail},
+		step: step.Number, object: reports.Object{
+			APIVersion: "v1", Kind: "Pod", Namespace: pod.Namespace, Name: pod.Name, Detail: pod.Detail,
+		},
 		message: fmt.Sprintf("the drain of %s cannot finish, because of %s", step.Refusal.Drain.Node, pod.Cause),
 		remedy:  "The drain needs " + pod.Need + ".", output: step.Refusal.Words,
 	}

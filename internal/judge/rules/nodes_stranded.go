@@ -14,9 +14,12 @@ import (
 var nodesStranded = Rule{
 	Name: "nodes/stranded", Severity: reports.Error,
 	Summary: "a displaced pod has nowhere to run once the step is over",
-	Doc: `A pod is displaced when its workload lost one from a node that was cordoned or removed, and has had fewer pods on nodes ever since. Pods that were pending before, and those of DaemonSets, are not.
+	Doc: `A pod is displaced when its workload lost one from a node that was cordoned or removed, and has had fewer pods on nodes ever
+since. Pods that were pending before, and those of DaemonSets, are not.
 
-The real scheduler decides. Its refusal is final at once if every node is ruled out by something that will not pass: a cordon, a volume's zone, a node selector, a taint, a spread constraint, anti-affinity or a lack of room. The finding then says which, and what the new group would need. Any other pod is waited for until deadlines.settle, and reported in the scheduler's words.`,
+The real scheduler decides. Its refusal is final at once if every node is ruled out by something that will not pass: a cordon, a
+volume's zone, a node selector, a taint, a spread constraint, anti-affinity or a lack of room. The finding then says which, and what
+the new group would need. Any other pod is waited for until deadlines.settle, and reported in the scheduler's words.`,
 	Remedy: "Give the new group what the scheduler misses.",
 	unit:   "pods",
 	check: func(q *pass) {
@@ -76,7 +79,9 @@ func displacements(q *pass, now *evidence.Step, short shortfalls) []displacement
 	for _, workload := range workloads {
 		missing, lost := short[workload].missing, short[workload].lost
 		// The newest pods are the replacements.
-		pods := slices.SortedFunc(slices.Values(waiting[workload]), func(a, b *evidence.Object) int { return cmp.Compare(b.Created, a.Created) })
+		pods := slices.SortedFunc(slices.Values(waiting[workload]), func(a, b *evidence.Object) int {
+			return cmp.Compare(b.Created, a.Created)
+		})
 		for _, pod := range slices.Backward(pods[:min(missing, len(pods))]) {
 			found = append(found, displacement{now.Number, pod, formerNodes(pod, lost)})
 		}

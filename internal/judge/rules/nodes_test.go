@@ -10,18 +10,20 @@ func TestNodesDrainBlocked(t *testing.T) {
 	budget := evidence.Obstacle{Cause: "the disruption budget shop/web", Detail: "1 must stay Ready", Need: "2 replicas"}
 	blocked := func(p *path) {
 		p.step()
-		p.now.Refusal = &evidence.Refusal{Message: "the drain failed", Words: "cannot evict", Drain: &evidence.Drain{Node: "n1", Pods: []evidence.HeldPod{
-			{Namespace: "shop", Name: "a", Obstacle: budget},
-			{Namespace: "shop", Name: "b", Obstacle: budget},
-			{Namespace: "shop", Name: "c", Obstacle: evidence.Obstacle{Cause: "a refusal to evict"}},
-		}}}
+		p.now.Refusal = &evidence.Refusal{Message: "the drain failed", Words: "cannot evict",
+			Drain: &evidence.Drain{Node: "n1", Pods: []evidence.HeldPod{
+				{Namespace: "shop", Name: "a", Obstacle: budget},
+				{Namespace: "shop", Name: "b", Obstacle: budget},
+				{Namespace: "shop", Name: "c", Obstacle: evidence.Obstacle{Cause: "a refusal to evict"}},
+			}}}
 	}
 	refused := func(p *path) {
 		p.step()
 		p.now.Refusal = &evidence.Refusal{Message: "kubeadm failed"}
 	}
 	want := []finding{
-		{steps: "2", objects: "Pod shop/a, Pod shop/b", says: "n1 cannot finish, because of the disruption budget shop/web | cannot evict | 1 must stay Ready"},
+		{steps: "2", objects: "Pod shop/a, Pod shop/b",
+			says: "n1 cannot finish, because of the disruption budget shop/web | cannot evict | 1 must stay Ready"},
 		{steps: "2", objects: "Pod shop/c", says: "a refusal to evict"},
 	}
 	check(t, "nodes/drain-blocked", []example{
@@ -68,14 +70,20 @@ func TestNodesStranded(t *testing.T) {
 	const pod = "Pod shop/db-0"
 	check(t, "nodes/stranded", []example{
 		{name: "after a drain", path: func(p *path) { drained(p, inZone) }, want: []finding{{
-			steps: "2", objects: pod, says: "because of a volume in zone c | 0/2 nodes | displaced from n1; a volume in zone c (pv-1) rules out n2; a cordon rules out n1",
+			steps: "2", objects: pod,
+			says: "because of a volume in zone c | 0/2 nodes | displaced from n1; a volume in zone c (pv-1) rules out n2; a " +
+				"cordon rules out n1",
 		}}},
-		{name: "after a removal", path: func(p *path) { evict(p, func() { p.remove("Node n1") }, inZone) }, want: []finding{{steps: "2", objects: pod}}},
+		{name: "after a removal", path: func(p *path) {
+			evict(p, func() { p.remove("Node n1") }, inZone)
+		}, want: []finding{{steps: "2", objects: pod}}},
 		{name: "after a cordon that was lifted again", want: []finding{{steps: "2", objects: pod}}, path: func(p *path) {
 			drained(p, inZone)
 			p.update("Node n1", cordoned(false))
 		}},
-		{name: "unexplained at the deadline", want: []finding{{steps: "2", objects: pod, says: "settle deadline | no free ports"}}, path: func(p *path) {
+		{name: "unexplained at the deadline", want: []finding{
+			{steps: "2", objects: pod, says: "settle deadline | no free ports"},
+		}, path: func(p *path) {
 			drained(p, unplaced(evidence.Unplaced{Words: "no free ports", Overdue: true}))
 		}},
 		{name: "one finding, with the latest cause, until it has a node", path: func(p *path) {
@@ -147,8 +155,11 @@ func TestOrphansNode(t *testing.T) {
 		}
 	}
 	check(t, "orphans/node", []example{
-		{name: "a volume", path: leaving("v1 PersistentVolume local"), want: []finding{{steps: "2-3", objects: "PersistentVolume local", says: "of node n1"}}},
-		{name: "a pod that was never collected", path: leaving("v1 Pod shop/a", abandoned), want: []finding{{steps: "2-3", objects: "Pod shop/a"}}},
+		{name: "a volume", path: leaving("v1 PersistentVolume local"), want: []finding{
+			{steps: "2-3", objects: "PersistentVolume local", says: "of node n1"},
+		}},
+		{name: "a pod that was never collected", path: leaving("v1 Pod shop/a", abandoned),
+			want: []finding{{steps: "2-3", objects: "Pod shop/a"}}},
 		{name: "what the node owned", path: leaving("storage.k8s.io/v1 CSINode n1", ownedBy("Node n1"))},
 		{name: "what is being deleted", path: leaving("v1 Pod shop/a", abandoned, deleting("shop.test/keep"))},
 		{name: "a node that never existed", path: func(p *path) { p.create("v1 PersistentVolume local", onNode("elsewhere")) }},

@@ -14,11 +14,17 @@ const remade = "it was made again, with another UID"
 var objectsDeleted = Rule{
 	Name: "objects/deleted", Severity: reports.Error,
 	Summary: "a wanted object was deleted, even if it was recreated, or a release's tool deleted what it never made",
-	Doc: `An object is wanted from when the scenario applies it until the scenario deletes it, while a release has it in its manifests, and while it is protected. In a copy of a snapshot, so are its namespaces, CRDs and volumes, and the objects without an owner outside kube-system, kube-public and kube-node-lease. Wanted objects are followed in etcd by UID, so one that was deleted and made again is found too. The audit log names the client that deleted it.
+	Doc: `An object is wanted from when the scenario applies it until the scenario deletes it, while a release has it in its manifests,
+and while it is protected. In a copy of a snapshot, so are its namespaces, CRDs and volumes, and the objects without an owner outside
+kube-system, kube-public and kube-node-lease. Wanted objects are followed in etcd by UID, so one that was deleted and made again is
+found too. The audit log names the client that deleted it.
 
-A release's tool may delete what the release has wanted, what the tool or the release's controller has written, and whatever those own. Deleting anything else is a finding, wanted or not. So is deleting a namespace or CRD that takes wanted objects with it, unless a delete step or an uninstall did, and so is a protected object that is still there, but is denied to its reader.
+A release's tool may delete what the release has wanted, what the tool or the release's controller has written, and whatever those
+own. Deleting anything else is a finding, wanted or not. So is deleting a namespace or CRD that takes wanted objects with it, unless a
+delete step or an uninstall did, and so is a protected object that is still there, but is denied to its reader.
 
-Three things are exempt: an eviction or a preemption that the scenario asked for, a cascade from an owner or node that is really gone, and expiry, whether by etcd or by a controller whose job is to clean up by age.`,
+Three things are exempt: an eviction or a preemption that the scenario asked for, a cascade from an owner or node that is really gone,
+and expiry, whether by etcd or by a controller whose job is to clean up by age.`,
 	Remedy: "Check that client's prune selector and ownership logic.",
 	unit:   "wanted objects",
 	check: func(q *pass) {
@@ -38,12 +44,17 @@ Three things are exempt: an eviction or a preemption that the scenario asked for
 				}
 				last := lastSeen(q, step, wanted, deleted[wanted.UID])
 				removals := removalsUpTo(q, step, last)
-				seen := violation{step: step.Number, object: wanted.Object, message: "wanted objects vanished from etcd, and no request in the audit log deleted them"}
+				seen := violation{
+					step: step.Number, object: wanted.Object,
+					message: "wanted objects vanished from etcd, and no request in the audit log deleted them",
+				}
 				switch holder, culprit := droppedHolder(q, step, last, removals); {
 				case culprit != "" && (len(last.Owners) == 0 || hasOwner(view, last)):
 					seen.message = fmt.Sprintf("wanted objects went with %s, which %s deleted", holder, culprit)
-					seen.remedy = "Keep the namespace or CRD while it holds objects of others, or move them first. Helm keeps what is annotated helm.sh/resource-policy: keep."
-				case deletionExpected(view, last, removals), len(removals) > 0 && movedOnPurpose(q, q.deletedIn(last, step), last, removals[0]):
+					seen.remedy = "Keep the namespace or CRD while it holds objects of others, or move them first. " +
+						"Helm keeps what is annotated helm.sh/resource-policy: keep."
+				case deletionExpected(view, last, removals), len(removals) > 0 &&
+					movedOnPurpose(q, q.deletedIn(last, step), last, removals[0]):
 					continue
 				case len(removals) > 0:
 					seen.message = "wanted objects were deleted by " + removals[0].Client()
@@ -62,7 +73,9 @@ func movedOnPurpose(q *pass, step *evidence.Step, pod *evidence.Object, removal 
 }
 
 // droppedHolder returns the namespace or CRD with which an object went, and who deleted that, unless the scenario asked for it.
-func droppedHolder(q *pass, step *evidence.Step, object *evidence.Object, removals []evidence.Request) (holder *evidence.Object, culprit string) {
+func droppedHolder(
+	q *pass, step *evidence.Step, object *evidence.Object, removals []evidence.Request,
+) (holder *evidence.Object, culprit string) {
 	holder = definitionOf(object)
 	if len(removals) > 0 {
 		if !byController(removals[0], "namespace-controller") {
@@ -72,7 +85,8 @@ func droppedHolder(q *pass, step *evidence.Step, object *evidence.Object, remova
 	}
 	// Its deletion may have been held up for several steps.
 	for _, in := range slices.Backward(q.Steps[:step.Number]) {
-		if requests := q.auditIndex(in).removals(holder); len(requests) > 0 && (in == step || goneOrTerminating(q.view(in).Named(holder.ID))) {
+		requests := q.auditIndex(in).removals(holder)
+		if len(requests) > 0 && (in == step || goneOrTerminating(q.view(in).Named(holder.ID))) {
 			// A release without a tool of its own is pruned by Switchback.
 			byStep := requests[0].Agent == evidence.HarnessAgent || in.Release != "" && requests[0].By(in.Release)
 			switch {
@@ -90,7 +104,8 @@ func droppedHolder(q *pass, step *evidence.Step, object *evidence.Object, remova
 	return nil, ""
 }
 
-// snapshotUserObjects returns what people had made in a snapshot's cluster, as far as it was there when a step began that takes nothing away.
+// snapshotUserObjects returns what people had made in a snapshot's cluster, as far as it was there when a step began that takes
+// nothing away.
 // The control plane replaces its own objects as it sees fit: those of the system's namespaces, and most that are in none.
 func snapshotUserObjects(q *pass, step *evidence.Step) (wanted []evidence.Wanted) {
 	first := q.Steps[0]

@@ -10,11 +10,16 @@ import (
 var objectsFieldLost = Rule{
 	Name: "objects/field-lost", Severity: reports.Error,
 	Summary: "a wanted object's field is gone for good; a warning while this version only hides it",
-	Doc: `Every field that the scenario applied, and that the server kept, is looked for after each step through every member. The finding gives each missing field's path. A list's items are told apart as its schema says, by their keys or values, so one that has only moved is not missing.
+	Doc: `Every field that the scenario applied, and that the server kept, is looked for after each step through every member. The
+finding gives each missing field's path. A list's items are told apart as its schema says, by their keys or values, so one that has
+only moved is not missing.
 
-A version that does not know a field leaves it out of its answers, but the field stays in etcd until something writes the object. While it does, the finding is a warning, and going forward again resolves it. Once it has left etcd, it is an error. A value that was changed, not removed, is no finding.`,
-	Remedy: "Apply the manifest again on a version that knows the field. To avoid the loss, do not use new fields until you no longer need to go back.",
-	unit:   "applied fields",
+A version that does not know a field leaves it out of its answers, but the field stays in etcd until something writes the object.
+While it does, the finding is a warning, and going forward again resolves it. Once it has left etcd, it is an error. A value that was
+changed, not removed, is no finding.`,
+	Remedy: "Apply the manifest again on a version that knows the field. " +
+		"To avoid the loss, do not use new fields until you no longer need to go back.",
+	unit: "applied fields",
 	check: func(q *pass) {
 		returned := returning(q)
 		for _, step := range q.answered(evidence.Fields) {
@@ -35,7 +40,8 @@ A version that does not know a field leaves it out of its answers, but the field
 				}
 				if len(hidden) > 0 {
 					seen.message, seen.object.Detail = "applied fields are hidden, and the next write will drop them", list(hidden)
-					seen.severity, seen.remedy = reports.Warning, "Let nothing write these objects until a version that knows the fields runs again."
+					seen.severity, seen.remedy = reports.Warning, "Let nothing write these objects until a version that knows "+
+						"the fields runs again."
 					q.report(seen)
 				}
 			}

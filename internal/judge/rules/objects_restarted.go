@@ -13,11 +13,17 @@ import (
 var objectsRestarted = Rule{
 	Name: "objects/restarted", Severity: reports.Error,
 	Summary: "a workload's pods were replaced or restarted, though nobody changed its template or drained its node",
-	Doc: `Changing the control plane must not disturb running workloads. The rule follows every pod that has a controller, including those that came and went within a step, and fires when one was replaced or had a container restarted. A new revision that replaces no pod is no finding.
+	Doc: `Changing the control plane must not disturb running workloads. The rule follows every pod that has a controller, including
+those that came and went within a step, and fires when one was replaced or had a container restarted. A new revision that replaces no
+pod is no finding.
 
-Exempt are pods of a workload whose template was changed or that a snapshot caught in a rollout, pods that a drain or a command evicted or that a delete step removed, pods that the scenario's own objects preempted or its own taint drove out, pods on a node that was drained or removed, and Jobs and pods that had finished before the step. Containers of the cluster's own add-ons may restart, since they do when the API is away.`,
-	Remedy: "Plan for a rolling restart of these workloads, or hold it off with updateStrategy OnDelete. Compare their revisions to see what the controller took for a change.",
-	unit:   "pods",
+Exempt are pods of a workload whose template was changed or that a snapshot caught in a rollout, pods that a drain or a command
+evicted or that a delete step removed, pods that the scenario's own objects preempted or its own taint drove out, pods on a node that
+was drained or removed, and Jobs and pods that had finished before the step. Containers of the cluster's own add-ons may restart,
+since they do when the API is away.`,
+	Remedy: "Plan for a rolling restart of these workloads, or hold it off with updateStrategy OnDelete. " +
+		"Compare their revisions to see what the controller took for a change.",
+	unit: "pods",
 	check: func(q *pass) {
 		steps := q.having(evidence.Census, evidence.Settled, evidence.API, evidence.Journal, evidence.Audit)
 		for i := 1; i < len(steps); i++ {
@@ -65,7 +71,8 @@ func (d *podChanges) find() {
 		switch current := d.q.view(d.now).WithUID(pod.UID); {
 		case current == nil || !current.Deleting.IsZero() || current.Finished && keptUntilCollected(pod):
 			// A StatefulSet's pods share names, so each request excuses one removal.
-			if asked[pod.ID]++; asked[pod.ID] > d.requested(pod) && d.nodeStays(pod) && (d.grown[workload] || current != nil && !d.respecified(workload)) {
+			asked[pod.ID]++
+			if asked[pod.ID] > d.requested(pod) && d.nodeStays(pod) && (d.grown[workload] || current != nil && !d.respecified(workload)) {
 				replaced[workload] = append(replaced[workload], pod.Name)
 			}
 		case current.Restarts > pod.Restarts && !d.drained[pod.Node] && d.q.createdIn(workload, d.now).Number > 1:
@@ -94,7 +101,8 @@ func (d *podChanges) pods() []*evidence.Object {
 		}
 	}
 	for i, change := range d.now.Changes {
-		if change.Operation == evidence.Deleted && change.Object.Is("", "Pod") && change.Object.Node != "" && d.q.view(d.before).WithUID(change.Object.UID) == nil {
+		if change.Operation == evidence.Deleted && change.Object.Is("", "Pod") && change.Object.Node != "" &&
+			d.q.view(d.before).WithUID(change.Object.UID) == nil {
 			pod := d.now.Changes[i].Object
 			pod.Resource = "pods"
 			pods = append(pods, &pod)
@@ -116,7 +124,8 @@ func (d *podChanges) workloadOf(pod *evidence.Object) *evidence.Object {
 		if current == nil && owner.Is("apps", "ReplicaSet") && i+1 < len(owners) && d.requested(owner) == 0 {
 			continue
 		}
-		if current == nil || !current.Deleting.IsZero() || owner.Is("", "Node") || owner.Is("batch", "Job") || d.changedSince(pod, current) ||
+		if current == nil || !current.Deleting.IsZero() || owner.Is("", "Node") || owner.Is("batch", "Job") ||
+			d.changedSince(pod, current) ||
 			slices.Contains(d.q.Steps[0].Rolling, owner.UID) {
 			return nil
 		}

@@ -47,7 +47,9 @@ func TestObjectsRestarted(t *testing.T) {
 			p.step()
 			replaceDatabasePod(p, scheduler)
 		}, want: []finding{{steps: "4", objects: database}}},
-		{name: "preempted in a version change", path: func(p *path) { replaceDatabasePod(p, scheduler) }, want: []finding{{steps: "3", objects: database}}},
+		{name: "preempted in a version change", path: func(p *path) {
+			replaceDatabasePod(p, scheduler)
+		}, want: []finding{{steps: "3", objects: database}}},
 		{name: "driven out by the scenario's taint", path: func(p *path) {
 			p.step()
 			p.audit("Node n1", request("patch", evidence.HarnessAgent))
@@ -70,7 +72,9 @@ func TestObjectsRestarted(t *testing.T) {
 			p.update("Pod shop/web-1-a", finished)
 			p.create("v1 Pod shop/web-1-b", ownedBy("ReplicaSet shop/web-1"), onNode("n1"))
 		}, want: []finding{{steps: "3", objects: deployment, says: "replaced web-1-a"}}},
-		{name: "a pod is still terminating", path: func(p *path) { p.update("Pod shop/db-0", deleting()) }, want: []finding{{steps: "3", objects: database}}},
+		{name: "a pod is still terminating", path: func(p *path) {
+			p.update("Pod shop/db-0", deleting())
+		}, want: []finding{{steps: "3", objects: database}}},
 		{name: "a container restarts", path: func(p *path) { p.get("Pod shop/db-0").Restarts++ },
 			want: []finding{{steps: "3", objects: database, says: "restarted db-0"}}},
 		{name: "an eviction excuses one replacement", path: func(p *path) {

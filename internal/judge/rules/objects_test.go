@@ -21,7 +21,9 @@ func TestObjectsDeleted(t *testing.T) {
 	}
 	collector := deletion("controller:generic-garbage-collector")
 	emptier := deletion("controller:namespace-controller")
-	descheduled := evidence.Request{Verb: "create", Subresource: "eviction", Agent: "descheduler", User: "system:serviceaccount:ops:descheduler"}
+	descheduled := evidence.Request{
+		Verb: "create", Subresource: "eviction", Agent: "descheduler", User: "system:serviceaccount:ops:descheduler",
+	}
 	definition := "apiextensions.k8s.io/v1 CustomResourceDefinition gadgets.toys.test"
 	asJSON := []edit{func(_ *path, o *evidence.Object) { o.Encoding = "json" }}
 	check(t, "objects/deleted", []example{
@@ -37,7 +39,9 @@ func TestObjectsDeleted(t *testing.T) {
 			goes(p, settings, nil)
 			p.now.Requests = []evidence.Request{{Verb: "deletecollection", Resource: "configmaps", Namespace: "shop", Agent: "pruner/v2"}}
 		}, want: []finding{{steps: "2", objects: settingsName, says: "deleted by pruner/v2"}}},
-		{name: "removed from etcd itself", path: func(p *path) { goes(p, settings, nil) }, want: []finding{{steps: "2", objects: settingsName, says: "vanished"}}},
+		{name: "removed from etcd itself", path: func(p *path) { goes(p, settings, nil) }, want: []finding{
+			{steps: "2", objects: settingsName, says: "vanished"},
+		}},
 		{name: "a finalizer held it for a step", path: func(p *path) {
 			p.apply(settings)
 			p.step()
@@ -95,7 +99,9 @@ func TestObjectsDeleted(t *testing.T) {
 		}, want: []finding{{steps: "4", objects: settingsName, says: "which janitor as admin deleted"}}},
 		{name: "emptied out of a namespace that stays", path: func(p *path) { goes(p, settings, nil, emptier) },
 			want: []finding{{steps: "2", objects: settingsName, says: "namespace-controller"}}},
-		{name: "evicted by a program that nobody asked", path: func(p *path) { goes(p, "v1 Pod shop/a", []edit{onNode("n1")}, descheduled) },
+		{name: "evicted by a program that nobody asked", path: func(p *path) {
+			goes(p, "v1 Pod shop/a", []edit{onNode("n1")}, descheduled)
+		},
 			want: []finding{{steps: "2", objects: "Pod shop/a", says: "descheduler"}}},
 		{name: "evicted by a program that drains its node", path: func(p *path) {
 			goes(p, "v1 Pod shop/a", []edit{onNode("n1")}, descheduled)
@@ -221,7 +227,9 @@ func TestObjectsUnwritable(t *testing.T) {
 			answers(p, evidence.DryRun{Refusal: "field is immutable"})
 		}, gaps: []int{2}},
 		{name: "a step's own update", path: func(p *path) {
-			p.now.Refusal = &evidence.Refusal{Message: "apply failed", Words: "field is immutable", Object: new(reported(settings)), Update: true}
+			p.now.Refusal = &evidence.Refusal{
+				Message: "apply failed", Words: "field is immutable", Object: new(reported(settings)), Update: true,
+			}
 		}, want: []finding{{steps: "1", objects: settingsName, says: "apply failed | field is immutable"}}},
 		{name: "only the API version is gone", path: func(p *path) {
 			p.apply(settings)
@@ -275,7 +283,9 @@ func TestObjectsFlapping(t *testing.T) {
 	check(t, "objects/flapping", []example{
 		{name: "deleted and created twice", path: func(p *path) { recreates(p, settings, 2) },
 			want: []finding{{steps: "2", objects: settingsName, says: "new as admin, old as admin |  | deleted and created 2 times"}}},
-		{name: "changed back three times", path: updates("ababa", "old", "new"), want: []finding{{steps: "2", objects: settingsName, says: "changed back 3 times"}}},
+		{name: "changed back three times", path: updates("ababa", "old", "new"), want: []finding{
+			{steps: "2", objects: settingsName, says: "changed back 3 times"},
+		}},
 		{name: "three clients go round", path: updates("abcabcabca", "x", "y", "z"), want: []finding{{steps: "2", objects: settingsName}}},
 		{name: "endpoints while nothing restarts", path: endpoints(false), want: []finding{{steps: "2", objects: "Endpoints shop/web"}}},
 		{name: "endpoints of a member that restarts several times", path: endpoints(true)},

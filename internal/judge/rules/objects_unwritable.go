@@ -13,9 +13,13 @@ import (
 var objectsUnwritable = Rule{
 	Name: "objects/unwritable", Severity: reports.Error,
 	Summary: "an update to an existing wanted object is refused; a warning when only its API version is no longer served",
-	Doc: `What could be applied before a version change should be accepted after it. So before and after each one, every wanted object's latest manifest is applied again, as a server-side dry run, through every member. A manifest that was refused before the change as well gives only a note. The rule also fires when a step's own update to a wanted object is refused, and when a rewrite step is refused for any object.
+	Doc: `What could be applied before a version change should be accepted after it. So before and after each one, every wanted object's
+latest manifest is applied again, as a server-side dry run, through every member. A manifest that was refused before the change as
+well gives only a note. The rule also fires when a step's own update to a wanted object is refused, and when a rewrite step is refused
+for any object.
 
-A manifest whose kind is still served, but not in its API version, gives a warning. A manifest that is refused only for a field that this version hides is left to objects/field-lost.`,
+A manifest whose kind is still served, but not in its API version, gives a warning. A manifest that is refused only for a field that
+this version hides is left to objects/field-lost.`,
 	Remedy: "Change the manifest so that it is accepted, keeping any live value that cannot change; or migrate the object first.",
 	unit:   "updates",
 	check: func(q *pass) {
@@ -54,18 +58,23 @@ func checkDryRuns(q *pass, step *evidence.Step, blamed map[string]bool) {
 		case len(wanted.Missing) > 0 && now.Undeclared:
 			continue
 		case now.Refusal != "" && was.Refusal != "" && !blamed[wanted.UID]:
-			seen.message = fmt.Sprintf("server-side apply refused the manifest of a %s even before this step, so the step's effect on it is unknown", wanted.Kind)
+			seen.message = fmt.Sprintf("server-side apply refused the manifest of a %s even before this step, so the step's "+
+				"effect on it is unknown", wanted.Kind)
 			seen.severity, seen.object.Detail = reports.Note, string(now.Refusal)
 		case now.Refusal != "" && !tried && previous.Gaps[evidence.DryRuns] != "":
-			q.addGap(step.Number, fmt.Sprintf("%s is refused, and could not be tried before this step: %s", wanted.Object, previous.Gaps[evidence.DryRuns]))
+			q.addGap(step.Number,
+				fmt.Sprintf("%s is refused, and could not be tried before this step: %s", wanted.Object, previous.Gaps[evidence.DryRuns]))
 			continue
 		case now.Refusal != "":
 			seen.message, seen.object.Detail = fmt.Sprintf("the applied manifest of a %s is now refused", wanted.Kind), string(now.Refusal)
 			blamed[wanted.UID] = true
 		case now.VersionUnserved:
 			seen.message = fmt.Sprintf("manifests name %s in %s, which is no longer served", wanted.Kind, wanted.APIVersion)
-			seen.severity, seen.remedy = reports.Warning, "Change the manifests to an API version that both releases serve, if there is one."
-			seen.since = q.firstHeld(step, func(v *evidence.View) bool { return v.WithUID(wanted.UID) != nil && !servedByAll(v, wanted.Object) }).Number
+			seen.severity, seen.remedy = reports.Warning, "Change the manifests to an API version that both releases serve, if "+
+				"there is one."
+			seen.since = q.firstHeld(step, func(v *evidence.View) bool {
+				return v.WithUID(wanted.UID) != nil && !servedByAll(v, wanted.Object)
+			}).Number
 		default:
 			delete(blamed, wanted.UID)
 			continue
@@ -76,7 +85,9 @@ func checkDryRuns(q *pass, step *evidence.Step, blamed map[string]bool) {
 
 func servedByAll(view *evidence.View, object reports.Object) bool {
 	gvk := schema.FromAPIVersionAndKind(object.APIVersion, object.Kind)
-	return !slices.ContainsFunc(view.Serving(gvk.Group, gvk.Kind), func(r *evidence.Resource) bool { return !slices.Contains(r.Versions, gvk.Version) })
+	return !slices.ContainsFunc(view.Serving(gvk.Group, gvk.Kind), func(r *evidence.Resource) bool {
+		return !slices.Contains(r.Versions, gvk.Version)
+	})
 }
 
 func checkRewrite(q *pass, step *evidence.Step) {

@@ -77,7 +77,8 @@ func (q *pass) sourceOf(object *evidence.Object, at *evidence.Step) source {
 	root := line[len(line)-1]
 	// An apiserver registers an APIService for each version of a CRD.
 	if _, group, _ := strings.Cut(root.Name, "."); root.Is("apiregistration.k8s.io", "APIService") {
-		if i := slices.IndexFunc(at.Objects, func(o *evidence.Object) bool { return o.Defines != nil && o.Defines.Group == group }); i >= 0 {
+		i := slices.IndexFunc(at.Objects, func(o *evidence.Object) bool { return o.Defines != nil && o.Defines.Group == group })
+		if i >= 0 {
 			return q.sourceOf(at.Objects[i], at)
 		}
 	}
@@ -155,12 +156,16 @@ func originsAt(q *pass, at *evidence.Step) origins {
 
 // commanded reports whether a command made the object, or one that owns it.
 func (o origins) commanded(object *evidence.Object) bool {
-	return slices.ContainsFunc(ownerChain(o.q.view(o.at), object), func(one *evidence.Object) bool { return o.q.createdIn(one, o.at).Opaque })
+	return slices.ContainsFunc(ownerChain(o.q.view(o.at), object), func(one *evidence.Object) bool {
+		return o.q.createdIn(one, o.at).Opaque
+	})
 }
 
 // scenarios reports whether the scenario made the object, or one that owns it, in any way.
 func (o origins) scenarios(object *evidence.Object) bool {
-	return o.commanded(object) || slices.ContainsFunc(ownerChain(o.q.view(o.at), object), func(one *evidence.Object) bool { return o.wanted[one.ID] })
+	return o.commanded(object) || slices.ContainsFunc(ownerChain(o.q.view(o.at), object), func(one *evidence.Object) bool {
+		return o.wanted[one.ID]
+	})
 }
 
 // ownerChain returns an object, its owner, that one's owner and so on, for as long as they exist.

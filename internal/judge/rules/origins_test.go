@@ -31,9 +31,12 @@ func TestOnlyWhatKubernetesLeftForItselfIsANote(t *testing.T) {
 	addOn := evidence.Request{Verb: "create", Agent: "mesh/v1", User: "system:serviceaccount:kube-system:mesh"}
 	check(t, "orphans/residue", []example{
 		{name: "an apiserver's role", path: left(role, byAPIServer("create")), want: note("ClusterRole reader")},
-		{name: "a controller's account", path: left("v1 ServiceAccount kube-system/a", controller), want: note("ServiceAccount kube-system/a")},
-		{name: "an add-on's object in kube-system", path: left("v1 Secret kube-system/a", addOn), want: warning("Secret kube-system/a", "scenario")},
-		{name: "a namespace that only sounds like the system's", path: left("v1 Secret kube-mesh/a", controller), want: warning("Secret kube-mesh/a", "scenario")},
+		{name: "a controller's account", path: left("v1 ServiceAccount kube-system/a", controller),
+			want: note("ServiceAccount kube-system/a")},
+		{name: "an add-on's object in kube-system", path: left("v1 Secret kube-system/a", addOn),
+			want: warning("Secret kube-system/a", "scenario")},
+		{name: "a namespace that only sounds like the system's", path: left("v1 Secret kube-mesh/a", controller),
+			want: warning("Secret kube-mesh/a", "scenario")},
 		{name: "a volume that a controller made for someone", path: left("v1 PersistentVolume a", controller),
 			want: []finding{{steps: "3", objects: "PersistentVolume a", origin: "scenario", says: "hold data"}}},
 		{name: "a claim that a controller made in kube-system", path: left("v1 PersistentVolumeClaim kube-system/a", controller),
@@ -77,7 +80,9 @@ func TestTheTwinIsGivenTimeOnlyForWhatAControllerMade(t *testing.T) {
 		by   evidence.Request
 		want time.Duration
 	}{
-		"a release's controller, two steps after it began": {evidence.Request{Verb: "create", User: evidence.ControllerUser("op")}, 3 * stepLength * 3 / 2},
+		"a release's controller, two steps after it began": {evidence.Request{
+			Verb: "create", User: evidence.ControllerUser("op"),
+		}, 3 * stepLength * 3 / 2},
 		"the scenario": {request("create", evidence.HarnessAgent), 0},
 		"an apiserver": {byAPIServer("create"), 0},
 	} {
@@ -103,7 +108,9 @@ func TestFreshRolesKeepAllButTheResidue(t *testing.T) {
 	}
 	p := newPath(1)
 	p.create(role, facts(evidence.Facts{Grants: []string{"get /healthz", "get deployments/scale.apps named web", "list *."}}))
-	p.create("rbac.authorization.k8s.io/v1 "+binding, facts(evidence.Facts{Grants: []string{"bind ServiceAccount shop/a"}, References: []evidence.ID{id(role)}}))
+	p.create("rbac.authorization.k8s.io/v1 "+binding, facts(evidence.Facts{
+		Grants: []string{"bind ServiceAccount shop/a"}, References: []evidence.ID{id(role)},
+	}))
 	p.twin()
 	p.exec()
 	grant(p, binding, "bind Group by hand")

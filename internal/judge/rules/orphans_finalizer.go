@@ -9,11 +9,14 @@ import (
 var orphansFinalizer = Rule{
 	Name: "orphans/finalizer", Severity: reports.Error,
 	Summary: "a deletion that never finishes",
-	Doc: `A deleted object stays until its finalizers are removed. If the program that should remove one has been replaced by a release that does not know it, the object stays for ever, and so do its namespace and its CRD.
+	Doc: `A deleted object stays until its finalizers are removed. If the program that should remove one has been replaced by a release
+that does not know it, the object stays for ever, and so do its namespace and its CRD.
 
-The rule fires for an object that is still there at the end of the path, more than deadlines.deletion after it was due to go. A deletion that a later step lets finish is no finding.`,
-	Remedy: "Keep a controller that removes this finalizer, or let the old one remove it from every object before you retire it. Removing it by hand skips the clean-up that it stands for.",
-	unit:   "stored objects",
+The rule fires for an object that is still there at the end of the path, more than deadlines.deletion after it was due to go. A
+deletion that a later step lets finish is no finding.`,
+	Remedy: "Keep a controller that removes this finalizer, or let the old one remove it from every object before you retire it. " +
+		"Removing it by hand skips the clean-up that it stands for.",
+	unit: "stored objects",
 	check: func(q *pass) {
 		end := q.end()
 		if end == nil {
@@ -28,7 +31,9 @@ The rule fires for an object that is still there at the end of the path, more th
 			if len(object.Finalizers) > 0 {
 				message = "deletion waits for ever on " + strings.Join(object.Finalizers, ", ")
 			}
-			q.report(violation{step: end.Number, since: q.deletedIn(object, end).Number, object: object.Reported(string(object.Blocked)), message: message})
+			q.report(violation{
+				step: end.Number, since: q.deletedIn(object, end).Number, object: object.Reported(string(object.Blocked)), message: message,
+			})
 		}
 	},
 }

@@ -11,11 +11,14 @@ import (
 var orphansNode = Rule{
 	Name: "orphans/node", Severity: reports.Warning,
 	Summary: "leftovers of a removed node",
-	Doc: `At the end of the path the rule looks for what still belongs to a node that was removed on the way: pods bound to it, volumes that only it could reach, and its VolumeAttachments, ResourceSlices, CSINode and Lease.
+	Doc: `At the end of the path the rule looks for what still belongs to a node that was removed on the way: pods bound to it, volumes
+that only it could reach, and its VolumeAttachments, ResourceSlices, CSINode and Lease.
 
-The pod garbage collector takes up to a minute to act, so a pod counts only after that and deadlines.deletion. What the node owned is left to orphans/owner, and what is being deleted to orphans/finalizer.`,
-	Remedy: "Delete the pods and attachments. Delete a PersistentVolume only once its data is copied or given up; next time, move it before removing the node.",
-	unit:   "objects tied to a node",
+The pod garbage collector takes up to a minute to act, so a pod counts only after that and deadlines.deletion. What the node owned is
+left to orphans/owner, and what is being deleted to orphans/finalizer.`,
+	Remedy: "Delete the pods and attachments. " +
+		"Delete a PersistentVolume only once its data is copied or given up; next time, move it before removing the node.",
+	unit: "objects tied to a node",
 	check: func(q *pass) {
 		end := q.end()
 		if end == nil {

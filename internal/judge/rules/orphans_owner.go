@@ -10,9 +10,12 @@ import (
 var orphansOwner = Rule{
 	Name: "orphans/owner", Severity: reports.Warning,
 	Summary: "an owner reference that is dead or can never be resolved",
-	Doc: `Owner references are resolved as the garbage collector resolves them: by API version, kind and name, in the dependent's own namespace, and then by UID.
+	Doc: `Owner references are resolved as the garbage collector resolves them: by API version, kind and name, in the dependent's own
+namespace, and then by UID.
 
-A reference to an API version that is not served, or from a cluster-scoped object to a namespaced owner, can never be resolved, so its object is never collected. A reference whose owner is gone should get its object collected; the rule fires only if that has not happened after deadlines.deletion.`,
+A reference to an API version that is not served, or from a cluster-scoped object to a namespaced owner, can never be resolved, so its
+object is never collected. A reference whose owner is gone should get its object collected; the rule fires only if that has not
+happened after deadlines.deletion.`,
 	Remedy: "Correct the reference, or delete the object.",
 	unit:   "owner references",
 	check: func(q *pass) {
@@ -29,7 +32,9 @@ A reference to an API version that is not served, or from a cluster-scoped objec
 					q.examined++
 					if message, remedy := ownerProblem(view.OwnerState(object, owner), object, owner); message != "" {
 						detail := fmt.Sprintf("owned by %s %s", owner.Kind, owner.Name)
-						q.report(violation{step: step.Number, lasting: true, object: object.Reported(detail), message: message, remedy: remedy})
+						q.report(violation{
+							step: step.Number, lasting: true, object: object.Reported(detail), message: message, remedy: remedy,
+						})
 					}
 				}
 			}
@@ -40,7 +45,8 @@ A reference to an API version that is not served, or from a cluster-scoped objec
 func ownerProblem(state evidence.OwnerState, object *evidence.Object, owner evidence.Owner) (message, remedy string) {
 	switch {
 	case state == evidence.VersionUnserved:
-		return fmt.Sprintf("owner references name %s in %s, which is not served, so their objects can never be collected", owner.Kind, owner.APIVersion),
+		return fmt.Sprintf("owner references name %s in %s, which is not served, so their objects can never be collected", owner.Kind,
+				owner.APIVersion),
 			"Change the references to a served API version before that one is removed."
 	case state == evidence.OutOfScope:
 		return fmt.Sprintf("cluster-scoped objects name a namespaced %s as owner, so they can never be collected", owner.Kind),

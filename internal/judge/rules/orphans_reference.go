@@ -11,9 +11,12 @@ import (
 var orphansReference = Rule{
 	Name: "orphans/reference", Severity: reports.Warning,
 	Summary: "an APIService, webhook, binding, Helm release or pod points at something that is gone",
-	Doc: `At the end of the path the rule follows APIServices and webhooks to their Services, bindings to their roles, policies and ServiceAccounts, unfinished pods to the ServiceAccounts, ConfigMaps, Secrets and claims that they need, and deployed Helm releases to the API versions in their stored manifests. In a copy of a snapshot, releases are followed after every step.
+	Doc: `At the end of the path the rule follows APIServices and webhooks to their Services, bindings to their roles, policies and
+ServiceAccounts, unfinished pods to the ServiceAccounts, ConfigMaps, Secrets and claims that they need, and deployed Helm releases to
+the API versions in their stored manifests. In a copy of a snapshot, releases are followed after every step.
 
-Kubernetes ships bindings for controllers that are switched off. So a reference that the scenario did not make counts only if its target once existed, and the twin does not have the same dangling reference.`,
+Kubernetes ships bindings for controllers that are switched off. So a reference that the scenario did not make counts only if its
+target once existed, and the twin does not have the same dangling reference.`,
 	Remedy: "Restore the target. If it is meant to be gone, take the reference out of the manifest that has it.",
 	unit:   "references",
 	check: func(q *pass) {
@@ -38,7 +41,10 @@ Kubernetes ships bindings for controllers that are switched off. So a reference 
 				q.examined++
 				if q.view(end).Named(target) == nil && (origins.scenarios(object) || lostTarget(q, object, target)) {
 					since := q.firstHeld(end, func(v *evidence.View) bool { return v.WithUID(object.UID) != nil && v.Named(target) == nil })
-					seen := violation{step: end.Number, since: since.Number, object: object.Reported(""), message: fmt.Sprintf("%s is referred to, but does not exist", target)}
+					seen := violation{
+						step: end.Number, since: since.Number, object: object.Reported(""),
+						message: fmt.Sprintf("%s is referred to, but does not exist", target),
+					}
 					if since.Moves {
 						seen.ownRemedy = "Leave them. Kubernetes left them behind itself."
 					}
@@ -74,8 +80,9 @@ func checkHelmRelease(q *pass, end *evidence.Step, release *evidence.Object) {
 		if gone(q.view(end)) {
 			q.report(violation{
 				step: end.Number, since: q.firstHeld(end, gone).Number, lasting: true, object: release.Reported("holds " + named.String()),
-				message: fmt.Sprintf("a Helm release's manifest names %s in %s, which is not served, so Helm cannot upgrade it", named.Kind, named.APIVersion),
-				remedy:  "Upgrade the release to a chart that uses a served API version before upgrading the cluster.",
+				message: fmt.Sprintf("a Helm release's manifest names %s in %s, which is not served, so Helm cannot upgrade it", named.Kind,
+					named.APIVersion),
+				remedy: "Upgrade the release to a chart that uses a served API version before upgrading the cluster.",
 			})
 		}
 	}

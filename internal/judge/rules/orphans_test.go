@@ -157,7 +157,9 @@ func TestOrphansOwner(t *testing.T) {
 			p.update(settingsName, deleting("toys.test/hold"), overdue)
 		}},
 		{name: "an extension server keeps the owner", path: func(p *path) {
-			p.create("apiregistration.k8s.io/v1 APIService v1.toys.test", facts(evidence.Facts{References: []evidence.ID{id("v1 Service shop/toys")}}))
+			p.create("apiregistration.k8s.io/v1 APIService v1.toys.test", facts(evidence.Facts{
+				References: []evidence.ID{id("v1 Service shop/toys")},
+			}))
 			owned(p, settings)
 			p.remove("Gadget shop/a")
 			p.update(settingsName, overdue)
@@ -179,7 +181,9 @@ func TestOrphansFinalizer(t *testing.T) {
 		p.step()
 	}
 	check(t, "orphans/finalizer", []example{
-		{name: "nobody removes the finalizer", path: stuck, want: []finding{{steps: "2-3", objects: "Gadget shop/a", says: "waits for ever on toys.test/hold"}}},
+		{name: "nobody removes the finalizer", path: stuck, want: []finding{
+			{steps: "2-3", objects: "Gadget shop/a", says: "waits for ever on toys.test/hold"},
+		}},
 		{name: "a namespace says what holds it up", path: func(p *path) {
 			p.update("Namespace shop", deleting(), overdue, facts(evidence.Facts{Blocked: "discovery failed"}))
 		}, want: []finding{{steps: "1", objects: "Namespace shop", says: "discovery failed"}}},

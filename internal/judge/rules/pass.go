@@ -31,7 +31,8 @@ type pass struct {
 
 func newPass(run *evidence.Run, rule Rule) *pass {
 	return &pass{
-		Run: run, rule: rule, views: map[int]*evidence.View{}, auditIndexes: map[int]auditIndex{}, cordons: map[int]map[string]bool{}, complete: map[int]bool{},
+		Run: run, rule: rule, views: map[int]*evidence.View{}, auditIndexes: map[int]auditIndex{}, cordons: map[int]map[string]bool{},
+		complete: map[int]bool{},
 	}
 }
 
@@ -90,7 +91,9 @@ func (q *pass) has(step *evidence.Step, essential evidence.Part, others ...evide
 
 // answered is having for rules that need a census, and at least one apiserver's word on it.
 func (q *pass) answered(others ...evidence.Part) []*evidence.Step {
-	return slices.DeleteFunc(q.having(evidence.Census, append(others, evidence.API)...), func(step *evidence.Step) bool { return len(step.Servers) == 0 })
+	return slices.DeleteFunc(q.having(evidence.Census, append(others, evidence.API)...), func(step *evidence.Step) bool {
+		return len(step.Servers) == 0
+	})
 }
 
 // end returns the last step that was examined, if its cluster was at rest and fully read. Otherwise it records why not.

@@ -35,13 +35,18 @@ func TestViolationsBecomeFindings(t *testing.T) {
 	check(t, "storage/undecodable", []example{
 		{name: "never seen", path: steps("", "")},
 		{name: "one cause is one finding", path: steps("", "ab", "ab"), want: []finding{{steps: "2-3", objects: both}}},
-		{name: "it comes back", path: steps("a", "", "a"), want: []finding{{steps: "1", objects: a, resolved: true}, {steps: "3", objects: a}}},
+		{name: "it comes back", path: steps("a", "", "a"), want: []finding{
+			{steps: "1", objects: a, resolved: true}, {steps: "3", objects: a},
+		}},
 		{name: "objects that begin apart", path: steps("a", "ab"), want: []finding{{steps: "1-2", objects: a}, {steps: "2", objects: b}}},
-		{name: "only one is resolved", path: steps("ab", "b"), want: []finding{{steps: "1", objects: a, resolved: true}, {steps: "1-2", objects: b}}},
+		{name: "only one is resolved", path: steps("ab", "b"), want: []finding{
+			{steps: "1", objects: a, resolved: true}, {steps: "1-2", objects: b},
+		}},
 		{name: "resolved one after the other", path: steps("ab", "b", ""), want: []finding{{steps: "1-2", objects: both, resolved: true}}},
 		{name: "a gap does not split it", path: steps("a", "?", "a"), want: []finding{{steps: "1-3", objects: a}}, gaps: []int{2}},
 		{name: "a gap does not resolve it", path: steps("a", "?"), want: []finding{{steps: "1", objects: a}}, gaps: []int{2}},
-		{name: "partial evidence still counts", path: steps("a?", ""), want: []finding{{steps: "1", objects: a, resolved: true}}, gaps: []int{1}},
+		{name: "partial evidence still counts", path: steps("a?", ""), want: []finding{{steps: "1", objects: a, resolved: true}},
+			gaps: []int{1}},
 		{name: "a step that was cut short says nothing", path: steps("a", "b!"), want: []finding{{steps: "1", objects: a}}},
 	})
 }

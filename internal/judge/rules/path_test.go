@@ -49,7 +49,9 @@ func (p *path) step() {
 	for _, wanted := range before.Wanted {
 		// A lost object is reported once, and then no longer followed.
 		if before.View().WithUID(wanted.UID) != nil {
-			p.now.Wanted = append(p.now.Wanted, evidence.Wanted{Object: wanted.Object, UID: wanted.UID, AppliedAt: wanted.AppliedAt, Fields: wanted.Fields})
+			p.now.Wanted = append(p.now.Wanted, evidence.Wanted{
+				Object: wanted.Object, UID: wanted.UID, AppliedAt: wanted.AppliedAt, Fields: wanted.Fields,
+			})
 		}
 	}
 	p.Steps = append(p.Steps, p.now)
@@ -83,7 +85,9 @@ func copyOf(state evidence.State) evidence.State {
 		copied.Objects = append(copied.Objects, new(*object))
 	}
 	for _, server := range state.Servers {
-		copied.Servers = append(copied.Servers, &evidence.Server{Member: server.Member, Version: server.Version, Resources: slices.Clone(server.Resources)})
+		copied.Servers = append(copied.Servers, &evidence.Server{
+			Member: server.Member, Version: server.Version, Resources: slices.Clone(server.Resources),
+		})
 	}
 	return copied
 }
@@ -228,7 +232,9 @@ type edit func(*path, *evidence.Object)
 func ownedBy(name string) edit {
 	return func(p *path, o *evidence.Object) {
 		owner := p.get(name)
-		reference := evidence.Owner{APIVersion: owner.Reported("").APIVersion, Kind: owner.Kind, Name: owner.Name, UID: owner.UID, Controller: len(o.Owners) == 0}
+		reference := evidence.Owner{
+			APIVersion: owner.Reported("").APIVersion, Kind: owner.Kind, Name: owner.Name, UID: owner.UID, Controller: len(o.Owners) == 0,
+		}
 		o.Owners = append(slices.Clone(o.Owners), reference)
 	}
 }

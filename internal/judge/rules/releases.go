@@ -13,8 +13,9 @@ func checkReaders(q *pass, step *evidence.Step) {
 	for _, wanted := range step.Wanted {
 		if wanted.DeniedTo != "" {
 			q.report(violation{
-				step: step.Number, lasting: true, object: wanted.Object, message: "protected objects can no longer be read by " + wanted.DeniedTo,
-				remedy: "Keep the roles and bindings that let this reader at them for as long as the objects themselves.",
+				step: step.Number, lasting: true, object: wanted.Object,
+				message: "protected objects can no longer be read by " + wanted.DeniedTo,
+				remedy:  "Keep the roles and bindings that let this reader at them for as long as the objects themselves.",
 			})
 		}
 	}
@@ -32,7 +33,8 @@ func checkTool(q *pass, step *evidence.Step) {
 			continue
 		}
 		q.examined++
-		reported := slices.ContainsFunc(step.Wanted, func(w evidence.Wanted) bool { return w.UID == object.UID }) && view.WithUID(object.UID) == nil
+		reported := slices.ContainsFunc(step.Wanted, func(w evidence.Wanted) bool { return w.UID == object.UID }) &&
+			view.WithUID(object.UID) == nil
 		line := slices.Concat(ownerChain(q.view(q.Steps[step.Number-2]), object), ownerChain(view, object))
 		if reported || slices.ContainsFunc(line, func(one *evidence.Object) bool { return madeBy(q, step, one) }) {
 			continue
@@ -40,7 +42,8 @@ func checkTool(q *pass, step *evidence.Step) {
 		seen := violation{
 			step: step.Number, object: object.Reported(""),
 			message: fmt.Sprintf("objects that release %s never made were deleted by %s", step.Release, removals[0].Client()),
-			remedy:  "Make the tool delete only what it created. Controllers copy labels to objects of their own, so a label alone is no proof.",
+			remedy: "Make the tool delete only what it created. " +
+				"Controllers copy labels to objects of their own, so a label alone is no proof.",
 		}
 		if again := view.Named(object.ID); again != nil && again.UID != object.UID {
 			seen.object.Detail = remade
@@ -60,7 +63,8 @@ func lostIn(q *pass, step *evidence.Step) []*evidence.Object {
 	}
 	for _, change := range step.Changes {
 		object := change.Object
-		if serving := view.Serving(object.Group, object.Kind); change.Operation == evidence.Deleted && before.WithUID(object.UID) == nil && len(serving) > 0 {
+		serving := view.Serving(object.Group, object.Kind)
+		if change.Operation == evidence.Deleted && before.WithUID(object.UID) == nil && len(serving) > 0 {
 			object.Resource = serving[0].Name()
 			lost = append(lost, &object)
 		}
@@ -74,7 +78,8 @@ func madeBy(q *pass, at *evidence.Step, object *evidence.Object) bool {
 	wrote := func(r evidence.Request) bool {
 		// The log has no name for an object that the server was to name.
 		named := r.Name == object.Name || r.Name == "" && object.GenerateName != ""
-		return named && r.Resource == object.Resource && r.Namespace == object.Namespace && !strings.HasPrefix(r.Verb, "delete") && r.By(at.Release)
+		return named && r.Resource == object.Resource && r.Namespace == object.Namespace && !strings.HasPrefix(r.Verb, "delete") &&
+			r.By(at.Release)
 	}
 	return slices.ContainsFunc(q.Steps[:at.Number], func(step *evidence.Step) bool {
 		return slices.ContainsFunc(step.Wanted, wanted) || slices.ContainsFunc(step.Requests, wrote)

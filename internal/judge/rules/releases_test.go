@@ -181,7 +181,9 @@ func TestResidueOfReleases(t *testing.T) {
 			p.create("v1 ConfigMap shop/built-in")
 			p.move()
 			p.release()
-		}, want: []finding{{steps: "2-3", severity: reports.Note, origin: "kubernetes", objects: "ConfigMap shop/built-in", says: "step 1 made"}}},
+		}, want: []finding{
+			{steps: "2-3", severity: reports.Note, origin: "kubernetes", objects: "ConfigMap shop/built-in", says: "step 1 made"},
+		}},
 		{name: "Helm's history", path: func(p *path) {
 			p.create("v1 Secret shop/sh.helm.release.v1.op.v1")
 			p.twin()

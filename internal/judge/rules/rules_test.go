@@ -50,12 +50,14 @@ func TestEveryRuleIsListedOnceAndHasATable(t *testing.T) {
 func TestEveryRuleIsDocumented(t *testing.T) {
 	for _, rule := range rules.All() {
 		for what, fine := range map[string]bool{
-			"a name such as family/rule":          regexp.MustCompile(`^[a-z]+/[a-z-]+$`).MatchString(rule.Name),
-			"a severity":                          slices.Contains([]reports.Severity{reports.Note, reports.Warning, reports.Error}, rule.Severity),
-			"a summary of one line, with no stop": rule.Summary != "" && !strings.Contains(rule.Summary, "\n") && !strings.HasSuffix(rule.Summary, "."),
-			"a doc in whole sentences":            strings.HasSuffix(rule.Doc, "."),
-			"a remedy in whole sentences":         strings.HasSuffix(rule.Remedy, "."),
-			"a unit":                              rule.Judge(newPath(1).Run).Unit != "",
+			"a name such as family/rule": regexp.MustCompile(`^[a-z]+/[a-z-]+$`).MatchString(rule.Name),
+			"a severity": slices.Contains([]reports.Severity{reports.Note, reports.Warning, reports.Error},
+				rule.Severity),
+			"a summary of one line, with no stop": rule.Summary != "" && !strings.Contains(rule.Summary, "\n") &&
+				!strings.HasSuffix(rule.Summary, "."),
+			"a doc in whole sentences":    strings.HasSuffix(rule.Doc, "."),
+			"a remedy in whole sentences": strings.HasSuffix(rule.Remedy, "."),
+			"a unit":                      rule.Judge(newPath(1).Run).Unit != "",
 		} {
 			if !fine {
 				t.Errorf("%s needs %s", rule.Name, what)

@@ -31,7 +31,8 @@ func TestASnapshotIsNoResidue(t *testing.T) {
 			p.create("v1 ServiceAccount shop/new")
 			p.update("ClusterRole view", facts(evidence.Facts{Grants: []string{"get theirs", "get new"}}))
 			p.move()
-		}), want: []finding{{steps: "3", objects: "ServiceAccount shop/new"}, {steps: "3", objects: "ClusterRole view", says: "| get new"}}},
+		}), want: []finding{{steps: "3", objects: "ServiceAccount shop/new"}, {steps: "3", objects: "ClusterRole view",
+			says: "| get new"}}},
 	})
 }
 
@@ -49,7 +50,8 @@ func TestNoVersionIsBlamedForWhatASnapshotsOwnCouldNotRead(t *testing.T) {
 			p.now.Servers[0].Version = "1.34.3"
 			p.unreadable(1, "ConfigMap shop/a")
 			p.unreadable(1, "ConfigMap shop/b")
-		}), want: []finding{{steps: "1-2", objects: "ConfigMap shop/a", says: "1.33.4"}, {steps: "2", objects: "ConfigMap shop/b", says: "1.34.3"}}},
+		}), want: []finding{{steps: "1-2", objects: "ConfigMap shop/a", says: "1.33.4"}, {steps: "2", objects: "ConfigMap shop/b",
+			says: "1.34.3"}}},
 	})
 }
 
@@ -79,7 +81,9 @@ func TestASnapshotsOwnObjectsMustStay(t *testing.T) {
 		})
 	}
 	check(t, "objects/deleted", []example{
-		{name: "somebody's", path: lose("v1 ConfigMap shop/a", false), want: []finding{{steps: "2", objects: "ConfigMap shop/a", says: "kube-apiserver"}}},
+		{name: "somebody's", path: lose("v1 ConfigMap shop/a", false), want: []finding{
+			{steps: "2", objects: "ConfigMap shop/a", says: "kube-apiserver"},
+		}},
 		{name: "in a step that takes things away", path: lose("v1 ConfigMap shop/a", true)},
 		{name: "the control plane's", path: lose("flowcontrol.apiserver.k8s.io/v1 FlowSchema probes", false)},
 	})

@@ -12,7 +12,8 @@ import (
 var storageDisagreement = Rule{
 	Name: "storage/disagreement", Severity: reports.Note,
 	Summary: "HA members write one resource in different encodings",
-	Doc: `While members differ, an object's encoding depends on which of them wrote it last. A migration made in that state proves nothing, so migrateStorage refuses it.
+	Doc: `While members differ, an object's encoding depends on which of them wrote it last. A migration made in that state proves
+nothing, so migrateStorage refuses it.
 
 The rule compares the storageVersionHash and encryption key of every resource that more than one member serves.`,
 	Remedy: "Bring all members to one version before migrating storage.",
@@ -43,6 +44,9 @@ func compareStorage(q *pass, step *evidence.Step, serving []*evidence.Resource) 
 	}
 	slices.Sort(ways)
 	if ways = slices.Compact(ways); len(ways) > 1 {
-		q.report(violation{step: step.Number, lasting: true, message: fmt.Sprintf("members write %s as %s", serving[0].Name(), strings.Join(ways, " and as "))})
+		q.report(violation{
+			step: step.Number, lasting: true,
+			message: fmt.Sprintf("members write %s as %s", serving[0].Name(), strings.Join(ways, " and as ")),
+		})
 	}
 }

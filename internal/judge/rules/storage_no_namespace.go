@@ -8,7 +8,9 @@ import (
 var storageNoNamespace = Rule{
 	Name: "storage/no-namespace", Severity: reports.Error,
 	Summary: "etcd holds objects of a namespace that is gone",
-	Doc: `Deleting a namespace must delete all that is in it. The namespace controller only empties the resources that are served at the time, so objects of an unserved kind stay, as do those of a namespace whose finalizer was forced off. They reappear in any later namespace of the same name.
+	Doc: `Deleting a namespace must delete all that is in it. The namespace controller only empties the resources that are served at the
+time, so objects of an unserved kind stay, as do those of a namespace whose finalizer was forced off. They reappear in any later
+namespace of the same name.
 
 Objects that etcd will expire by itself, such as Events, are exempt.`,
 	Remedy: "Create the namespace again while the objects' API is served, then delete it and let it finish.",
@@ -22,7 +24,10 @@ Objects that etcd will expire by itself, such as Events, are exempt.`,
 				}
 				q.examined++
 				if view.Named(evidence.ID{Kind: "Namespace", Name: object.Namespace}) == nil {
-					q.report(violation{step: step.Number, lasting: true, object: object.Reported(""), message: "namespace " + object.Namespace + " is gone, but etcd holds objects in it"})
+					q.report(violation{
+						step: step.Number, lasting: true, object: object.Reported(""),
+						message: "namespace " + object.Namespace + " is gone, but etcd holds objects in it",
+					})
 				}
 			}
 		}

@@ -10,7 +10,8 @@ import (
 var storageStale = Rule{
 	Name: "storage/stale", Severity: reports.Note,
 	Summary: "objects are still in an earlier encoding",
-	Doc: `An object's encoding changes only when it is written, so after a version change it may be stored in a version, or under a key, that no running apiserver writes. That is ownRemedy until a release stops reading that encoding.
+	Doc: `An object's encoding changes only when it is written, so after a version change it may be stored in a version, or under a key,
+that no running apiserver writes. That is ownRemedy until a release stops reading that encoding.
 
 The stored bytes are compared with each apiserver's storageVersionHash and encryption configuration.`,
 	Remedy: "Rewrite them (migrateStorage) once you no longer need to go back, and before a release drops their encoding.",

@@ -16,7 +16,10 @@ func TestStorageUndecodable(t *testing.T) {
 			p.move()
 			p.unreadable(1, "Gadget shop/a")
 			p.move()
-		}, want: []finding{{steps: "2", resolved: true, objects: "Gadget shop/a", says: "1.33.4 cannot read gadgets.toys.test stored as v1 | cannot decode"}}},
+		}, want: []finding{
+			{steps: "2", resolved: true, objects: "Gadget shop/a",
+				says: "1.33.4 cannot read gadgets.toys.test stored as v1 | cannot decode"},
+		}},
 		{name: "one member of three", members: 3, path: func(p *path) {
 			p.create(gadget)
 			p.now.Servers[2].Version = "1.34.3"
@@ -98,7 +101,9 @@ func TestStorageNoNamespace(t *testing.T) {
 func TestStorageCRDVersions(t *testing.T) {
 	define := func(p *path, versions, stored []string) {
 		p.create("apiextensions.k8s.io/v1 CustomResourceDefinition gadgets.toys.test",
-			facts(evidence.Facts{Defines: &evidence.Definition{Group: "toys.test", Kind: "Gadget", Versions: versions, StoredVersions: stored, Served: true}}))
+			facts(evidence.Facts{
+				Defines: &evidence.Definition{Group: "toys.test", Kind: "Gadget", Versions: versions, StoredVersions: stored, Served: true},
+			}))
 	}
 	both, second := []string{"v1", "v2"}, []string{"v2"}
 	check(t, "storage/crd-versions", []example{

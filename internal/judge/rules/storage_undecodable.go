@@ -12,11 +12,16 @@ import (
 var storageUndecodable = Rule{
 	Name: "storage/undecodable", Severity: reports.Error, Blocks: true,
 	Summary: "a running apiserver cannot read a stored object",
-	Doc: `One object that an apiserver cannot decode, decrypt or convert breaks every list and watch of its resource, and /readyz may pass all the same.
+	Doc: `One object that an apiserver cannot decode, decrypt or convert breaks every list and watch of its resource, and /readyz may
+pass all the same.
 
-Every object in etcd is asked of every running apiserver that serves its kind: by a paged list, and then alone if the list did not return it. "Not found" counts as a failure while etcd still holds the same bytes, unencrypted, as it does when a version looks under another key. Nothing is inferred from discovery, since a stored version need not be a served one. An apiserver that is alive but never becomes ready is asked too.`,
-	Remedy: "Before this step, on a version that can still read them, rewrite these objects in an encoding that this version reads (migrateStorage). If there is none, export them with kubectl get -o yaml, and delete them only if nothing needs them.",
-	unit:   "reads of stored objects",
+Every object in etcd is asked of every running apiserver that serves its kind: by a paged list, and then alone if the list did not
+return it. "Not found" counts as a failure while etcd still holds the same bytes, unencrypted, as it does when a version looks under
+another key. Nothing is inferred from discovery, since a stored version need not be a served one. An apiserver that is alive but never
+becomes ready is asked too.`,
+	Remedy: "Before this step, on a version that can still read them, rewrite these objects in an encoding that this version " +
+		"reads (migrateStorage). If there is none, export them with kubectl get -o yaml, and delete them only if nothing needs them.",
+	unit: "reads of stored objects",
 	check: func(q *pass) {
 		for _, step := range q.answered() {
 			for _, object := range step.Objects {
@@ -44,7 +49,8 @@ func undecodable(step *evidence.Step, server *evidence.Server, object *evidence.
 		seen.remedy = "Keep the key in the encryption configuration until every object has been rewritten with another (migrateStorage)."
 	}
 	if strings.Contains(string(words), evidence.NotFoundAtKey) {
-		seen.remedy = "No request reaches this key. Export the objects on a version that finds them, and create them again. Take an etcd snapshot before you remove a leftover key with etcdctl."
+		seen.remedy = "No request reaches this key. Export the objects on a version that finds them, and create them again. " +
+			"Take an etcd snapshot before you remove a leftover key with etcdctl."
 	}
 	return seen
 }

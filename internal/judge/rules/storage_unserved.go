@@ -10,11 +10,14 @@ import (
 var storageUnserved = Rule{
 	Name: "storage/unserved", Severity: reports.Warning,
 	Summary: "etcd holds objects that no running API serves",
-	Doc: `An object whose kind no running apiserver serves, in any version, cannot be seen, changed or deleted. The garbage collector and the namespace controller pass it by, and it comes back, as it was, when the kind is served again.
+	Doc: `An object whose kind no running apiserver serves, in any version, cannot be seen, changed or deleted. The garbage collector and
+the namespace controller pass it by, and it comes back, as it was, when the kind is served again.
 
-The kind is taken from the stored bytes. The apiserver's own bookkeeping keys, which have no API by design, are exempt. Objects that Kubernetes made for itself give only a note.`,
-	Remedy: "Keep their API on (runtimeConfig, featureGates) if you need them. If you do not, export and delete them before this step, or they will return with the next upgrade.",
-	unit:   "stored objects",
+The kind is taken from the stored bytes. The apiserver's own bookkeeping keys, which have no API by design, are exempt. Objects that
+Kubernetes made for itself give only a note.`,
+	Remedy: "Keep their API on (runtimeConfig, featureGates) if you need them. " +
+		"If you do not, export and delete them before this step, or they will return with the next upgrade.",
+	unit: "stored objects",
 	check: func(q *pass) {
 		for _, step := range q.answered() {
 			if len(step.Servers) < q.Members {
@@ -26,8 +29,10 @@ The kind is taken from the stored bytes. The apiserver's own bookkeeping keys, w
 				if view.Unserved(object) {
 					kind := strings.TrimSuffix(object.Kind+"."+object.Group, ".")
 					q.report(violation{
-						step: step.Number, lasting: true, object: object.Reported(""), message: fmt.Sprintf("no API serves %s, %s", kind, storedAs(object)),
-						ownRemedy: "Leave them. Kubernetes made them for itself, does without them on this version, and takes them up again after the next upgrade.",
+						step: step.Number, lasting: true, object: object.Reported(""),
+						message: fmt.Sprintf("no API serves %s, %s", kind, storedAs(object)),
+						ownRemedy: "Leave them. Kubernetes made them for itself, does without them on this version, and takes " +
+							"them up again after the next upgrade.",
 					})
 				} else if len(view.Serving(object.Group, object.Kind)) == 0 && !undiscovered[object.Group] {
 					undiscovered[object.Group] = true

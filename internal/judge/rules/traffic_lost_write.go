@@ -11,9 +11,12 @@ import (
 var trafficLostWrite = Rule{
 	Name: "traffic/lost-write", Severity: reports.Error,
 	Summary: "an acknowledged write is gone, or one unbroken watch skipped it",
-	Doc: `Throughout the path Switchback creates ConfigMaps through the balancer and through each member, reads them back, and watches them. Each write is acknowledged, refused or unknown, and only an acknowledged one is promised.
+	Doc: `Throughout the path Switchback creates ConfigMaps through the balancer and through each member, reads them back, and watches
+them. Each write is acknowledged, refused or unknown, and only an acknowledged one is promised.
 
-It must be in etcd after every later step, be found by every read that starts after it, be in every list at a later revision, and be delivered by every watch that goes past its revision. Writes that the restore of an earlier snapshot gave up are reported apart, and are no finding. A step in which some endpoint had no acknowledged write makes the run inconclusive.`,
+It must be in etcd after every later step, be found by every read that starts after it, be in every list at a later revision, and be
+delivered by every watch that goes past its revision. Writes that the restore of an earlier snapshot gave up are reported apart, and
+are no finding. A step in which some endpoint had no acknowledged write makes the run inconclusive.`,
 	Remedy: "Check that all apiservers use one etcd cluster, and that no etcd member was started on old data.",
 	unit:   "acknowledged writes",
 	check: func(q *pass) {
@@ -46,7 +49,10 @@ It must be in etcd after every later step, be found by every read that starts af
 			}
 		}
 		for _, endpoint := range q.Traffic.Endpoints {
-			if !slices.ContainsFunc(q.Traffic.Watches, func(w evidence.Watch) bool { return w.Endpoint == endpoint && w.From > 0 && len(w.Seen) > 0 }) {
+			if !slices.ContainsFunc(q.Traffic.Watches, func(w evidence.Watch) bool {
+				return w.Endpoint == endpoint && w.From > 0 &&
+					len(w.Seen) > 0
+			}) {
 				q.addGap(len(q.observed()), "too little traffic: no watch through "+endpointName(endpoint)+" delivered anything")
 			}
 		}

@@ -11,9 +11,12 @@ import (
 var trafficOutage = Rule{
 	Name: "traffic/outage", Severity: reports.Error,
 	Summary: "the API, through the balancer, or a workload was down for longer than its budget",
-	Doc: `An outage is a stretch in which every request fails. For the API these are the writes through the balancer, and budgets.apiOutage limits it. Where pods really run, a small web server is also called through its Service, and budgets.workloadOutage limits that.
+	Doc: `An outage is a stretch in which every request fails. For the API these are the writes through the balancer, and
+budgets.apiOutage limits it. Where pods really run, a small web server is also called through its Service, and budgets.workloadOutage
+limits that.
 
-Restarting the only control plane, or restoring a snapshot, takes the API away by design. That downtime is measured and is in the result, but is no outage. A write that a working API turns down does not count as downtime.`,
+Restarting the only control plane, or restoring a snapshot, takes the API away by design. That downtime is measured and is in the
+result, but is no outage. A write that a working API turns down does not count as downtime.`,
 	Remedy: "Move one member at a time, and wait until it is ready. If the downtime is acceptable, raise the budget.",
 	unit:   "requests",
 	check: func(q *pass) {

@@ -12,11 +12,15 @@ import (
 var workloadsUnavailable = Rule{
 	Name: "workloads/unavailable", Severity: reports.Error, Blocks: true,
 	Summary: "a workload that was Ready rests below its count",
-	Doc: `The rule follows every Deployment, StatefulSet, DaemonSet, ReplicaSet and ReplicationController from the first step after which it had a Ready pod. It fires when the cluster has come to rest with fewer of them Ready than before, and than the workload should have, or when a workload that was whole is refused the pods that it lacks.
+	Doc: `The rule follows every Deployment, StatefulSet, DaemonSet, ReplicaSet and ReplicationController from the first step after which
+it had a Ready pod. It fires when the cluster has come to rest with fewer of them Ready than before, and than the workload should
+have, or when a workload that was whole is refused the pods that it lacks.
 
-A refusal is confirmed by creating the next pod as its controller would, in a dry run, and is quoted. Any other missing pod is waited for until the scheduler gives up on it, or until deadlines.settle.
+A refusal is confirmed by creating the next pod as its controller would, in a dry run, and is quoted. Any other missing pod is waited
+for until the scheduler gives up on it, or until deadlines.settle.
 
-Exempt are pods that the scenario's own objects preempted or its own taint drove out, and further replicas that find no node. Pods that a drain or the removal of a node left with nowhere to go are left to nodes/stranded.`,
+Exempt are pods that the scenario's own objects preempted or its own taint drove out, and further replicas that find no node. Pods
+that a drain or the removal of a node left with nowhere to go are left to nodes/stranded.`,
 	Remedy: "Run kubectl describe on the workload and its pods, which shows what they wait for.",
 	unit:   "workloads",
 	check: func(q *pass) {
@@ -95,7 +99,8 @@ func shortageViolation(step *evidence.Step, workload *evidence.Object) violation
 		seen.remedy = "Before this step, change the pod template so that it is admitted, or loosen the policy or quota that is quoted."
 	case evidence.PodsUnscheduled:
 		seen.message = "workloads that were Ready are short of pods, because new pods find no node"
-		seen.remedy = "Before this step, add a node that meets what the scheduler names, or change the pod template's requests and constraints."
+		seen.remedy = "Before this step, add a node that meets what the scheduler names, or change the pod template's requests " +
+			"and constraints."
 	default:
 		seen.message = "workloads that were Ready are short of pods, because new pods did not become Ready"
 	}

@@ -82,7 +82,9 @@ func (a *Actor) rejected(verb string, object *unstructured.Unstructured, err err
 }
 
 // request sends one request about an object, again while it fails in passing.
-func request(ctx context.Context, client *kube.Client, object *unstructured.Unstructured, send func(context.Context, kube.Objects) error) error {
+func request(
+	ctx context.Context, client *kube.Client, object *unstructured.Unstructured, send func(context.Context, kube.Objects) error,
+) error {
 	return kube.Retry(ctx, func(ctx context.Context) error {
 		objects, err := client.For(ctx, object)
 		if err != nil {

@@ -27,7 +27,9 @@ func (a *Actor) Apply(ctx context.Context, manifests *scenario.Manifests) error 
 	}
 	entries := make([]ledger.Entry, len(set.Objects))
 	for i, object := range set.Objects {
-		entries[i] = ledger.Entry{Manifest: object.DeepCopy(), Step: a.Step, Origin: origin(manifests), Rewrite: slices.Contains(set.Rewrite, object)}
+		entries[i] = ledger.Entry{
+			Manifest: object.DeepCopy(), Step: a.Step, Origin: origin(manifests), Rewrite: slices.Contains(set.Rewrite, object),
+		}
 	}
 	return a.applyAll(ctx, client, entries, func(i int, err error) error {
 		// A fixture that adapts to the server may be out of date for a later release. That lowers coverage, and is no fault.
@@ -40,7 +42,8 @@ func (a *Actor) Apply(ctx context.Context, manifests *scenario.Manifests) error 
 	})
 }
 
-// isSchemaMismatch reports whether a server's answer is that a manifest does not fit its schema, as opposed to a fault or a policy of the server's.
+// isSchemaMismatch reports whether a server's answer is that a manifest does not fit its schema, as opposed to a fault or a
+// policy of the server's.
 func isSchemaMismatch(answer error) bool {
 	status, _ := errors.AsType[*apierrors.StatusError](answer)
 	if status != nil && apierrors.IsInvalid(answer) && status.ErrStatus.Details != nil {
@@ -65,7 +68,8 @@ func (a *Actor) Delete(ctx context.Context, manifests *scenario.Manifests) error
 			return objects.Delete(ctx, object.GetName(), metav1.DeleteOptions{PropagationPolicy: new(metav1.DeletePropagationBackground)})
 		})
 		// What this version cannot reach of a fixture stays behind, and is found by the storage rules.
-		if unreachable := manifests.Fixture != "" && errors.Is(err, kube.ErrUnserved); err != nil && !unreachable && !apierrors.IsNotFound(err) {
+		unreachable := manifests.Fixture != "" && errors.Is(err, kube.ErrUnserved)
+		if err != nil && !unreachable && !apierrors.IsNotFound(err) {
 			return a.rejected("delete", object, err)
 		}
 		a.Ledger.Withdraw(kube.IDOf(object))
@@ -117,7 +121,9 @@ func load(ctx context.Context, client *kube.Client, manifests *scenario.Manifest
 		custom := slices.ContainsFunc(definitions.Items, func(crd unstructured.Unstructured) bool { return crd.GetName() == r.Name() })
 		for _, version := range r.Versions {
 			if r.StorageHash != "" {
-				served = append(served, fixture.Resource{Group: r.Group, Version: version, Resource: r.Plural, Kind: r.Kind, Namespaced: r.Namespaced, Custom: custom})
+				served = append(served, fixture.Resource{
+					Group: r.Group, Version: version, Resource: r.Plural, Kind: r.Kind, Namespaced: r.Namespaced, Custom: custom,
+				})
 			}
 		}
 	}

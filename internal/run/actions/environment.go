@@ -60,7 +60,9 @@ func watch(scratch *files.WorkDir, user *clientcmdapi.AuthInfo) error {
 	apiVersion := authentication.SchemeGroupVersion.String()
 	credential, err := json.Marshal(authentication.ExecCredential{
 		TypeMeta: metav1.TypeMeta{APIVersion: apiVersion, Kind: "ExecCredential"},
-		Status:   &authentication.ExecCredentialStatus{ClientCertificateData: string(user.ClientCertificateData), ClientKeyData: string(user.ClientKeyData)},
+		Status: &authentication.ExecCredentialStatus{
+			ClientCertificateData: string(user.ClientCertificateData), ClientKeyData: string(user.ClientKeyData),
+		},
 	})
 	user.ClientCertificateData, user.ClientKeyData = nil, nil
 	user.Exec = &clientcmdapi.ExecConfig{

@@ -31,7 +31,8 @@ func TestMismatch(t *testing.T) {
 		{pattern: "{a: []}", actual: "{a: [1]}", want: "a is [1], not []"},
 		{pattern: "{a: [1]}", actual: "{a: 1}", want: "a is 1, not [1]"},
 
-		{pattern: "{data: {key: b25l}}", actual: "{data: {key: dHdv}}", secret: true, want: "data.key is a hidden value, not a hidden value"},
+		{pattern: "{data: {key: b25l}}", actual: "{data: {key: dHdv}}", secret: true,
+			want: "data.key is a hidden value, not a hidden value"},
 		{pattern: "{data: null}", actual: "{data: {key: dHdv}}", secret: true, want: "data is a hidden value, not missing"},
 		{pattern: "{data: [b25l]}", actual: "{}", secret: true, want: "data has no item like a hidden value"},
 	} {

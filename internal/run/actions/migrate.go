@@ -79,7 +79,8 @@ func migrating(view *evidence.View, names []string) (map[string]*evidence.Resour
 			ways = append(ways, fmt.Sprintf("apiserver %d writes %s", server.Member, way))
 		}
 		if !agree {
-			return nil, refuseMigration("the apiservers disagree on %s (%s): bring them to one version first", name, strings.Join(ways, "; "))
+			return nil, refuseMigration("the apiservers disagree on %s (%s): bring them to one version first", name,
+				strings.Join(ways, "; "))
 		}
 	}
 	return resources, nil

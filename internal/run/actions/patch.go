@@ -75,7 +75,9 @@ func (a *Actor) Rewrite(ctx context.Context, member int) error {
 }
 
 // touch patches an object in its preferred version.
-func touch(ctx context.Context, client *kube.Client, resource *evidence.Resource, id evidence.ID, merge []byte, subresource ...string) error {
+func touch(
+	ctx context.Context, client *kube.Client, resource *evidence.Resource, id evidence.ID, merge []byte, subresource ...string,
+) error {
 	return kube.Retry(ctx, func(ctx context.Context) error {
 		_, err := client.At(resource, resource.Versions[0], id.Namespace).
 			Patch(ctx, id.Name, types.MergePatchType, merge, metav1.PatchOptions{FieldManager: evidence.HarnessAgent}, subresource...)

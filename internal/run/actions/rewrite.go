@@ -42,7 +42,9 @@ func (a *Actor) RewriteAll(ctx context.Context, dryRun ...string) (*evidence.Rew
 		writers.Go(func() error {
 			client := a.API().At(serving[0], serving[0].Versions[0], object.Namespace)
 			err := kube.Retry(ctx, func(ctx context.Context) error {
-				_, err := client.Patch(ctx, object.Name, types.MergePatchType, []byte("{}"), metav1.PatchOptions{FieldManager: evidence.HarnessAgent, DryRun: dryRun})
+				_, err := client.Patch(ctx, object.Name, types.MergePatchType, []byte("{}"), metav1.PatchOptions{
+					FieldManager: evidence.HarnessAgent, DryRun: dryRun,
+				})
 				return err
 			})
 			switch {

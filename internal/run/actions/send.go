@@ -83,11 +83,15 @@ func together(entries []ledger.Entry) int {
 }
 
 // submit only reads the ledger.
-func (a *Actor) submit(ctx context.Context, client *kube.Client, manifest *unstructured.Unstructured) (live *unstructured.Unstructured, err error) {
+func (a *Actor) submit(
+	ctx context.Context, client *kube.Client, manifest *unstructured.Unstructured,
+) (live *unstructured.Unstructured, err error) {
 	err = a.onceDefined(ctx, manifest, func(ctx context.Context) error {
 		return request(ctx, client, manifest, func(ctx context.Context, objects kube.Objects) (err error) {
 			if manifest.GetName() == "" {
-				live, err = objects.Create(ctx, manifest, metav1.CreateOptions{FieldManager: evidence.HarnessAgent, FieldValidation: metav1.FieldValidationStrict})
+				live, err = objects.Create(ctx, manifest, metav1.CreateOptions{
+					FieldManager: evidence.HarnessAgent, FieldValidation: metav1.FieldValidationStrict,
+				})
 			} else {
 				live, err = kube.Apply(ctx, objects, manifest)
 			}
@@ -101,11 +105,13 @@ func (a *Actor) submit(ctx context.Context, client *kube.Client, manifest *unstr
 func (a *Actor) onceDefined(ctx context.Context, object *unstructured.Unstructured, send func(context.Context) error) error {
 	final := func(err error) bool {
 		// The last is the answer of a handler that still has the CRD's earlier schema.
-		return !errors.Is(err, kube.ErrUnserved) && !apierrors.IsUnexpectedServerError(err) && !kube.ErrorContains(err, evidence.UndeclaredField)
+		return !errors.Is(err, kube.ErrUnserved) && !apierrors.IsUnexpectedServerError(err) &&
+			!kube.ErrorContains(err, evidence.UndeclaredField)
 	}
 	defines := func(entry *ledger.Entry) bool {
 		crd := entry.Manifest
-		return entry.Step == a.Step && crd.GetKind() == "CustomResourceDefinition" && strings.HasSuffix(crd.GetName(), "."+object.GroupVersionKind().Group)
+		return entry.Step == a.Step && crd.GetKind() == "CustomResourceDefinition" &&
+			strings.HasSuffix(crd.GetName(), "."+object.GroupVersionKind().Group)
 	}
 	if err := send(ctx); final(err) || !slices.ContainsFunc(a.Ledger.Entries(), defines) {
 		return err

@@ -22,7 +22,9 @@ func TestOnlyManyDifferentObjectsOfOneKindGoTogether(t *testing.T) {
 	} {
 		entries := make([]ledger.Entry, test.count)
 		for i := range entries {
-			entries[i].Manifest = &unstructured.Unstructured{Object: map[string]any{"apiVersion": "v1", "kind": "ConfigMap", "metadata": map[string]any{"name": fmt.Sprint(i)}}}
+			entries[i].Manifest = &unstructured.Unstructured{
+				Object: map[string]any{"apiVersion": "v1", "kind": "ConfigMap", "metadata": map[string]any{"name": fmt.Sprint(i)}},
+			}
 		}
 		test.change(entries[bulk/2].Manifest)
 		if got := together(entries); got != test.want {

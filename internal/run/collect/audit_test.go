@@ -15,11 +15,15 @@ func TestRequests(t *testing.T) {
 	}{
 		{"a deletion", done + `, "verb": "delete", "user": {"username": "admin"}, "userAgent": "kubectl/v1.34.3 (linux/amd64)", ` +
 			`"objectRef": {"apiGroup": "apps", "resource": "deployments", "namespace": "shop", "name": "web"}`,
-			[]evidence.Request{{Verb: "delete", Resource: "deployments.apps", Namespace: "shop", Name: "web", User: "admin", Agent: "kubectl/v1.34.3"}}},
+			[]evidence.Request{
+				{Verb: "delete", Resource: "deployments.apps", Namespace: "shop", Name: "web", User: "admin", Agent: "kubectl/v1.34.3"},
+			}},
 		{"an eviction", `"responseStatus": {"code": 201}, "verb": "create", "objectRef": {"resource": "pods", "subresource": "eviction"}`,
 			[]evidence.Request{{Verb: "create", Resource: "pods", Subresource: "eviction"}}},
-		{"as someone else", done + `, "user": {"username": "admin"}, "impersonatedUser": {"username": "guest"}`, []evidence.Request{{User: "guest"}}},
-		{"a namespace", done + `, "objectRef": {"resource": "namespaces", "namespace": "shop", "name": "shop"}`, []evidence.Request{{Resource: "namespaces", Name: "shop"}}},
+		{"as someone else", done + `, "user": {"username": "admin"}, "impersonatedUser": {"username": "guest"}`,
+			[]evidence.Request{{User: "guest"}}},
+		{"a namespace", done + `, "objectRef": {"resource": "namespaces", "namespace": "shop", "name": "shop"}`,
+			[]evidence.Request{{Resource: "namespaces", Name: "shop"}}},
 		{"refused", `"responseStatus": {"code": 429}`, nil},
 		{"a dry run", done + `, "requestURI": "/api/v1/namespaces/shop?dryRun=All"`, nil},
 		{"a status", done + `, "objectRef": {"subresource": "status"}`, nil},

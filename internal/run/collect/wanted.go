@@ -160,7 +160,8 @@ func (in Input) dryRun(ctx context.Context, entry *ledger.Entry, wanted *evidenc
 		case err == nil:
 		case kube.IsSimulated(err):
 			return kube.ErrSimulated
-		case !kube.IsResponse(err), kube.IsTransient(err), apierrors.IsBadRequest(err) && kube.ErrorContains(err, "does not support dry run"):
+		case !kube.IsResponse(err), kube.IsTransient(err), apierrors.IsBadRequest(err) &&
+			kube.ErrorContains(err, "does not support dry run"):
 			return err
 		default:
 			wanted.DryRun.Refusal = evidence.Quote(kube.Message(err))

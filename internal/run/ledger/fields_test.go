@@ -31,10 +31,13 @@ func TestKept(t *testing.T) {
 		{name: "lists by name, or else by index", manifest: "spec: {parts: [{name: x, ports: [80]}, {name: z}]}",
 			want: "spec.parts[name=x].name spec.parts[name=x].ports[0] spec.parts[name=z].name"},
 		{name: "a name that two items share", manifest: "spec: [{name: x}, {name: x}]", want: "spec[0].name spec[1].name"},
-		{name: "of the metadata only labels and annotations", manifest: "metadata: {name: a, finalizers: [f], labels: {toys.test/a: b}, annotations: {c: d}}, status: {ready: true}",
-			want: `metadata.annotations.c metadata.labels["toys.test/a"]`},
-		{name: "what the server dropped or added", manifest: "spec: {size: 1, paused: false, unset: null}", live: "spec: {size: 2, default: 3}", want: "spec.size"},
-		{name: "stringData", manifest: "kind: Secret, stringData: {a: text}, data: {b: dGV4dA==}", live: "data: {a: dGV4dA==, b: dGV4dA==}", want: "data.a data.b"},
+		{name: "of the metadata only labels and annotations",
+			manifest: "metadata: {name: a, finalizers: [f], labels: {toys.test/a: b}, annotations: {c: d}}, status: {ready: true}",
+			want:     `metadata.annotations.c metadata.labels["toys.test/a"]`},
+		{name: "what the server dropped or added", manifest: "spec: {size: 1, paused: false, unset: null}",
+			live: "spec: {size: 2, default: 3}", want: "spec.size"},
+		{name: "stringData", manifest: "kind: Secret, stringData: {a: text}, data: {b: dGV4dA==}", live: "data: {a: dGV4dA==, b: dGV4dA==}",
+			want: "data.a data.b"},
 	} {
 		if test.live == "" {
 			test.live = test.manifest

@@ -43,7 +43,8 @@ func holds(t *testing.T, l *Ledger, want ...string) {
 }
 
 func TestEntriesKeepTheirOrderUntilWithdrawn(t *testing.T) {
-	const a, b, inside, namespace = "", "metadata: {name: b}", "metadata: {name: c, namespace: shop}", "kind: Namespace, metadata: {name: shop}"
+	const a, b, inside, namespace = "", "metadata: {name: b}", "metadata: {name: c, namespace: shop}", "kind: Namespace, " +
+		"metadata: {name: shop}"
 	l := &Ledger{}
 	record(t, l, a, namespace, inside, b, "apiVersion: v2")
 	holds(t, l, "a", "shop", "c", "b")

@@ -22,8 +22,10 @@ func TestListItemsAreToldApartAsTheSchemaSays(t *testing.T) {
 		{"one of two equal items goes", atomic, "[a, a]", "[a]", "spec.list[1]"},
 		{"a set's value is replaced", set, "[a, b]", "[c, b]", "spec.list[0]"},
 		{"keyed items are swapped", byPort, "[{port: 80, x: 1}, {port: 81}]", "[{port: 81}, {port: 80, x: 2}]", ""},
-		{"a keyed item is replaced", byPort, "[{name: a, port: 80}]", "[{name: a, port: 81}]", "spec.list[port=80].name spec.list[port=80].port"},
-		{"a key left to its default", byPort, "[{port: 53, x: 1}, {port: 53, protocol: UDP}]", "[{port: 53, protocol: UDP}, {port: 53, protocol: TCP, x: 1}]", ""},
+		{"a keyed item is replaced", byPort, "[{name: a, port: 80}]", "[{name: a, port: 81}]",
+			"spec.list[port=80].name spec.list[port=80].port"},
+		{"a key left to its default", byPort, "[{port: 53, x: 1}, {port: 53, protocol: UDP}]",
+			"[{port: 53, protocol: UDP}, {port: 53, protocol: TCP, x: 1}]", ""},
 	} {
 		managed := "metadata: {managedFields: [{apiVersion: v1, fieldsV1: {'f:spec': {'f:list': " + test.schema + "}}}]}"
 		applied := "spec: {list: " + test.applied + "}"

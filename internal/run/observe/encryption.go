@@ -28,7 +28,8 @@ func markEncryption(server *evidence.Server, config []byte) error {
 		resource := &server.Resources[i]
 		names := []string{resource.Name(), "*." + resource.Group, "*.*"}
 		for _, rule := range parsed.Resources {
-			if len(rule.Providers) == 0 || !slices.ContainsFunc(rule.Resources, func(name string) bool { return slices.Contains(names, name) }) {
+			if len(rule.Providers) == 0 || !slices.ContainsFunc(rule.Resources,
+				func(name string) bool { return slices.Contains(names, name) }) {
 				continue
 			}
 			for provider, settings := range rule.Providers[0] {

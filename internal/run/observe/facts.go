@@ -37,15 +37,19 @@ func factsOf(id evidence.ID, body *unstructured.Unstructured, salt evidence.Salt
 			facts.References = podReferences(pod)
 		}
 	case id.Is("", "Namespace"):
-		facts.Blocked = evidence.Quote(census.Conditions(body.Object, func(kind string) bool { return strings.HasPrefix(kind, "Namespace") }))
+		facts.Blocked = evidence.Quote(census.Conditions(body.Object, func(kind string) bool {
+			return strings.HasPrefix(kind, "Namespace")
+		}))
 	case id.Is("apps", "DaemonSet"):
 		facts.Replicas = &evidence.Replicas{
-			Wanted: census.Field[int64](body.Object, "status", "desiredNumberScheduled"), Ready: census.Field[int64](body.Object, "status", "numberReady"),
+			Wanted: census.Field[int64](body.Object, "status", "desiredNumberScheduled"),
+			Ready:  census.Field[int64](body.Object, "status", "numberReady"),
 		}
 	case id.Is("apps", "Deployment"), id.Is("apps", "StatefulSet"), id.Is("", "ReplicationController"),
 		id.Is("apps", "ReplicaSet") && !OfDeployment(body):
 		facts.Replicas = &evidence.Replicas{
-			Wanted: census.Field[int64](body.Object, "spec", "replicas"), Ready: census.Field[int64](body.Object, "status", "readyReplicas"),
+			Wanted: census.Field[int64](body.Object, "spec", "replicas"),
+			Ready:  census.Field[int64](body.Object, "status", "readyReplicas"),
 		}
 	case id.Is("", "Secret"), id.Is("", "ConfigMap"):
 		facts.Manifest = helmManifest(body)

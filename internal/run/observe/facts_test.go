@@ -45,12 +45,14 @@ func TestFacts(t *testing.T) {
 		want             evidence.Facts
 	}{
 		{"v1 Pod", `metadata: {namespace: shop}, status: {containerStatuses: [{restartCount: 1}, {restartCount: 2}]}, spec: {nodeName: n1, serviceAccountName: a,
-			volumes: [{configMap: {name: b}}, {secret: {secretName: c}}, {secret: {secretName: spare, optional: true}}, {persistentVolumeClaim: {claimName: d}},
+			volumes: [{configMap: {name: b}}, {secret: {secretName: c}}, {secret: {secretName: spare, optional: true}},
+				{persistentVolumeClaim: {claimName: d}},
 				{projected: {sources: [{configMap: {name: e}}, {secret: {name: f}}, {serviceAccountToken: {path: token}}]}}],
 			initContainers: [{envFrom: [{configMapRef: {name: b}}, {secretRef: {name: g}}]}],
 			containers: [{env: [{value: plain}, {valueFrom: {configMapKeyRef: {name: h}}}, {valueFrom: {secretKeyRef: {name: i}}}]}]}`,
 			evidence.Facts{Node: "n1", Restarts: 3, References: inShop(
-				"ServiceAccount a", "ConfigMap b", "Secret c", "PersistentVolumeClaim d", "ConfigMap e", "Secret f", "Secret g", "ConfigMap h", "Secret i")}},
+				"ServiceAccount a", "ConfigMap b", "Secret c", "PersistentVolumeClaim d", "ConfigMap e", "Secret f", "Secret g",
+				"ConfigMap h", "Secret i")}},
 		{"v1 Pod", "spec: {serviceAccountName: a}, status: {phase: Succeeded}", evidence.Facts{Finished: true}},
 		{"toys.test/v1 Pod", "spec: {nodeName: n1, template: text}", evidence.Facts{}},
 		{"v1 Node", "spec: {unschedulable: true}", evidence.Facts{Cordoned: true}},
@@ -60,18 +62,26 @@ func TestFacts(t *testing.T) {
 			{apiGroups: [""], resources: [b], resourceNames: [c], verbs: [get]}, {nonResourceURLs: [/version], verbs: [get]}]`,
 			evidence.Facts{Grants: []string{"get /version", "get a", "get a.apps", "get b named c", "list a", "list a.apps"}}},
 		{rbac + "/v1 ClusterRole", "aggregationRule: {}, rules: [{nonResourceURLs: [/version], verbs: [get]}]", evidence.Facts{}},
-		{rbac + "/v1 RoleBinding", "metadata: {namespace: shop}, roleRef: {kind: Role, name: r}, subjects: [{kind: ServiceAccount, name: a}, {kind: Group, name: g}]",
+		{rbac + "/v1 RoleBinding", "metadata: {namespace: shop}, roleRef: {kind: Role, name: r}, subjects: [{kind: " +
+			"ServiceAccount, name: a}, {kind: Group, name: g}]",
 			evidence.Facts{Grants: []string{"bind ServiceAccount shop/a", "bind Group g"},
-				References: append([]evidence.ID{{Group: rbac, Kind: "Role", Namespace: "shop", Name: "r"}}, inShop("ServiceAccount a")...)}},
+				References: append([]evidence.ID{
+					{Group: rbac, Kind: "Role", Namespace: "shop", Name: "r"},
+				}, inShop("ServiceAccount a")...)}},
 		{rbac + "/v1 RoleBinding", "metadata: {namespace: shop}, roleRef: {kind: ClusterRole, name: r}",
 			evidence.Facts{References: []evidence.ID{{Group: rbac, Kind: "ClusterRole", Name: "r"}}}},
-		{"apiextensions.k8s.io/v1 CustomResourceDefinition", `spec: {group: toys.test, names: {kind: Gadget}, versions: [{name: v1}, {name: v2, served: true}],
-			conversion: {webhook: {clientConfig: {service: ` + service + `}}}}, status: {storedVersions: [v1], conditions: [{type: Established, status: "True", message: accepted}]}`,
+		{"apiextensions.k8s.io/v1 CustomResourceDefinition",
+			`spec: {group: toys.test, names: {kind: Gadget}, versions: [{name: v1}, {name: v2, served: true}],
+			conversion: {webhook: {clientConfig: {service: ` + service + `}}}}, status: {storedVersions: [v1],
+			conditions: [{type: Established, status: "True", message: accepted}]}`,
 			evidence.Facts{References: inShop("Service a"),
-				Defines: &evidence.Definition{Group: "toys.test", Kind: "Gadget", Versions: []string{"v1", "v2"}, StoredVersions: []string{"v1"}, Served: true}}},
+				Defines: &evidence.Definition{
+					Group: "toys.test", Kind: "Gadget", Versions: []string{"v1", "v2"}, StoredVersions: []string{"v1"}, Served: true,
+				}}},
 		{"apiregistration.k8s.io/v1 APIService", "spec: {service: " + service + "}", evidence.Facts{References: inShop("Service a")}},
 		{"apiregistration.k8s.io/v1 APIService", "spec: {service: null}", evidence.Facts{}},
-		{admission + "/v1 MutatingWebhookConfiguration", "webhooks: [{clientConfig: {url: somewhere}}, {clientConfig: {service: " + service + "}}]",
+		{admission + "/v1 MutatingWebhookConfiguration",
+			"webhooks: [{clientConfig: {url: somewhere}}, {clientConfig: {service: " + service + "}}]",
 			evidence.Facts{References: inShop("Service a")}},
 		{admission + "/v1 ValidatingAdmissionPolicyBinding", "spec: {policyName: p}",
 			evidence.Facts{References: []evidence.ID{{Group: admission, Kind: "ValidatingAdmissionPolicy", Name: "p"}}}},
@@ -87,7 +97,8 @@ func TestATemplatesDigestFollowsOnlyTheTemplateAndTheSalt(t *testing.T) {
 		return factsIn(t, evidence.Salt(salt), "apps/v1 Deployment", "spec: "+spec).PodTemplate
 	}
 	const spec = "{replicas: 1, template: {a: 1}}"
-	if first := digest("s", spec); first != digest("s", "{replicas: 2, template: {a: 1}}") || first == digest("s", "{template: {a: 2}}") || first == digest("t", spec) {
+	first := digest("s", spec)
+	if first != digest("s", "{replicas: 2, template: {a: 1}}") || first == digest("s", "{template: {a: 2}}") || first == digest("t", spec) {
 		t.Errorf("the digest %q depends on the wrong things", first)
 	}
 }
@@ -118,7 +129,11 @@ apiVersion: v1
 kind: List
 items: [{apiVersion: toys.test/v1, kind: AllowList, metadata: {name: b}, items: 3}]
 `
-	want := evidence.Facts{Manifest: []reports.Object{{APIVersion: "v1", Kind: "Secret", Namespace: "shop", Name: "a"}, {APIVersion: "toys.test/v1", Kind: "AllowList", Name: "b"}}}
+	want := evidence.Facts{
+		Manifest: []reports.Object{
+			{APIVersion: "v1", Kind: "Secret", Namespace: "shop", Name: "a"}, {APIVersion: "toys.test/v1", Kind: "AllowList", Name: "b"},
+		},
+	}
 	for _, kind := range []string{"Secret", "ConfigMap"} {
 		if got := factsIn(t, nil, "v1 "+kind, helmRecord(t, kind, "deployed", manifest)); !reflect.DeepEqual(got, want) {
 			t.Errorf("a %s gives %+v", kind, got)

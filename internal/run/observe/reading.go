@@ -131,7 +131,8 @@ func (r *Reader) complete(reading *Reading) {
 	}
 	for _, object := range reading.Objects {
 		known := r.known[object.Key]
-		unlearnt := (object.Encoding == evidence.Encrypted || object.Modified <= r.journalFrom) && (known == nil || known.Modified != object.Modified)
+		unlearnt := (object.Encoding == evidence.Encrypted || object.Modified <= r.journalFrom) &&
+			(known == nil || known.Modified != object.Modified)
 		r.known[object.Key] = object
 		for _, member := range members {
 			body := reading.Bodies[member][object.ID]

@@ -94,7 +94,9 @@ func serviceAt(content any, path ...string) []evidence.ID {
 	if service == nil {
 		return nil
 	}
-	return []evidence.ID{{Kind: "Service", Namespace: census.Field[string](service, "namespace"), Name: census.Field[string](service, "name")}}
+	return []evidence.ID{
+		{Kind: "Service", Namespace: census.Field[string](service, "namespace"), Name: census.Field[string](service, "name")},
+	}
 }
 
 // admissionReferences lists the Services of a webhook configuration, or the policy of a binding.

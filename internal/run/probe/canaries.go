@@ -140,7 +140,8 @@ func (c *Canaries) deletesNamespaces(ctx context.Context) error {
 		return err
 	}
 	// One that a controller has begun on says nothing about those that run now.
-	if held, err := namespaces.Get(ctx, early, metav1.GetOptions{}); err != nil || len(held.Spec.Finalizers) == 0 || len(held.Status.Conditions) > 0 {
+	held, err := namespaces.Get(ctx, early, metav1.GetOptions{})
+	if err != nil || len(held.Spec.Finalizers) == 0 || len(held.Status.Conditions) > 0 {
 		early = ""
 	}
 	return awaitGone(ctx, c.Deadline, namespaces, []string{early, name}, func(namespace *corev1.Namespace) string {

@@ -44,9 +44,11 @@ type controller struct {
 func Supported(c scenario.Controller, backend clusters.Traits) error {
 	switch {
 	case !backend.Containers && c.Image != "" && c.Command == nil:
-		return fmt.Errorf("its controller has only an image, and the %s backend only simulates pods: give it a command, or use --backend kind", backend.Name)
+		return fmt.Errorf("its controller has only an image, and the %s backend only simulates pods: give it a command, or use "+
+			"--backend kind", backend.Name)
 	case onHost(c, backend.Containers) && c.Service != "" && backend.Containers:
-		return fmt.Errorf("on %s no webhook can reach a process on this host: give its controller an image or standIn, or use --backend local", backend.Name)
+		return fmt.Errorf("on %s no webhook can reach a process on this host: give its controller an image or standIn, or use "+
+			"--backend local", backend.Name)
 	}
 	return nil
 }

@@ -93,7 +93,8 @@ func (i *Installer) prepare(ctx context.Context, release *scenario.Release) erro
 	}
 	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: release.Namespace}}
 	return kube.Retry(ctx, func(ctx context.Context) error {
-		if _, err := i.Actor.API().CoreV1().Namespaces().Create(ctx, namespace, metav1.CreateOptions{}); err != nil && !apierrors.IsAlreadyExists(err) {
+		_, err := i.Actor.API().CoreV1().Namespaces().Create(ctx, namespace, metav1.CreateOptions{})
+		if err != nil && !apierrors.IsAlreadyExists(err) {
 			return fmt.Errorf("create namespace %s: %w", namespace.Name, err)
 		}
 		return nil

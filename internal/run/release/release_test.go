@@ -16,7 +16,8 @@ import (
 
 func TestAVersionIsAWordOfItsOwn(t *testing.T) {
 	for text, want := range map[string]bool{
-		"1.2": true, "v1.2": true, "operator v1.2 (abc)": true, `{"version":"1.2"}`: true, "image:1.2": true, "op-1.2": true, "It is 1.2.": true, "1.2+abc": true,
+		"1.2": true, "v1.2": true, "operator v1.2 (abc)": true, `{"version":"1.2"}`: true, "image:1.2": true, "op-1.2": true,
+		"It is 1.2.": true, "1.2+abc": true,
 		"1.2.3": false, "11.2": false, "0.1.2": false, "1.20": false, "1.2-rc.1": false, "1x2": false,
 	} {
 		if names(text, "v1.2") != want {
@@ -65,7 +66,8 @@ func TestACommandSeesTheMarkerAndTheOriginalsStayAsTheyAre(t *testing.T) {
 			content, _ := os.ReadFile(dir + "/" + file) // The system must resolve the dots, not filepath.
 			return strings.Contains(string(content), text)
 		}
-		if !holds(command.Dir, marked, `"mark"`) || !holds(command.Dir, "../v1/app.yaml", "name: app") || !holds(command.Dir, "deploy.sh", "kubectl") {
+		if !holds(command.Dir, marked, `"mark"`) || !holds(command.Dir, "../v1/app.yaml", "name: app") ||
+			!holds(command.Dir, "deploy.sh", "kubectl") {
 			t.Errorf("%s: the mirror lacks the marker or an original", written)
 		}
 		if err := scratch.Remove(); err != nil || holds(work.dir, marked, `"mark"`) || !holds(work.dir, "../v1/app.yaml", "name: app") {

@@ -30,7 +30,8 @@ func fromSnapshot(ctx context.Context, cluster scenario.Cluster) (*plan.Original
 		return nil, nil
 	}
 	loaded, err := seed.Load(ctx, seed.Options{
-		Snapshot: cluster.Snapshot, EncryptionConfig: cluster.EncryptionConfig, Prefix: cluster.EtcdPrefix, ServiceRange: cluster.ServiceRange,
+		Snapshot: cluster.Snapshot, EncryptionConfig: cluster.EncryptionConfig, Prefix: cluster.EtcdPrefix,
+		ServiceRange: cluster.ServiceRange,
 	})
 	if snapshot.IsInputError(err) {
 		return nil, &UsageError{err}

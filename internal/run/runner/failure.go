@@ -58,7 +58,9 @@ func (e *execution) supervise(ctx context.Context, move bool, work func(context.
 
 // hostProblem returns the words, if any, by which a program's output shows it to have failed through no fault of its own.
 func hostProblem(output string) string {
-	for _, words := range []string{"no space left on device", "disk quota exceeded", "address already in use", "too many open files", "cannot allocate memory"} {
+	for _, words := range []string{
+		"no space left on device", "disk quota exceeded", "address already in use", "too many open files", "cannot allocate memory",
+	} {
 		if strings.Contains(strings.ToLower(output), words) {
 			return words
 		}

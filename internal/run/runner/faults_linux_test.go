@@ -48,7 +48,8 @@ func TestAnObjectUnderAKeyThatTheApiserverDoesNotLookAtIsUnreadable(t *testing.T
 	result, _ := trip{scenario: "idle", meddle: func(access clusters.Access) {
 		etcd := must(census.Connect(access))
 		defer etcd.Close()
-		must(etcd.Put(context.Background(), key, `{"apiVersion":"v1","kind":"ConfigMap","metadata":{"namespace":"default","name":"astray","uid":"1"}}`))
+		must(etcd.Put(context.Background(), key,
+			`{"apiVersion":"v1","kind":"ConfigMap","metadata":{"namespace":"default","name":"astray","uid":"1"}}`))
 	}}.run(t)
 	if f := findingOf(t, result, "storage/undecodable"); f.Output != `configmaps "astray" not found, though etcd holds it at `+key {
 		t.Errorf("the finding is %+v", f)
@@ -119,7 +120,9 @@ func TestAComponentThatStaysFrozenEndsTheRunAndNeverPasses(t *testing.T) {
 func TestAPortInUseIsNotTheComponentsFault(t *testing.T) {
 	listener := must(new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0"))
 	defer listener.Close()
-	result, _ := trip{scenario: "port", inconclusive: true, params: map[string]string{"port": strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)}}.run(t)
+	result, _ := trip{
+		scenario: "port", inconclusive: true, params: map[string]string{"port": strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)},
+	}.run(t)
 	wantFindings(t, result)
 	if result.Verdict != reports.Inconclusive || !strings.Contains(result.Failure, "because of this host: address already in use") {
 		t.Errorf("the verdict is %s, after %q", result.Verdict, result.Failure)

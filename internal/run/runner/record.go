@@ -71,7 +71,9 @@ func newRecord(p *plan.Plan, options Options) *evidence.Run {
 			WithinSkew: p.WithinSkew, UpstreamSupported: p.UpstreamSupported, Started: time.Now().UTC().Truncate(time.Millisecond),
 		},
 		Members: p.Spec.ControlPlanes, FailOn: cmp.Or(options.FailOn, reports.Error), RollbackCheck: options.Replayer != nil,
-		Expect: evidence.Expect{Findings: matchers(p, s.Expect.Findings), Allowed: matchers(p, s.Expect.Allowed), Absent: matchers(p, s.Expect.Absent)},
+		Expect: evidence.Expect{
+			Findings: matchers(p, s.Expect.Findings), Allowed: matchers(p, s.Expect.Allowed), Absent: matchers(p, s.Expect.Absent),
+		},
 	}
 	recordInputs(record, p, options)
 	for _, step := range p.Steps {
@@ -86,7 +88,9 @@ func matchers(p *plan.Plan, written []scenario.Matcher) []evidence.Matcher {
 	var numbered []evidence.Matcher
 	for _, m := range written {
 		step, _ := p.StepNumber(m.Step) // The planner has checked it, and none means any.
-		numbered = append(numbered, evidence.Matcher{Rule: m.Rule, Kind: m.Kind, Namespace: m.Namespace, Name: m.Name, Step: step, Resolved: m.Resolved})
+		numbered = append(numbered, evidence.Matcher{
+			Rule: m.Rule, Kind: m.Kind, Namespace: m.Namespace, Name: m.Name, Step: step, Resolved: m.Resolved,
+		})
 	}
 	return numbered
 }

@@ -35,7 +35,8 @@ func TestAControllersImageBecomesAPodBehindItsService(t *testing.T) {
 func TestAControllerThatExitsDidNotStart(t *testing.T) {
 	result, _ := trip{scenario: "controller-exits"}.run(t)
 	wantFindings(t, result, "health/start 2")
-	if f := findingOf(t, result, "health/start"); f.Message != "the controller of op (v1) exited with status 7" || f.Output != "op gives up" {
+	f := findingOf(t, result, "health/start")
+	if f.Message != "the controller of op (v1) exited with status 7" || f.Output != "op gives up" {
 		t.Errorf("the finding is %+v", f)
 	}
 }

@@ -42,7 +42,8 @@ func TestWorkThatARestartInterruptedBelongsToThatStep(t *testing.T) {
 			for open := true; open; {
 				_, open = <-watch.ResultChan()
 			}
-			for client.Discovery().RESTClient().Get().AbsPath("/version").MaxRetries(0).Do(t.Context()).Error() != nil && t.Context().Err() == nil {
+			for client.Discovery().RESTClient().Get().AbsPath("/version").MaxRetries(0).Do(t.Context()).Error() != nil &&
+				t.Context().Err() == nil {
 				<-time.After(20 * time.Millisecond)
 			}
 			<-time.After(4 * time.Second)
@@ -118,7 +119,8 @@ func TestASlipInAScenarioDoesNotPass(t *testing.T) {
 func TestEachStepIsBlamedForWhatItChanged(t *testing.T) {
 	result, _ := trip{scenario: "blame"}.run(t)
 	wantFindings(t, result, "objects/deleted 7 mine", "objects/field-lost 4 app")
-	if lost := findingOf(t, result, "objects/field-lost"); lost.Objects[0].Detail != "spec.template.spec.containers[name=app].args[0]" || lost.Release != "app" {
+	lost := findingOf(t, result, "objects/field-lost")
+	if lost.Objects[0].Detail != "spec.template.spec.containers[name=app].args[0]" || lost.Release != "app" {
 		t.Errorf("the finding is %+v", lost)
 	}
 	if refused := findingOf(t, result, "objects/unwritable"); refused.Severity != reports.Note {

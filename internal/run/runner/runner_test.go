@@ -190,7 +190,8 @@ func TestThePointOfNoReturnIsTheStepThatUsesANewAPI(t *testing.T) {
 	result, _ := trip{scenario: "no-return", rollbackCheck: true}.run(t)
 	wantFindings(t, result)
 	got := result.Rollback
-	if got.Possible != reports.No || got.To != "1.33.4" || got.LostAtStep != 4 || len(got.Objects) != 1 || got.Objects[0].Name != "accelerator" {
+	if got.Possible != reports.No || got.To != "1.33.4" || got.LostAtStep != 4 || len(got.Objects) != 1 ||
+		got.Objects[0].Name != "accelerator" {
 		t.Errorf("rollback is %+v; want it lost at step 4, to the DeviceClass alone", got)
 	}
 }

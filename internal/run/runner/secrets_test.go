@@ -19,21 +19,25 @@ func TestMain(m *testing.M) {
 func TestNoValueOfTheUsersIsPublished(t *testing.T) {
 	// The last three are SESAME in base64, wherever it begins.
 	secrets := []string{"SESAME", "20304050607", "U0VTQU1F", "NFU0FN", "TRVNBTU"}
-	result, dir := trip{scenario: "private", params: map[string]string{"word": "SESAMEparam"}, on: func(event runner.Event, _ clusters.Access) {
-		if strings.Contains(event.Title, "SESAME") {
-			t.Errorf("a title is %s", event.Title)
-		}
-		// This is what a SIGKILL would leave.
-		if event.Finished {
-			wantNothingSecret(t, t.ArtifactDir(), secrets...)
-		}
-	}}.run(t)
+	result, dir := trip{scenario: "private", params: map[string]string{"word": "SESAMEparam"},
+		on: func(event runner.Event, _ clusters.Access) {
+			if strings.Contains(event.Title, "SESAME") {
+				t.Errorf("a title is %s", event.Title)
+			}
+			// This is what a SIGKILL would leave.
+			if event.Finished {
+				wantNothingSecret(t, t.ArtifactDir(), secrets...)
+			}
+		}}.run(t)
 	wantFindings(t, result, "health/version 5", "objects/field-lost 7 settings", "objects/unwritable 9 migrate")
 	wantNothingSecret(t, dir, secrets...)
-	if got, want := findingOf(t, result, "objects/unwritable").Output, `Job.batch "migrate" is invalid: spec.template: Invalid value: field is immutable`; got != want {
+	got, want := findingOf(t, result,
+		"objects/unwritable").Output, `Job.batch "migrate" is invalid: spec.template: Invalid value: field is immutable`
+	if got != want {
 		t.Errorf("the refusal is %s, want %s", got, want)
 	}
-	if log := string(must(os.ReadFile(filepath.Join(dir, "logs", "step-4.log")))); !strings.HasPrefix(log, "(hidden) (hidden) in no other cluster\n") {
+	log := string(must(os.ReadFile(filepath.Join(dir, "logs", "step-4.log"))))
+	if !strings.HasPrefix(log, "(hidden) (hidden) in no other cluster\n") {
 		t.Errorf("the log is %s", log)
 	}
 }

@@ -42,7 +42,8 @@ func twinSpec(final plan.State) (clusters.Spec, []clusters.Instance) {
 	spec := clusters.Spec{Release: base.Release, Settings: base.Settings, ControlPlanes: 1, NodeGroups: final.NodeGroups}
 	var later []clusters.Instance
 	for _, instance := range final.Instances {
-		if instance.Component == clusters.Kubelet || instance.Release == base.Release && reflect.DeepEqual(instance.Settings, base.Settings) {
+		if instance.Component == clusters.Kubelet ||
+			instance.Release == base.Release && reflect.DeepEqual(instance.Settings, base.Settings) {
 			continue
 		}
 		later = append(later, instance)

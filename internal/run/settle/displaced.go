@@ -59,11 +59,16 @@ func (s *Settler) awaitDisplaced(ctx context.Context, nodes []corev1.Node, pods 
 		return err
 	}
 	for _, pod := range replacements {
-		if !slices.ContainsFunc(cluster.Pods, func(now corev1.Pod) bool { return now.UID == pod.UID && now.ResourceVersion == pod.ResourceVersion }) {
+		if !slices.ContainsFunc(cluster.Pods, func(now corev1.Pod) bool {
+			return now.UID == pod.UID &&
+				now.ResourceVersion == pod.ResourceVersion
+		}) {
 			return fmt.Errorf("pod %s/%s keeps changing", pod.Namespace, pod.Name)
 		}
 		uid := string(pod.UID)
-		unplaced := &evidence.Unplaced{Words: evidence.Quote(placement.Condition(pod, corev1.PodScheduled).Message), Obstacles: cluster.Stranded(pod)}
+		unplaced := &evidence.Unplaced{
+			Words: evidence.Quote(placement.Condition(pod, corev1.PodScheduled).Message), Obstacles: cluster.Stranded(pod),
+		}
 		s.displacements.unplaced[uid] = unplaced
 		if unplaced.Obstacles != nil {
 			delete(s.displacements.since, uid)

@@ -47,7 +47,8 @@ func rollouts(ctx context.Context, api *kube.Client) ([]rollout, error) {
 	for _, d := range deployments.Items {
 		want, s := *d.Spec.Replicas, d.Status
 		found = append(found, rollout{
-			kind: "Deployment", meta: d.ObjectMeta, selector: d.Spec.Selector, observed: s.ObservedGeneration, short: s.ReadyReplicas < want,
+			kind: "Deployment", meta: d.ObjectMeta, selector: d.Spec.Selector, observed: s.ObservedGeneration,
+			short:    s.ReadyReplicas < want,
 			done:     s.ReadyReplicas >= want && (d.Spec.Paused || s.Replicas == want && s.UpdatedReplicas == want),
 			outdated: !d.Spec.Paused && s.UpdatedReplicas < s.Replicas,
 		})

@@ -34,7 +34,8 @@ func (s *Settler) refusals(ctx context.Context, all workloads) map[string]string
 		if w.next == nil || slices.ContainsFunc(all.pods[w.meta.Namespace], leaving) {
 			continue
 		}
-		if err := s.tryPod(ctx, w); kube.IsResponse(err) && !kube.IsTransient(err) && !kube.IsSimulated(err) && !apierrors.IsAlreadyExists(err) {
+		err := s.tryPod(ctx, w)
+		if kube.IsResponse(err) && !kube.IsTransient(err) && !kube.IsSimulated(err) && !apierrors.IsAlreadyExists(err) {
 			refused[string(w.meta.UID)] = kube.Message(err)
 			if observe.OfDeployment(&w.meta) {
 				refused[string(metav1.GetControllerOf(&w.meta).UID)] = kube.Message(err)
@@ -53,7 +54,8 @@ func (s *Settler) tryPod(ctx context.Context, w rollout) error {
 	}
 	owner := metav1.NewControllerRef(&w.meta, schema.GroupVersionKind{Group: creator.group, Version: "v1", Kind: w.kind})
 	pod := &corev1.Pod{Spec: w.next.Spec, ObjectMeta: metav1.ObjectMeta{
-		Name: w.meta.Name + "-next", Labels: w.next.Labels, Annotations: w.next.Annotations, OwnerReferences: []metav1.OwnerReference{*owner},
+		Name: w.meta.Name + "-next", Labels: w.next.Labels, Annotations: w.next.Annotations,
+		OwnerReferences: []metav1.OwnerReference{*owner},
 	}}
 	_, err = client.CoreV1().Pods(w.meta.Namespace).Create(ctx, pod, metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}})
 	return err
@@ -67,7 +69,8 @@ func (s *Settler) explain(ctx context.Context, all workloads, overdue map[string
 		return placement.Active(pod) && placement.Condition(pod, corev1.PodScheduled).Status == corev1.ConditionFalse
 	}
 	stuck := func(pod *corev1.Pod) bool {
-		return all.starting(pod) || all.blocked(pod) && pod.Spec.NodeName != "" && (pod.DeletionTimestamp != nil || !all.live[pod.Spec.NodeName])
+		return all.starting(pod) || all.blocked(pod) && pod.Spec.NodeName != "" &&
+			(pod.DeletionTimestamp != nil || !all.live[pod.Spec.NodeName])
 	}
 	for _, w := range all.rollouts {
 		if !w.short || observe.OfDeployment(&w.meta) {

@@ -72,7 +72,8 @@ func (all workloads) unsettled() map[string]string {
 	}
 	for _, w := range all.rollouts {
 		uid := string(w.meta.UID)
-		if !observe.OfDeployment(&w.meta) && (w.observed < w.meta.Generation || !w.done && all.refused[uid] == "" && all.podOf(w, all.blocked) == nil) {
+		if !observe.OfDeployment(&w.meta) &&
+			(w.observed < w.meta.Generation || !w.done && all.refused[uid] == "" && all.podOf(w, all.blocked) == nil) {
 			moving[uid] = w.String() + " has not finished rolling out"
 		}
 	}
@@ -85,7 +86,8 @@ func isBlocked(pod *corev1.Pod, live map[string]bool) bool {
 		return len(pod.Finalizers) > 0 || !live[pod.Spec.NodeName]
 	}
 	if pod.Spec.NodeName == "" {
-		return placement.Condition(pod, corev1.PodScheduled).Status == corev1.ConditionFalse || pod.Spec.SchedulerName != corev1.DefaultSchedulerName
+		return placement.Condition(pod, corev1.PodScheduled).Status == corev1.ConditionFalse ||
+			pod.Spec.SchedulerName != corev1.DefaultSchedulerName
 	}
 	gated := len(pod.Spec.ReadinessGates) > 0 && placement.Condition(pod, corev1.ContainersReady).Status == corev1.ConditionTrue
 	return !live[pod.Spec.NodeName] || gated

@@ -37,7 +37,9 @@ func (g *Generator) write(ctx context.Context, endpoint int, client *kube.Client
 
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	g.history.Writes = append(g.history.Writes, evidence.Write{Name: name, Endpoint: endpoint, Step: g.step, Answer: answer(err), Revision: kube.Revision(object)})
+	g.history.Writes = append(g.history.Writes, evidence.Write{
+		Name: name, Endpoint: endpoint, Step: g.step, Answer: answer(err), Revision: kube.Revision(object),
+	})
 	if err != nil {
 		g.lastError = err
 	}

@@ -58,14 +58,18 @@ func install(ctx context.Context, client *kube.Client) (string, error) {
 	selector := &metav1.LabelSelector{MatchLabels: labels}
 	pod := corev1.PodSpec{
 		TerminationGracePeriodSeconds: new(int64(1)),
-		Tolerations:                   []corev1.Toleration{{Key: "node-role.kubernetes.io/control-plane", Operator: corev1.TolerationOpExists}},
+		Tolerations: []corev1.Toleration{
+			{Key: "node-role.kubernetes.io/control-plane", Operator: corev1.TolerationOpExists},
+		},
 		TopologySpreadConstraints: []corev1.TopologySpreadConstraint{
 			{MaxSkew: 1, TopologyKey: corev1.LabelHostname, WhenUnsatisfiable: corev1.ScheduleAnyway, LabelSelector: selector},
 		},
 		Containers: []corev1.Container{{
 			Name: name, Image: kube.IdleImage, ImagePullPolicy: corev1.PullIfNotPresent,
-			Command:        []string{"httpd", "-f", "-p", fmt.Sprint(port)},
-			ReadinessProbe: &corev1.Probe{PeriodSeconds: 1, ProbeHandler: corev1.ProbeHandler{TCPSocket: &corev1.TCPSocketAction{Port: intstr.FromInt32(port)}}},
+			Command: []string{"httpd", "-f", "-p", fmt.Sprint(port)},
+			ReadinessProbe: &corev1.Probe{
+				PeriodSeconds: 1, ProbeHandler: corev1.ProbeHandler{TCPSocket: &corev1.TCPSocketAction{Port: intstr.FromInt32(port)}},
+			},
 		}},
 	}
 	_, err := client.AppsV1().Deployments(evidence.ProbeNamespace).Create(ctx, &appsv1.Deployment{

@@ -81,7 +81,9 @@ func TestOnlyTheSameKeyGetsAKeptTwin(t *testing.T) {
 
 func TestWhatCannotBeTrustedIsBuiltAgain(t *testing.T) {
 	flag := func(r *Key) {
-		r.Later = []clusters.Instance{{Settings: clusters.Settings{ExtraArgs: map[clusters.Component]map[string]string{clusters.APIServer: {"config": "file"}}}}}
+		r.Later = []clusters.Instance{
+			{Settings: clusters.Settings{ExtraArgs: map[clusters.Component]map[string]string{clusters.APIServer: {"config": "file"}}}},
+		}
 	}
 	for name, test := range map[string]struct {
 		key   Key
@@ -95,7 +97,9 @@ func TestWhatCannotBeTrustedIsBuiltAgain(t *testing.T) {
 			info, _ := os.Stat(path)
 			return os.Truncate(path, info.Size()-1)
 		}},
-		"an old file": {key(), built(), func(path string) error { return os.Chtimes(path, time.Time{}, time.Now().Add(-lifetime-time.Hour)) }},
+		"an old file": {key(), built(), func(path string) error {
+			return os.Chtimes(path, time.Time{}, time.Now().Add(-lifetime-time.Hour))
+		}},
 	} {
 		cache := In(t.TempDir(), false)
 		cache.Get(test.key, suffices, func() *evidence.Twin { return test.twin })

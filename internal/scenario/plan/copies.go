@@ -39,7 +39,8 @@ func (b *builder) checkDeleted(deleted *scenario.Manifests, applied []*scenario.
 	case deleted.As == "":
 		b.mistakef("fixture", "earlier steps apply only copies of fixture %s: name one, as in {as: %s}", deleted.Fixture, named[0])
 	case len(named) == 0:
-		b.mistakef("as", "no earlier step applies fixture %s as %q: remove as, to delete the one that was applied", deleted.Fixture, deleted.As)
+		b.mistakef("as", "no earlier step applies fixture %s as %q: remove as, to delete the one that was applied", deleted.Fixture,
+			deleted.As)
 	default:
 		b.mistakef("as", "no earlier step applies fixture %s as %q%s", deleted.Fixture, deleted.As, suggest.Try(deleted.As, named))
 	}
@@ -52,7 +53,9 @@ func (b *builder) checkNamespaces(applied []*scenario.Manifests) {
 		return
 	}
 	check := func(namespace string, path ...string) {
-		likeCopy := slices.ContainsFunc(applied, func(m *scenario.Manifests) bool { return strings.HasPrefix(namespace+"-", m.Fixture+"-") })
+		likeCopy := slices.ContainsFunc(applied, func(m *scenario.Manifests) bool {
+			return strings.HasPrefix(namespace+"-", m.Fixture+"-")
+		})
 		if likeCopy && !slices.Contains(made, namespace) {
 			b.mistakes.Addf(b.scenario.Origin.Locate(path...), "no step makes the namespace %q%s", namespace, suggest.Try(namespace, made))
 		}

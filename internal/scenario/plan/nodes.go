@@ -48,7 +48,9 @@ func (b *builder) kubeletRelease() clusters.Release {
 
 func (b *builder) dropGroup(name string) {
 	b.NodeGroups = slices.DeleteFunc(b.NodeGroups, func(group clusters.NodeGroup) bool { return group.Name == name })
-	b.Instances = slices.DeleteFunc(b.Instances, func(instance clusters.Instance) bool { return instance.Member == 0 && instance.NodeGroup == name })
+	b.Instances = slices.DeleteFunc(b.Instances, func(instance clusters.Instance) bool {
+		return instance.Member == 0 && instance.NodeGroup == name
+	})
 }
 
 // replaceGroup also returns what a refusal leaves: the drain that is refused comes after the new group has joined.

@@ -110,7 +110,9 @@ func TestSettingsStick(t *testing.T) {
 	gates := func(step int, place clusters.Place) map[string]bool {
 		return p.Steps[step-1].After.at(place).Settings.FeatureGates
 	}
-	server, workers := clusters.Place{Component: clusters.APIServer, Member: 1}, clusters.Place{Component: clusters.Kubelet, NodeGroup: "workers"}
+	server, workers := clusters.Place{Component: clusters.APIServer, Member: 1}, clusters.Place{
+		Component: clusters.Kubelet, NodeGroup: "workers",
+	}
 	equal(t, "at the start", p.Spec.NodeGroups[0].Settings.FeatureGates, map[string]bool{"A": true})
 	equal(t, "replaced whole, and kept", gates(3, server), map[string]bool{"B": false})
 	equal(t, "cleared", gates(6, server), nil)

@@ -45,7 +45,8 @@ func anyPath(t *rapid.T) string {
 	some := func(label string, choices ...string) string {
 		return rapid.SampledFrom(append([]string{""}, choices...)).Draw(t, label)
 	}
-	text := "cluster: {version: 1.33.4, controlPlanes: 3, nodeGroups: [{name: a}, {name: b, version: 1.32.3}]}\nsteps:\n- etcd: {snapshot: first}\n"
+	text := "cluster: {version: 1.33.4, controlPlanes: 3, nodeGroups: [{name: a}, {name: b, version: 1.32.3}]}\nsteps:\n- etcd: " +
+		"{snapshot: first}\n"
 	for i := range rapid.IntRange(1, 8).Draw(t, "steps") {
 		selection := some("members", "members: [1],", "members: [3, 2],") + some("groups", "nodeGroups: [b],") +
 			some("components", "components: [apiserver],", "components: [kubelet, scheduler],")
@@ -74,7 +75,9 @@ func TestChangesLeadToAfter(t *testing.T) {
 			if group := step.Group; group.Name != "" {
 				place := clusters.Place{Component: clusters.Kubelet, NodeGroup: group.Name}
 				running.NodeGroups = append(running.NodeGroups, group)
-				running.Instances = append(running.Instances, clusters.Instance{Place: place, Release: group.Release, Settings: group.Settings})
+				running.Instances = append(running.Instances, clusters.Instance{
+					Place: place, Release: group.Release, Settings: group.Settings,
+				})
 			} else if len(step.Changes) == 0 && step.Etcd == nil {
 				t.Fatalf("step %d does nothing", step.Number)
 			}

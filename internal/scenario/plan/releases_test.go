@@ -21,7 +21,8 @@ steps:
 	var got []string
 	for _, step := range p.Steps[1:] {
 		r := step.Release
-		got = append(got, fmt.Sprintf("%s/%s #%d %v anew=%t %v", r.Namespace, r.Version, r.Serial, r.Controller.Value.Command, r.Controller.Given, r.VersionProbe.Value.Command))
+		got = append(got, fmt.Sprintf("%s/%s #%d %v anew=%t %v", r.Namespace, r.Version, r.Serial, r.Controller.Value.Command,
+			r.Controller.Given, r.VersionProbe.Value.Command))
 	}
 	equal(t, "releases", got, []string{
 		"ops/v1 #0 [one] anew=true [ask]",

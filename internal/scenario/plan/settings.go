@@ -55,7 +55,8 @@ func (w *world) instance(place clusters.Place, release clusters.Release) cluster
 // alike reports whether two instances of one component would run the same way.
 func alike(a, b clusters.Instance) bool {
 	x, y := a.Settings, b.Settings
-	if a.Component == clusters.APIServer && (!maps.Equal(x.RuntimeConfig, y.RuntimeConfig) || !bytes.Equal(x.EncryptionConfig, y.EncryptionConfig)) {
+	if a.Component == clusters.APIServer &&
+		(!maps.Equal(x.RuntimeConfig, y.RuntimeConfig) || !bytes.Equal(x.EncryptionConfig, y.EncryptionConfig)) {
 		return false
 	}
 	return a.Release == b.Release && x.EmulatedVersion == y.EmulatedVersion &&

@@ -75,7 +75,8 @@ func emulation(instance clusters.Instance) string {
 	if acts == binary || acts.AtLeast(1, firstEmulated) && distance(acts, binary) <= emulationRange {
 		return ""
 	}
-	return fmt.Sprintf("%s cannot emulate %s; the limit is %d minors back, and no earlier than 1.%d", binary, acts, emulationRange, firstEmulated)
+	return fmt.Sprintf("%s cannot emulate %s; the limit is %d minors back, and no earlier than 1.%d", binary, acts, emulationRange,
+		firstEmulated)
 }
 
 // moveBreaches explains what is wrong with one instance's move as such: an apiserver may not skip a minor.

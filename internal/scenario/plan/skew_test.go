@@ -10,7 +10,9 @@ import (
 
 // instance reads such as A1=1.34/1.33: the apiserver of member 1, at 1.34 and emulating 1.33.
 func instance(text string) clusters.Instance {
-	components := map[byte]clusters.Component{'A': clusters.APIServer, 'C': clusters.ControllerManager, 'S': clusters.Scheduler, 'K': clusters.Kubelet}
+	components := map[byte]clusters.Component{
+		'A': clusters.APIServer, 'C': clusters.ControllerManager, 'S': clusters.Scheduler, 'K': clusters.Kubelet,
+	}
 	binary, emulated, _ := strings.Cut(text[3:], "/")
 	return clusters.Instance{
 		Place:    clusters.Place{Component: components[text[0]], Member: int(text[1] - '0')},
@@ -23,16 +25,19 @@ func TestState(t *testing.T) {
 	for state, want := range map[string]string{
 		"A1=1.34.3 A2=1.33.0 C1=1.34.9 C2=1.33 S1=1.33 K1=1.31": "",
 		"A1=1.34 A2=1.32 A3=1.32":                               "apiserver 1.32 is 2 minors older than apiserver 1.34; the limit is 1",
-		"A1=1.34 C1=1.32":                                       "controller-manager 1.32 is 2 minors older than apiserver 1.34; the limit is 1",
-		"A1=1.33 S1=1.34":                                       "scheduler 1.34 is newer than apiserver 1.33",
-		"A1=1.34 A2=1.33 K1=1.34":                               "kubelet 1.34 is newer than apiserver 1.33",
-		"A1=1.34 A2=1.33 K2=1.30":                               "kubelet 1.30 is 4 minors older than apiserver 1.34; the limit is 3",
-		"A1=1.28 K1=1.25":                                       "",
-		"A1=1.27 K1=1.24":                                       "kubelet 1.24 is 3 minors older than apiserver 1.27; the limit is 2",
-		"A1=1.34/1.32 A2=1.31 C1=1.34/1.32 K1=1.29":             "",
-		"A1=1.34/1.33 K1=1.34/1.33":                             "kubelet 1.34 is newer than apiserver 1.33",
-		"A1=1.36/1.32":                                          "1.36 cannot emulate 1.32; the limit is 3 minors back, and no earlier than 1.31",
-		"A1=1.31/1.30":                                          "1.31 cannot emulate 1.30; the limit is 3 minors back, and no earlier than 1.31",
+		"A1=1.34 C1=1.32": "controller-manager 1.32 is 2 minors older than apiserver " +
+			"1.34; the limit is 1",
+		"A1=1.33 S1=1.34":                           "scheduler 1.34 is newer than apiserver 1.33",
+		"A1=1.34 A2=1.33 K1=1.34":                   "kubelet 1.34 is newer than apiserver 1.33",
+		"A1=1.34 A2=1.33 K2=1.30":                   "kubelet 1.30 is 4 minors older than apiserver 1.34; the limit is 3",
+		"A1=1.28 K1=1.25":                           "",
+		"A1=1.27 K1=1.24":                           "kubelet 1.24 is 3 minors older than apiserver 1.27; the limit is 2",
+		"A1=1.34/1.32 A2=1.31 C1=1.34/1.32 K1=1.29": "",
+		"A1=1.34/1.33 K1=1.34/1.33":                 "kubelet 1.34 is newer than apiserver 1.33",
+		"A1=1.36/1.32": "1.36 cannot emulate 1.32; the limit is 3 minors back, and no " +
+			"earlier than 1.31",
+		"A1=1.31/1.30": "1.31 cannot emulate 1.30; the limit is 3 minors back, and no " +
+			"earlier than 1.31",
 	} {
 		var instances []clusters.Instance
 		for text := range strings.FieldsSeq(state) {

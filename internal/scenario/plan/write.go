@@ -37,9 +37,11 @@ func (p *Plan) Write(w io.Writer) error {
 	case p.UpstreamSupported:
 		out.WriteString("\nThe path is within the skew policy, and upstream supports it.\n")
 	case p.WithinSkew:
-		out.WriteString("\nThe path is within the skew policy, but upstream does not support it: a control plane goes back to an earlier minor.\n")
+		out.WriteString("\nThe path is within the skew policy, but upstream does not support it: a control plane goes back to " +
+			"an earlier minor.\n")
 	default:
-		fmt.Fprintf(&out, "\nThe path leaves the skew policy at %s, so upstream does not support it. It can still be run.\n", counted("step", breaching))
+		fmt.Fprintf(&out, "\nThe path leaves the skew policy at %s, so upstream does not support it. It can still be run.\n",
+			counted("step", breaching))
 	}
 	_, err := io.WriteString(w, out.String())
 	return err
@@ -88,7 +90,8 @@ func changeLines(before State, changes []clusters.Instance) []string {
 		if from == to {
 			move = "restarts at " + to
 		}
-		if last := len(moves) - 1; i > 0 && moves[last] == move && changes[i-1].Component == change.Component && changes[i-1].Member > 0 && change.Member > 0 {
+		last := len(moves) - 1
+		if i > 0 && moves[last] == move && changes[i-1].Component == change.Component && changes[i-1].Member > 0 && change.Member > 0 {
 			places[last] += fmt.Sprintf(", %d", change.Member)
 			continue
 		}
