@@ -26,6 +26,10 @@ expect:
       name: db
       step: back
       reason: 1.33 sees a new revision in a StatefulSet that was made on 1.34, and replaces its pods
+  allowed:
+    - rule: storage/unserved
+      step: back
+      reason: the second copy uses APIs that only 1.34 serves
   absent:
     - rule: objects/restarted
       namespace: workloads

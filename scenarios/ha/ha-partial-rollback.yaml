@@ -4,11 +4,22 @@ kind: Scenario
 name: ha-partial-rollback
 description: Install workloads and one of every resource, upgrade one, two or all of three control planes, install a second copy through a new one, then go back.
 labels: {family: ha-partial-rollback}
-params: {from: 1.33.4, to: 1.34.3, upgraded: [1], leader: 1}
+params:
+  from: 1.33.4
+  to: 1.34.3
+  upgraded: [1]
+  leader: 1
+  findings:
+    - rule: objects/restarted
+      kind: StatefulSet
+      namespace: workloads-late
+      name: db
+      step: back
+      reason: 1.33 sees a new revision in a StatefulSet that a controller-manager of 1.34 has made one for
 variants:
-  one-old-leader: {upgraded: [1], leader: 3}
+  one-old-leader: {upgraded: [1], leader: 3, findings: []}
   one-new-leader: {upgraded: [1], leader: 1}
-  two-old-leader: {upgraded: [1, 2], leader: 3}
+  two-old-leader: {upgraded: [1, 2], leader: 3, findings: []}
   two-new-leader: {upgraded: [1, 2], leader: 1}
   three: {upgraded: [1, 2, 3], leader: 1}
 cluster:
@@ -27,4 +38,9 @@ steps:
   - id: back
     downgrade: {to: $from}
 expect:
-  absent: [{rule: traffic/lost-write}, {rule: traffic/outage}]
+  findings: $findings
+  allowed:
+    - rule: storage/unserved
+      step: back
+      reason: the second copy uses APIs that only 1.34 serves
+  absent: [{rule: traffic/lost-write}, {rule: traffic/outage}, {rule: objects/restarted, namespace: workloads}]

@@ -15,4 +15,5 @@ steps:
     upgrade: {to: 1.30.3}
 expect:
   findings: [{rule: objects/field-lost, name: labelled, step: forward, resolved: false}]
+  allowed: [{rule: objects/field-lost, resolved: true, reason: 1.29 hides the field of both}]
   absent: [{rule: objects/field-lost, name: untouched, resolved: false}]

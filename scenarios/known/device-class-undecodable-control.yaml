@@ -21,4 +21,5 @@ steps:
       merge: {}
   - upgrade: {to: 1.34.3}
 expect:
+  allowed: [{rule: objects/unwritable, kind: DeviceClass, reason: its manifest stays in v1alpha3}]
   absent: [{rule: storage/undecodable}]

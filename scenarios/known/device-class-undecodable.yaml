@@ -25,3 +25,4 @@ expect:
     - {rule: storage/undecodable, kind: DeviceClass, name: accelerator, step: last}
   allowed:
     - {rule: health/start, step: last, reason: the scheduler cannot list DeviceClasses and so never gets to work}
+    - {rule: objects/unwritable, kind: DeviceClass, reason: its manifest stays in v1alpha3}

@@ -10,4 +10,5 @@ steps:
     hold: {for: 150s}
 expect:
   findings: [{rule: objects/flapping, kind: FlowSchema, name: endpoint-controller, step: mixed}]
+  allowed: [{rule: objects/flapping, kind: FlowSchema, name: workload-leader-election}]
   absent: [{rule: orphans/residue}]

@@ -20,3 +20,4 @@ expect:
   findings:
     - {rule: storage/unserved, kind: DeviceClass, step: back, resolved: false}
     - {rule: storage/no-namespace, kind: ResourceClaimTemplate, step: remove}
+  allowed: [{rule: storage/unserved, kind: ResourceClaimTemplate}]

@@ -16,4 +16,5 @@ steps:
     upgrade: {to: $to}
 expect:
   findings: [{rule: storage/unserved, kind: DeviceClass, step: back, resolved: true}]
+  allowed: [{rule: storage/unserved, step: back, resolved: true}]
   absent: [{rule: storage/unserved, resolved: false}]
