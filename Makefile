@@ -17,7 +17,7 @@ KWOK_VERSION := 0.8.0
 KWOK := bin/kwok-$(KWOK_VERSION)
 
 .DEFAULT_GOAL := help
-.PHONY: help build run test test-all test-race fuzz test-browser bench bench-local dist lint format generate verify
+.PHONY: help build run test-unit test test-all test-race fuzz test-browser bench bench-local dist lint format generate verify
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -27,6 +27,9 @@ build: ## Build bin/switchback
 
 run: build ## Run the shipped scenarios from 1.33.4 to 1.34.3, and print the matrix
 	bin/switchback matrix run --versions 1.33.4,1.34.3
+
+test-unit: ## Run the tests that start no server and fetch nothing
+	go test -vet off -tags unit ./...
 
 # One package at a time, because each starts control planes that need the machine's cores. Vetting is part of lint.
 test: ## Run the tests that need no container engine, less the extended scenarios

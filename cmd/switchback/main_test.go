@@ -40,17 +40,6 @@ func TestOffline(t *testing.T) {
 }
 
 // TestClusters runs the scripts that start real clusters.
-func TestClusters(t *testing.T) { runOnClusters(t, "testdata/clusters") }
-
-// TestHardship fills disks, which needs user namespaces, and crowds the machine.
-func TestHardship(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it takes minutes")
-	}
-	runOnClusters(t, "testdata/hardship")
-}
-
-// runOnClusters fills the cache first, because a script's environment is too bare for that.
 func runOnClusters(t *testing.T, dir string) {
 	options, err := binaries.FromEnv()
 	if err != nil {

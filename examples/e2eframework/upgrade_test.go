@@ -1,3 +1,5 @@
+//go:build !unit
+
 // This example uses Switchback from e2e-framework: go test ./examples/e2eframework -v
 package e2eframework_test
 

@@ -1,3 +1,5 @@
+//go:build !unit
+
 // This example runs a scenario as Ginkgo specs: go test ./examples/ginkgo -ginkgo.v
 package ginkgo_test
 

@@ -225,30 +225,11 @@ type Change struct {
 	Content string `json:"content,omitempty"`
 }
 
-// Request is one successful write from the audit log.
-type Request struct {
-	Verb string `json:"verb"`
-	// Resource is such as deployments.apps.
-	Resource    string `json:"resource"`
-	Subresource string `json:"subresource,omitempty"`
-	Namespace   string `json:"namespace,omitempty"`
-	Name        string `json:"name,omitempty"`
-	User        string `json:"user"`
-	// Agent is the program, such as kubectl/v1.34.3.
-	Agent string `json:"agent"`
-}
-
 // UndeclaredField is how server-side apply refuses a field that it does not know.
 const UndeclaredField = "not declared in schema"
 
 // NotFoundAtKey stands, before the key, in the words about an unreadable object that the server did not find.
 const NotFoundAtKey = "though etcd holds it at"
-
-// HarnessAgent is the Agent of the requests that Switchback makes for a scenario's steps.
-const HarnessAgent = "switchback"
-
-// Client names who made a request.
-func (r Request) Client() string { return r.Agent + " as " + r.User }
 
 // Canary is one proof that the cluster still works.
 type Canary struct {

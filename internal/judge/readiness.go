@@ -53,9 +53,8 @@ func replay(before, step *evidence.Step) map[string]*reports.Readiness {
 			continue
 		}
 		if lows[workload.UID] == nil {
-			lows[workload.UID], ready[workload.UID] = &reports.Readiness{
-				Workload: workload.Reported(""), Step: step.Number,
-			}, map[string]bool{}
+			lows[workload.UID] = &reports.Readiness{Workload: workload.Reported(""), Step: step.Number}
+			ready[workload.UID] = map[string]bool{}
 		}
 		add(workload, pod)
 		lows[workload.UID].Before++

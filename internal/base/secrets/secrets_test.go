@@ -44,7 +44,8 @@ func wantAll(t *testing.T, filter func(string) string, cases map[string]string) 
 
 func TestValuesAreHiddenAndNamesAreNot(t *testing.T) {
 	hider := taught(t,
-		`apiVersion: v1, kind: Secret, data: {a: aHVudGVyMgo=, flag: dHJ1ZQ==}, stringData: {b: 'say "open" twice', pin: 8675309421, user: shop}`,
+		`apiVersion: v1, kind: Secret, data: {a: aHVudGVyMgo=, flag: dHJ1ZQ==},
+			stringData: {b: 'say "open" twice', pin: 8675309421, user: shop}`,
 		`apiVersion: v1, kind: Secret, type: kubernetes.io/service-account-token, stringData: {namespace: default, token: opaque}`,
 		`apiVersion: v1, kind: ConfigMap, metadata: {name: settings, namespace: shop}, data: {
 			level: warn, for: settings, a.xml: <password>swordfish</password>, a.ini: "[db]\npw = letmein\n"}`,
@@ -115,11 +116,13 @@ func TestAQuoteKeepsThePathAndTheReason(t *testing.T) {
 		`spec.template: Invalid value: map[string]string{"a":"b"}: field is immutable`:                                           immutable,
 		`spec.template: Invalid value: []string{"a", "b"}: field is immutable`:                                                   immutable,
 		`spec.template: Invalid value: -1: field is immutable`:                                                                   immutable,
-		`[a: Duplicate value: "pw", b: Unsupported value: "x": supported values: "TCP"]`:                                         `[a: Duplicate value, b: Unsupported value: supported values: "TCP"]`,
-		`err="a: Invalid value: \"pw\": too short"`:                                                                              `err="a: Invalid value: too short"`,
-		`.stringData.pin: expected string, got &value.valueUnstructured{Value:123}`:                                              ".stringData.pin: expected string, got (hidden)",
-		"error when applying patch:\n{\"metadata\":{\"a\":\"pw\"}}\nto:":                                                         "error when applying patch:\n(hidden)\nto:",
-		`{"level":"fatal","msg":"no leader"}`:                                                                                    `{"level":"fatal","msg":"no leader"}`,
-		long + "a long value that a cut would split, and more":                                                                   long + "(hidden)…",
+	})
+	wantAll(t, hider.Quote, map[string]string{
+		`[a: Duplicate value: "pw", b: Unsupported value: "x": try "y"]`: `[a: Duplicate value, b: Unsupported value: try "y"]`,
+		`err="a: Invalid value: \"pw\": too short"`:                      `err="a: Invalid value: too short"`,
+		`.pin: expected string, got &value.valueUnstructured{Value:123}`: ".pin: expected string, got (hidden)",
+		"when applying patch:\n{\"metadata\":{\"a\":\"pw\"}}\nto:":       "when applying patch:\n(hidden)\nto:",
+		`{"level":"fatal","msg":"no leader"}`:                            `{"level":"fatal","msg":"no leader"}`,
+		long + "a long value that a cut would split, and more":           long + "(hidden)…",
 	})
 }

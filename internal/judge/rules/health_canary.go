@@ -31,11 +31,9 @@ without it.`,
 				switch first := q.Steps[0]; {
 				case canary.Problem == "":
 				case step != first && q.inherited(first) && slices.ContainsFunc(first.Canaries, deadBefore):
-					q.addGap(step.Number, canary.Ability+" did not work in the copy before the first step either")
+					q.addGap(step.Number, "%s did not work in the copy before the first step either", canary.Ability)
 				default:
-					q.report(violation{
-						step: step.Number, lasting: true, message: canary.Ability + " does not work", output: canary.Problem,
-					})
+					q.state(step.Number, noObject, "%s does not work", canary.Ability).output = canary.Problem
 				}
 			}
 		}

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/switchback-k8s/switchback/internal/evidence"
@@ -27,14 +26,11 @@ is a failure of the environment and no finding.`,
 		for _, step := range q.observed() {
 			q.examined++
 			for _, failure := range step.Failures {
-				seen := violation{
-					step: step.Number, message: fmt.Sprintf("%s (%s) %s", failure.Place, failure.Version, failure.Cause),
-					output: failure.LogTail,
-				}
+				seen := q.event(step.Number, noObject, "%s (%s) %s", failure.Place, failure.Version, failure.Cause)
+				seen.output = failure.LogTail
 				if release, is := strings.CutPrefix(string(failure.Component), evidence.ControllerOf("")); is {
 					seen.source = fromRelease(release)
 				}
-				q.report(seen)
 			}
 		}
 	},

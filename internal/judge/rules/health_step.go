@@ -19,14 +19,14 @@ finish to nodes/drain-blocked.`,
 		for _, step := range q.observed() {
 			q.examined++
 			if refusal := step.Refusal; refusal != nil && !refusal.Update && refusal.Drain == nil {
-				seen := violation{step: step.Number, message: refusal.Message, output: refusal.Words}
+				seen := q.event(step.Number, noObject, "%s", refusal.Message)
+				seen.output = refusal.Words
 				if refusal.Object != nil {
 					seen.object = *refusal.Object
 				}
 				if !step.Restarts {
 					seen.source = fromRelease(step.Release)
 				}
-				q.report(seen)
 			}
 		}
 	},

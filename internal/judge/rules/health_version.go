@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/switchback-k8s/switchback/internal/evidence"
@@ -24,19 +23,15 @@ Where the path names only a minor, any patch of it will do.`,
 			}
 			for _, process := range step.Processes {
 				if process.Running == "" {
-					q.addGap(step.Number, fmt.Sprintf("%s did not tell its version: %s", process.Name, process.Problem))
+					q.addGap(step.Number, "%s did not tell its version: %s", process.Name, process.Problem)
 					continue
 				}
 				q.examined++
 				if process.Asked != "" && process.Running != process.Asked && !strings.HasPrefix(process.Running, process.Asked+".") {
-					seen := violation{
-						step: step.Number, lasting: true,
-						message: fmt.Sprintf("%s runs %s, not %s", process.Name, process.Version(), process.Asked),
-					}
+					seen := q.state(step.Number, noObject, "%s runs %s, not %s", process.Name, process.Version(), process.Asked)
 					if release, is := strings.CutPrefix(process.Name, "release "); is {
 						seen.source = fromRelease(release)
 					}
-					q.report(seen)
 				}
 			}
 		}

@@ -1,9 +1,6 @@
 package rules
 
 import (
-	"fmt"
-
-	"github.com/switchback-k8s/switchback/internal/evidence"
 	"github.com/switchback-k8s/switchback/reports"
 )
 
@@ -24,18 +21,10 @@ budget or workload that an operator or autoscaler may change, and a pod that doe
 				continue
 			}
 			for _, pod := range step.Refusal.Drain.Pods {
-				q.report(heldViolation(step, pod))
+				object := reports.Object{APIVersion: "v1", Kind: "Pod", Namespace: pod.Namespace, Name: pod.Name, Detail: pod.Detail}
+				seen := q.event(step.Number, object, "the drain of %s cannot finish, because of %s", step.Refusal.Drain.Node, pod.Cause)
+				seen.remedy, seen.output = "The drain needs "+pod.Need+".", step.Refusal.Words
 			}
 		}
 	},
-}
-
-func heldViolation(step *evidence.Step, pod evidence.HeldPod) violation {
-	return violation{
-		step: step.Number, object: reports.Object{
-			APIVersion: "v1", Kind: "Pod", Namespace: pod.Namespace, Name: pod.Name, Detail: pod.Detail,
-		},
-		message: fmt.Sprintf("the drain of %s cannot finish, because of %s", step.Refusal.Drain.Node, pod.Cause),
-		remedy:  "The drain needs " + pod.Need + ".", output: step.Refusal.Words,
-	}
 }

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -34,7 +33,7 @@ the new group would need. Any other pod is waited for until deadlines.settle, an
 			}
 			for _, d := range displacements(q, step, short) {
 				if why := d.pod.Unplaced; why == nil || len(why.Obstacles) == 0 && !why.Overdue {
-					q.addGap(step.Number, fmt.Sprintf("%s had no node, and might yet have got one", d.pod.ID))
+					q.addGap(step.Number, "%s had no node, and might yet have got one", d.pod.ID)
 					continue
 				}
 				stranded, latest[d.pod.UID] = append(stranded, d), d

@@ -40,8 +40,8 @@ changed, not removed, is no finding.`,
 				}
 				if len(hidden) > 0 {
 					seen.message, seen.object.Detail = "applied fields are hidden, and the next write will drop them", list(hidden)
-					seen.severity, seen.remedy = reports.Warning, "Let nothing write these objects until a version that knows "+
-						"the fields runs again."
+					seen.severity = reports.Warning
+					seen.remedy = "Let nothing write these objects until a version that knows the fields runs again."
 					q.report(seen)
 				}
 			}

@@ -35,10 +35,7 @@ whatever comes and goes. Some reconcilers run once a minute, so use a hold step 
 				}
 				how, clients := undoing(histories[key]), writers(requests.about(&object))
 				if how != "" && len(clients) > 1 && !churns(&object, step) {
-					q.report(violation{
-						step: step.Number, object: object.Reported(how),
-						message: "these clients undo each other's writes: " + list(clients),
-					})
+					q.event(step.Number, object.Reported(how), "these clients undo each other's writes: %s", list(clients))
 				}
 			}
 		}

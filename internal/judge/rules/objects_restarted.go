@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -85,10 +84,8 @@ func (d *podChanges) find() {
 
 func (d *podChanges) report(pods map[*evidence.Object][]string, how string) {
 	for _, workload := range slices.SortedFunc(maps.Keys(pods), func(a, b *evidence.Object) int { return strings.Compare(a.Key, b.Key) }) {
-		d.q.report(violation{
-			step: d.now.Number, object: workload.Reported(how + " " + list(slices.Compact(slices.Sorted(slices.Values(pods[workload]))))),
-			message: fmt.Sprintf("the pods of a %s were %s, though nobody changed its template or drained their nodes", workload.Kind, how),
-		})
+		d.q.event(d.now.Number, workload.Reported(how+" "+list(slices.Compact(slices.Sorted(slices.Values(pods[workload]))))),
+			"the pods of a %s were %s, though nobody changed its template or drained their nodes", workload.Kind, how)
 	}
 }
 

@@ -28,7 +28,7 @@ this version hides is left to objects/field-lost.`,
 		for _, step := range q.observed() {
 			if refusal := step.Refusal; refusal != nil && refusal.Update {
 				q.examined++
-				q.report(violation{step: step.Number, object: *refusal.Object, message: refusal.Message, output: refusal.Words})
+				q.event(step.Number, *refusal.Object, "%s", refusal.Message).output = refusal.Words
 			}
 			checkRewrite(q, step)
 			if step.Moves && q.has(step, evidence.Census, evidence.API, evidence.DryRuns) {
@@ -62,8 +62,8 @@ func checkDryRuns(q *pass, step *evidence.Step, blamed map[string]bool) {
 				"effect on it is unknown", wanted.Kind)
 			seen.severity, seen.object.Detail = reports.Note, string(now.Refusal)
 		case now.Refusal != "" && !tried && previous.Gaps[evidence.DryRuns] != "":
-			q.addGap(step.Number,
-				fmt.Sprintf("%s is refused, and could not be tried before this step: %s", wanted.Object, previous.Gaps[evidence.DryRuns]))
+			q.addGap(step.Number, "%s is refused, and could not be tried before this step: %s", wanted.Object,
+				previous.Gaps[evidence.DryRuns])
 			continue
 		case now.Refusal != "":
 			seen.message, seen.object.Detail = fmt.Sprintf("the applied manifest of a %s is now refused", wanted.Kind), string(now.Refusal)
@@ -103,10 +103,8 @@ func checkRewrite(q *pass, step *evidence.Step) {
 	}
 	for _, object := range step.Rewrite.Refused {
 		if !neverWritable[evidence.IDOf(object)] {
-			q.report(violation{
-				step: step.Number, object: object, message: fmt.Sprintf("a %s is refused even an update that changes nothing", object.Kind),
-				remedy: "Correct the fields named, on a version that still accepts the object.",
-			})
+			seen := q.event(step.Number, object, "a %s is refused even an update that changes nothing", object.Kind)
+			seen.remedy = "Correct the fields named, on a version that still accepts the object."
 		}
 	}
 }

@@ -31,9 +31,7 @@ deletion that a later step lets finish is no finding.`,
 			if len(object.Finalizers) > 0 {
 				message = "deletion waits for ever on " + strings.Join(object.Finalizers, ", ")
 			}
-			q.report(violation{
-				step: end.Number, since: q.deletedIn(object, end).Number, object: object.Reported(string(object.Blocked)), message: message,
-			})
+			q.event(end.Number, object.Reported(string(object.Blocked)), "%s", message).since = q.deletedIn(object, end).Number
 		}
 	},
 }

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/switchback-k8s/switchback/internal/evidence"
@@ -35,12 +34,11 @@ left to orphans/owner, and what is being deleted to orphans/finalizer.`,
 			switch {
 			case !existed || !gone(q.view(end)) || owned || !object.Deleting.IsZero():
 			case object.Is("", "Pod") && !object.Abandoned:
-				q.addGap(end.Number, fmt.Sprintf("the pod garbage collector might yet have removed %s", object.ID))
+				q.addGap(end.Number, "the pod garbage collector might yet have removed %s", object.ID)
 			default:
-				q.report(violation{
-					step: end.Number, since: q.firstHeld(end, gone).Number, object: object.Reported("of node " + object.Node),
-					message: "these objects still belong to nodes that were removed",
-				})
+				seen := q.event(end.Number, object.Reported("of node "+object.Node),
+					"these objects still belong to nodes that were removed")
+				seen.since = q.firstHeld(end, gone).Number
 			}
 		}
 	},

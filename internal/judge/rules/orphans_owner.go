@@ -32,9 +32,7 @@ happened after deadlines.deletion.`,
 					q.examined++
 					if message, remedy := ownerProblem(view.OwnerState(object, owner), object, owner); message != "" {
 						detail := fmt.Sprintf("owned by %s %s", owner.Kind, owner.Name)
-						q.report(violation{
-							step: step.Number, lasting: true, object: object.Reported(detail), message: message, remedy: remedy,
-						})
+						q.state(step.Number, object.Reported(detail), "%s", message).remedy = remedy
 					}
 				}
 			}

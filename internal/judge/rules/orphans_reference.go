@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/switchback-k8s/switchback/internal/evidence"
@@ -41,14 +40,11 @@ target once existed, and the twin does not have the same dangling reference.`,
 				q.examined++
 				if q.view(end).Named(target) == nil && (origins.scenarios(object) || lostTarget(q, object, target)) {
 					since := q.firstHeld(end, func(v *evidence.View) bool { return v.WithUID(object.UID) != nil && v.Named(target) == nil })
-					seen := violation{
-						step: end.Number, since: since.Number, object: object.Reported(""),
-						message: fmt.Sprintf("%s is referred to, but does not exist", target),
-					}
+					seen := q.event(end.Number, object.Reported(""), "%s is referred to, but does not exist", target)
+					seen.since = since.Number
 					if since.Moves {
 						seen.ownRemedy = "Leave them. Kubernetes left them behind itself."
 					}
-					q.report(seen)
 				}
 			}
 			if q.Snapshot == nil {
@@ -78,12 +74,10 @@ func checkHelmRelease(q *pass, end *evidence.Step, release *evidence.Object) {
 			return v.WithUID(release.UID) != nil && !v.Serves(named.APIVersion, named.Kind) && !v.Undiscovered(evidence.IDOf(named).Group)
 		}
 		if gone(q.view(end)) {
-			q.report(violation{
-				step: end.Number, since: q.firstHeld(end, gone).Number, lasting: true, object: release.Reported("holds " + named.String()),
-				message: fmt.Sprintf("a Helm release's manifest names %s in %s, which is not served, so Helm cannot upgrade it", named.Kind,
-					named.APIVersion),
-				remedy: "Upgrade the release to a chart that uses a served API version before upgrading the cluster.",
-			})
+			seen := q.state(end.Number, release.Reported("holds "+named.String()),
+				"a Helm release's manifest names %s in %s, which is not served, so Helm cannot upgrade it", named.Kind, named.APIVersion)
+			seen.since = q.firstHeld(end, gone).Number
+			seen.remedy = "Upgrade the release to a chart that uses a served API version before upgrading the cluster."
 		}
 	}
 }

@@ -33,7 +33,7 @@ the twin refused an object, it is unknown whether what else came with that step 
 		case q.Twin == nil:
 			q.addGap(end.Number, "the path did not reach its end, so no twin was built")
 		case q.Twin.Gap != "":
-			q.addGap(end.Number, "the twin could not be built: "+string(q.Twin.Gap))
+			q.addGap(end.Number, "the twin could not be built: %s", q.Twin.Gap)
 		default:
 			compareWithTwin(q, end)
 		}
@@ -49,12 +49,10 @@ func compareWithTwin(q *pass, end *evidence.Step) {
 		}
 		switch {
 		case dropped == 0 && slices.Contains(q.Twin.Skipped, left.created.Number):
-			q.addGap(end.Number,
-				fmt.Sprintf("the twin refused something of step %d, so %s cannot be compared", left.created.Number, left.object.ID))
+			q.addGap(end.Number, "the twin refused something of step %d, so %s cannot be compared", left.created.Number, left.object.ID)
 			continue
 		case q.Twin.ReadAtOnce && left.byController(q) && left.created.Number >= lastInstall(q, left.source.release, end).Number:
-			q.addGap(end.Number,
-				fmt.Sprintf("the fresh install was read at once, and its controller might yet have made %s", left.object.ID))
+			q.addGap(end.Number, "the fresh install was read at once, and its controller might yet have made %s", left.object.ID)
 			continue
 		case len(left.extra) > 0:
 			overGranting = append(overGranting, left)

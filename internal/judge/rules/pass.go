@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -23,7 +24,7 @@ type pass struct {
 	freshRoles string
 	examined   int
 	gaps       []Gap
-	violations []violation
+	violations []*violation
 	// complete is true for the steps that the rule looked at with nothing missing, so that not seeing something
 	// there means that it had gone. It is false for those with a gap.
 	complete map[int]bool
@@ -56,10 +57,28 @@ type violation struct {
 	ownRemedy string
 }
 
-func (q *pass) report(s violation) { q.violations = append(q.violations, s) }
+// event reports something that happened in a step. The caller may fill in the rest.
+func (q *pass) event(step int, object reports.Object, format string, args ...any) *violation {
+	return q.report(violation{step: step, object: object, message: fmt.Sprintf(format, args...)})
+}
 
-func (q *pass) addGap(step int, why string) {
-	q.gaps, q.complete[step] = append(q.gaps, Gap{step, why}), false
+func (q *pass) report(v violation) *violation {
+	q.violations = append(q.violations, &v)
+	return &v
+}
+
+// state is event for something that holds after a step, and that a later one may resolve.
+func (q *pass) state(step int, object reports.Object, format string, args ...any) *violation {
+	v := q.event(step, object, format, args...)
+	v.lasting = true
+	return v
+}
+
+// noObject is the object of a violation that concerns none.
+var noObject reports.Object
+
+func (q *pass) addGap(step int, format string, args ...any) {
+	q.gaps, q.complete[step] = append(q.gaps, Gap{step, fmt.Sprintf(format, args...)}), false
 }
 
 // observed returns the steps after which the cluster was examined.
@@ -75,12 +94,12 @@ func (q *pass) having(essential evidence.Part, others ...evidence.Part) []*evide
 
 func (q *pass) has(step *evidence.Step, essential evidence.Part, others ...evidence.Part) bool {
 	if why, missing := step.Gaps[essential]; missing {
-		q.addGap(step.Number, string(why))
+		q.addGap(step.Number, "%s", why)
 		return false
 	}
 	for _, part := range others {
 		if why, partial := step.Gaps[part]; partial {
-			q.addGap(step.Number, string(why))
+			q.addGap(step.Number, "%s", why)
 		}
 	}
 	if _, known := q.complete[step.Number]; !known {
@@ -176,7 +195,7 @@ func (q *pass) spans() []*span {
 			open.last = s.step
 			continue
 		}
-		latest[key] = &span{s, s.step}
+		latest[key] = &span{*s, s.step}
 		spans = append(spans, latest[key])
 	}
 	return spans

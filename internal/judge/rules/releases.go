@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -12,11 +11,8 @@ import (
 func checkReaders(q *pass, step *evidence.Step) {
 	for _, wanted := range step.Wanted {
 		if wanted.DeniedTo != "" {
-			q.report(violation{
-				step: step.Number, lasting: true, object: wanted.Object,
-				message: "protected objects can no longer be read by " + wanted.DeniedTo,
-				remedy:  "Keep the roles and bindings that let this reader at them for as long as the objects themselves.",
-			})
+			seen := q.state(step.Number, wanted.Object, "protected objects can no longer be read by %s", wanted.DeniedTo)
+			seen.remedy = "Keep the roles and bindings that let this reader at them for as long as the objects themselves."
 		}
 	}
 }
@@ -39,16 +35,13 @@ func checkTool(q *pass, step *evidence.Step) {
 		if reported || slices.ContainsFunc(line, func(one *evidence.Object) bool { return madeBy(q, step, one) }) {
 			continue
 		}
-		seen := violation{
-			step: step.Number, object: object.Reported(""),
-			message: fmt.Sprintf("objects that release %s never made were deleted by %s", step.Release, removals[0].Client()),
-			remedy: "Make the tool delete only what it created. " +
-				"Controllers copy labels to objects of their own, so a label alone is no proof.",
-		}
+		seen := q.event(step.Number, object.Reported(""), "objects that release %s never made were deleted by %s", step.Release,
+			removals[0].Client())
+		seen.remedy = "Make the tool delete only what it created. " +
+			"Controllers copy labels to objects of their own, so a label alone is no proof."
 		if again := view.Named(object.ID); again != nil && again.UID != object.UID {
 			seen.object.Detail = remade
 		}
-		q.report(seen)
 	}
 }
 

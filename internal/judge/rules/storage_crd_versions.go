@@ -29,7 +29,7 @@ Encrypted objects do not show their version, and are not counted.`,
 				}
 				q.examined++
 				if message := crd.Defines.Complaint(crd.Name, object.Version); message != "" {
-					q.report(violation{step: step.Number, lasting: true, object: object.Reported(""), message: message})
+					q.state(step.Number, object.Reported(""), "%s", message)
 				}
 			}
 		}

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -44,9 +43,6 @@ func compareStorage(q *pass, step *evidence.Step, serving []*evidence.Resource) 
 	}
 	slices.Sort(ways)
 	if ways = slices.Compact(ways); len(ways) > 1 {
-		q.report(violation{
-			step: step.Number, lasting: true,
-			message: fmt.Sprintf("members write %s as %s", serving[0].Name(), strings.Join(ways, " and as ")),
-		})
+		q.state(step.Number, noObject, "members write %s as %s", serving[0].Name(), strings.Join(ways, " and as "))
 	}
 }

@@ -24,10 +24,7 @@ Objects that etcd will expire by itself, such as Events, are exempt.`,
 				}
 				q.examined++
 				if view.Named(evidence.ID{Kind: "Namespace", Name: object.Namespace}) == nil {
-					q.report(violation{
-						step: step.Number, lasting: true, object: object.Reported(""),
-						message: "namespace " + object.Namespace + " is gone, but etcd holds objects in it",
-					})
+					q.state(step.Number, object.Reported(""), "namespace %s is gone, but etcd holds objects in it", object.Namespace)
 				}
 			}
 		}

@@ -1,9 +1,6 @@
 package rules
 
 import (
-	"fmt"
-
-	"github.com/switchback-k8s/switchback/internal/evidence"
 	"github.com/switchback-k8s/switchback/reports"
 )
 
@@ -22,14 +19,11 @@ The stored bytes are compared with each apiserver's storageVersionHash and encry
 			for _, object := range step.Objects {
 				q.examined++
 				if view.Stale(object) && !view.Unreadable(object) {
-					q.report(stale(step, object, view.Serving(object.Group, object.Kind)[0]))
+					now := view.Serving(object.Group, object.Kind)[0]
+					q.state(step.Number, object.Reported(""), "%s are still %s; writes now use %s", now.Name(), storedAs(object),
+						now.Storage())
 				}
 			}
 		}
 	},
-}
-
-func stale(step *evidence.Step, object *evidence.Object, resource *evidence.Resource) violation {
-	message := fmt.Sprintf("%s are still %s; writes now use %s", resource.Name(), storedAs(object), resource.Storage())
-	return violation{step: step.Number, lasting: true, object: object.Reported(""), message: message}
 }

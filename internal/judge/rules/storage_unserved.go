@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/switchback-k8s/switchback/reports"
@@ -28,15 +27,12 @@ Kubernetes made for itself give only a note.`,
 				q.examined++
 				if view.Unserved(object) {
 					kind := strings.TrimSuffix(object.Kind+"."+object.Group, ".")
-					q.report(violation{
-						step: step.Number, lasting: true, object: object.Reported(""),
-						message: fmt.Sprintf("no API serves %s, %s", kind, storedAs(object)),
-						ownRemedy: "Leave them. Kubernetes made them for itself, does without them on this version, and takes " +
-							"them up again after the next upgrade.",
-					})
+					seen := q.state(step.Number, object.Reported(""), "no API serves %s, %s", kind, storedAs(object))
+					seen.ownRemedy = "Leave them. Kubernetes made them for itself, does without them on this version, and takes " +
+						"them up again after the next upgrade."
 				} else if len(view.Serving(object.Group, object.Kind)) == 0 && !undiscovered[object.Group] {
 					undiscovered[object.Group] = true
-					q.addGap(step.Number, "discovery failed for the group "+object.Group)
+					q.addGap(step.Number, "discovery failed for the group %s", object.Group)
 				}
 			}
 		}

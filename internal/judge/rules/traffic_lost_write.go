@@ -38,13 +38,13 @@ are no finding. A step in which some endpoint had no acknowledged write makes th
 			if step, message := lossOf(write, watches); step > 0 && !q.GivenUp(write) {
 				object := reports.Object{APIVersion: "v1", Kind: "ConfigMap", Namespace: evidence.ProbeNamespace, Name: write.Name}
 				object.Detail = fmt.Sprintf("acknowledged by %s in step %d", endpointName(write.Endpoint), write.Step)
-				q.report(violation{step: step, object: object, message: message})
+				q.event(step, object, "%s", message)
 			}
 		}
 		for _, step := range q.having(evidence.Census) {
 			for _, endpoint := range q.Traffic.Endpoints {
 				if !carried[leg{step.Number, endpoint}] {
-					q.addGap(step.Number, "too little traffic: no write was acknowledged by "+endpointName(endpoint))
+					q.addGap(step.Number, "too little traffic: no write was acknowledged by %s", endpointName(endpoint))
 				}
 			}
 		}
@@ -53,7 +53,7 @@ are no finding. A step in which some endpoint had no acknowledged write makes th
 				return w.Endpoint == endpoint && w.From > 0 &&
 					len(w.Seen) > 0
 			}) {
-				q.addGap(len(q.observed()), "too little traffic: no watch through "+endpointName(endpoint)+" delivered anything")
+				q.addGap(len(q.observed()), "too little traffic: no watch through %s delivered anything", endpointName(endpoint))
 			}
 		}
 	},

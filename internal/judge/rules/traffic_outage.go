@@ -35,9 +35,8 @@ result, but is no outage. A write that a working API turns down does not count a
 				what, budget = "a workload", traffic.WorkloadBudget
 			}
 			if first, length := unplanned(q, outage); length > budget {
-				message := fmt.Sprintf("%s was down for longer than its budget of %s", what, budget)
-				output := fmt.Sprintf("down for %s: %s", length.Round(100*time.Millisecond), outage.Error)
-				q.report(violation{step: first, message: message, output: evidence.Quote(output)})
+				seen := q.event(first, noObject, "%s was down for longer than its budget of %s", what, budget)
+				seen.output = evidence.Quote(fmt.Sprintf("down for %s: %s", length.Round(100*time.Millisecond), outage.Error))
 			}
 		}
 	},

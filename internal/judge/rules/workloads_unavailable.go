@@ -46,7 +46,7 @@ that a drain or the removal of a node left with nowhere to go are left to nodes/
 				switch short := records[workload.ID].fallsShort(workload.Replicas, unscheduled && drivenOut[workload.UID]); {
 				case !short, unscheduled && displaced[workload.UID].missing > 0:
 				case shortage == nil:
-					q.addGap(step.Number, fmt.Sprintf("%s lacked pods, and might yet have got them", workload.ID))
+					q.addGap(step.Number, "%s lacked pods, and might yet have got them", workload.ID)
 				default:
 					q.report(shortageViolation(step, workload))
 				}

@@ -96,7 +96,8 @@ func TestSelections(t *testing.T) {
 		"components: [scheduler], nodeGroups: [a]": "S1 S2 a",
 		"members: [2], components: [kubelet], nodeGroups: [b]": "K2 b",
 	} {
-		p := buildText(t, "cluster: {version: 1.33, controlPlanes: 2, nodeGroups: [{name: a}, {name: b}]}\nsteps: [upgrade: {to: 1.34, "+selection+"}]", offline)
+		const cluster = "cluster: {version: 1.33, controlPlanes: 2, nodeGroups: [{name: a}, {name: b}]}\n"
+		p := buildText(t, cluster+"steps: [upgrade: {to: 1.34, "+selection+"}]", offline)
 		var got []string
 		for _, change := range p.Steps[1].Changes {
 			got = append(got, short.Replace(change.String()))
@@ -123,7 +124,8 @@ func TestSettingsStick(t *testing.T) {
 
 func TestKeysFollowFromSeedAndName(t *testing.T) {
 	secrets := func(p *Plan, step int) (keys [][]byte) {
-		for _, match := range regexp.MustCompile(`secret: "(.*?)"`).FindAllSubmatch(p.Steps[step-1].After.Instances[0].Settings.EncryptionConfig, -1) {
+		config := p.Steps[step-1].After.Instances[0].Settings.EncryptionConfig
+		for _, match := range regexp.MustCompile(`secret: "(.*?)"`).FindAllSubmatch(config, -1) {
 			key, err := base64.StdEncoding.DecodeString(string(match[1]))
 			if err != nil || len(key) != 32 {
 				t.Fatalf("key of %d bytes: %v", len(key), err)

@@ -1,6 +1,13 @@
 package evidence
 
-import "reflect"
+import (
+	"crypto/hmac"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"reflect"
+)
 
 // Quote is text from outside Switchback: a server's answer, a program's output, or an error that may hold either.
 // It can repeat anything that a user wrote, so it is published only after Screen.
@@ -56,4 +63,17 @@ func screen(value reflect.Value, filter func(string) string) {
 		}
 	default:
 	}
+}
+
+// Salt makes digests that can be compared within one run, and cannot be guessed from afterwards. It is never saved.
+type Salt []byte
+
+// NewSalt returns a random salt.
+func NewSalt() Salt { return Salt(rand.Text()) }
+
+// Digest stands in for a value that came from JSON.
+func (s Salt) Digest(value any) string {
+	mac := hmac.New(sha256.New, s)
+	_ = json.NewEncoder(mac).Encode(value) // What came from JSON goes back.
+	return hex.EncodeToString(mac.Sum(nil)[:8])
 }
