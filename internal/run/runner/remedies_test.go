@@ -44,3 +44,10 @@ func TestTheRemedyForExtraPermissionsTakesAwayOnlyThose(t *testing.T) {
 		t.Errorf("the verdict is %s, with %+v", result.Verdict, f)
 	}
 }
+
+func TestWhatKubernetesMakesForItselfLeavesTheWayBackOpen(t *testing.T) {
+	result, _ := trip{scenario: "own-objects", rollbackCheck: true}.run(t)
+	if result.Rollback.Possible != reports.Yes {
+		t.Errorf("rollback is %+v", result.Rollback)
+	}
+}
