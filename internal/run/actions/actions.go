@@ -27,8 +27,7 @@ type Actor struct {
 	Settler   *settle.Settler
 	Ledger    *ledger.Ledger
 	Deadlines scenario.Deadlines
-	// Step is the number of the step under way.
-	Step int
+	Step      int
 	// Note records something that readers of the result should know.
 	Note func(string)
 }
@@ -59,7 +58,7 @@ func (r *Rejection) Unwrap() error { return r.Refusal }
 // Abort is a step that Switchback itself gives up on. It ends the path as a Refusal does, but no expectRefusal matches it.
 type Abort struct{ *clusters.Refusal }
 
-func (m *Abort) Unwrap() error { return m.Refusal }
+func (a *Abort) Unwrap() error { return a.Refusal }
 
 // rejected turns the server's answer to a request into a Rejection, and passes other errors on.
 func (a *Actor) rejected(verb string, object *unstructured.Unstructured, err error) error {
@@ -72,12 +71,11 @@ func (a *Actor) rejected(verb string, object *unstructured.Unstructured, err err
 	case !kube.IsResponse(err):
 		return fmt.Errorf("%s %s: %w", verb, named, err)
 	}
-	entry := a.Ledger.Find(kube.IDOf(object))
 	return &Rejection{
 		Refusal: &clusters.Refusal{By: verb + " " + named.String(), Words: kube.Message(err)},
 		Object:  named,
 		answer:  err,
-		Update:  verb != "delete" && entry != nil && entry.UID != "" && !errors.Is(err, kube.ErrUnserved),
+		Update:  verb != "delete" && a.existing(object) != nil && !errors.Is(err, kube.ErrUnserved),
 	}
 }
 
@@ -92,4 +90,12 @@ func request(
 		}
 		return send(ctx, objects)
 	})
+}
+
+// stub makes an object that has only its identity.
+func stub(apiVersion, kind, namespace, name string) *unstructured.Unstructured {
+	object := &unstructured.Unstructured{Object: map[string]any{"apiVersion": apiVersion, "kind": kind}}
+	object.SetNamespace(namespace)
+	object.SetName(name)
+	return object
 }

@@ -14,7 +14,6 @@ import (
 	"github.com/switchback-k8s/switchback/reports"
 )
 
-// ApplyFor applies objects on behalf of a release.
 func (a *Actor) ApplyFor(ctx context.Context, release string, objects []*unstructured.Unstructured) error {
 	entries := make([]ledger.Entry, len(objects))
 	for i, object := range objects {

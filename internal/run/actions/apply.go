@@ -27,9 +27,8 @@ func (a *Actor) Apply(ctx context.Context, manifests *scenario.Manifests) error 
 	}
 	entries := make([]ledger.Entry, len(set.Objects))
 	for i, object := range set.Objects {
-		entries[i] = ledger.Entry{
-			Manifest: object.DeepCopy(), Step: a.Step, Origin: origin(manifests), Rewrite: slices.Contains(set.Rewrite, object),
-		}
+		rewrite := slices.Contains(set.Rewrite, object)
+		entries[i] = ledger.Entry{Manifest: object.DeepCopy(), Step: a.Step, Origin: origin(manifests), Rewrite: rewrite}
 	}
 	return a.applyAll(ctx, client, entries, func(i int, err error) error {
 		// A fixture that adapts to the server may be out of date for a later release. That lowers coverage, and is no fault.
@@ -42,8 +41,7 @@ func (a *Actor) Apply(ctx context.Context, manifests *scenario.Manifests) error 
 	})
 }
 
-// isSchemaMismatch reports whether a server's answer is that a manifest does not fit its schema, as opposed to a fault or a
-// policy of the server's.
+// isSchemaMismatch reports whether a server refused a manifest for its schema, as opposed to a fault or a policy.
 func isSchemaMismatch(answer error) bool {
 	status, _ := errors.AsType[*apierrors.StatusError](answer)
 	if status != nil && apierrors.IsInvalid(answer) && status.ErrStatus.Details != nil {

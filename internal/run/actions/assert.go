@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
@@ -32,13 +31,8 @@ func (a *Actor) Assert(ctx context.Context, step *scenario.Assert, deadline time
 		}
 	}
 	return kube.Await(ctx, deadline, func(ctx context.Context) error {
-		for _, pattern := range step.Objects {
-			if err := check(ctx, client, pattern.DeepCopy(), true); err != nil {
-				return err
-			}
-		}
-		for _, pattern := range step.Absent {
-			if err := check(ctx, client, pattern.DeepCopy(), false); err != nil {
+		for i, pattern := range slices.Concat(step.Objects, step.Absent) {
+			if err := check(ctx, client, pattern.DeepCopy(), i < len(step.Objects)); err != nil {
 				return err
 			}
 		}
@@ -68,11 +62,10 @@ func check(ctx context.Context, client *kube.Client, pattern *unstructured.Unstr
 		return &Rejection{Refusal: &clusters.Refusal{By: "assert on " + named.String(), Words: words}, Object: named}
 	}
 	candidates, err := candidatesFor(ctx, client, pattern)
-	nothingThere := apierrors.IsNotFound(err) || errors.Is(err, kube.ErrUnserved)
 	switch {
 	case err != nil && !kube.IsResponse(err):
 		return err
-	case err != nil && (wanted || !nothingThere):
+	case err != nil && (wanted || !absent(err)):
 		return refuse(pattern, err.Error())
 	}
 	words := "no such object exists"

@@ -22,8 +22,7 @@ type Command struct {
 	Dir string
 	// Tools are executables to put first on its path, by the names that they get there.
 	Tools map[string]string
-	// Log is the file that receives what it prints.
-	Log string
+	Log   string
 	// Env holds further variables, as NAME=value.
 	Env []string
 	// Namespace is the default of its kubeconfig.
@@ -67,13 +66,11 @@ func (a *Actor) Start(command Command) (*Child, error) {
 	return &Child{started, scratch}, nil
 }
 
-// Close kills the command if it still runs, and removes its files.
 func (c *Child) Close() error {
 	c.Stop(0)
 	return c.scratch.Remove()
 }
 
-// LastOutput returns the end of what it has printed.
 func (c *Child) LastOutput() string { return c.Tail(outputLines) }
 
 // NotRunnable returns an error if a command that has ended was never found, or is no program.

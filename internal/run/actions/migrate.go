@@ -27,14 +27,10 @@ func refuseMigration(format string, arguments ...any) *clusters.Refusal {
 // It then trims each migrated CRD's storedVersions.
 func (a *Actor) MigrateStorage(ctx context.Context, names []string) error {
 	err := kube.Until(ctx, a.Deadlines.Settle, func(ctx context.Context) error {
-		reading, err := a.Reader.Read(ctx, a.Deadlines.Settle)
+		view, err := a.readAll(ctx)
 		if err != nil {
 			return err
 		}
-		if reading.Incomplete != nil {
-			return reading.Incomplete
-		}
-		view := reading.View()
 		resources, err := migrating(view, names)
 		if err != nil {
 			return err
@@ -98,7 +94,7 @@ func (a *Actor) rewriteStale(ctx context.Context, view *evidence.View, resources
 		}
 		stale = fmt.Errorf("%s is %w", object.ID, errStillStale)
 		writers.Go(func() error {
-			err := touch(ctx, a.API(), resource, object.ID, []byte("{}"))
+			err := touch(ctx, a.API(), resource, object.ID, []byte("{}"), nil)
 			switch {
 			case err == nil, apierrors.IsNotFound(err):
 				return nil
@@ -123,7 +119,7 @@ func (a *Actor) trimStoredVersions(ctx context.Context, view *evidence.View, res
 		}
 		// The server checks that this is the CRD's storage version, so a stale discovery document does no harm.
 		trimmed := fmt.Appendf(nil, `{"status":{"storedVersions":[%q]}}`, resources[crd.Name].StorageVersion())
-		err := touch(ctx, a.API(), view.Serving(crd.Group, crd.Kind)[0], crd.ID, trimmed, "status")
+		err := touch(ctx, a.API(), view.Serving(crd.Group, crd.Kind)[0], crd.ID, trimmed, nil, "status")
 		if kube.IsResponse(err) {
 			return fmt.Errorf("the storedVersions of %s (%w) are %w", crd.Name, err, errStillStale)
 		} else if err != nil {

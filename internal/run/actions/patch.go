@@ -18,17 +18,12 @@ import (
 
 const concurrency = 6
 
-// Patch sends a JSON merge patch.
 func (a *Actor) Patch(ctx context.Context, step *scenario.Patch) error {
 	merge, err := json.Marshal(step.Merge)
 	if err != nil {
 		return fmt.Errorf("encode the patch: %w", err)
 	}
-	object := &unstructured.Unstructured{}
-	object.SetAPIVersion(step.Object.APIVersion)
-	object.SetKind(step.Object.Kind)
-	object.SetNamespace(step.Object.Namespace)
-	object.SetName(step.Object.Name)
+	object := stub(step.Object.APIVersion, step.Object.Kind, step.Object.Namespace, step.Object.Name)
 	patch := ledger.Patch{Object: object, Merge: merge}
 	live, err := send(ctx, a.Reader.Clients[step.Via], patch)
 	if err != nil {
@@ -64,7 +59,7 @@ func (a *Actor) Rewrite(ctx context.Context, member int) error {
 		id := kube.IDOf(entry.Manifest)
 		if resource := server.Resource(id.Group, id.Kind); entry.Rewrite && resource != nil {
 			writers.Go(func() error {
-				if err := touch(ctx, client, resource, id, label); err != nil && !kube.IsResponse(err) {
+				if err := touch(ctx, client, resource, id, label, nil); err != nil && !kube.IsResponse(err) {
 					return fmt.Errorf("rewrite %s: %w", id, err)
 				}
 				return nil
@@ -74,13 +69,11 @@ func (a *Actor) Rewrite(ctx context.Context, member int) error {
 	return writers.Wait()
 }
 
-// touch patches an object in its preferred version.
-func touch(
-	ctx context.Context, client *kube.Client, resource *evidence.Resource, id evidence.ID, merge []byte, subresource ...string,
-) error {
+// touch patches an object in its preferred version, or a subresource of it.
+func touch(ctx context.Context, c *kube.Client, r *evidence.Resource, id evidence.ID, merge []byte, dryRun []string, sub ...string) error {
+	options := metav1.PatchOptions{FieldManager: evidence.HarnessAgent, DryRun: dryRun}
 	return kube.Retry(ctx, func(ctx context.Context) error {
-		_, err := client.At(resource, resource.Versions[0], id.Namespace).
-			Patch(ctx, id.Name, types.MergePatchType, merge, metav1.PatchOptions{FieldManager: evidence.HarnessAgent}, subresource...)
+		_, err := c.At(r, r.Versions[0], id.Namespace).Patch(ctx, id.Name, types.MergePatchType, merge, options, sub...)
 		return err
 	})
 }

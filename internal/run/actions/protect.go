@@ -15,10 +15,7 @@ import (
 func (a *Actor) Protect(ctx context.Context, protect *scenario.Protect) error {
 	var protected []*ledger.Protected
 	for _, written := range protect.Objects {
-		object := &unstructured.Unstructured{}
-		object.SetGroupVersionKind(written.GroupVersionKind())
-		object.SetNamespace(written.GetNamespace())
-		object.SetName(written.GetName())
+		object := stub(written.GetAPIVersion(), written.GetKind(), written.GetNamespace(), written.GetName())
 		readable := &scenario.Assert{Objects: []*unstructured.Unstructured{object}, User: protect.User, Groups: protect.Groups}
 		if err := a.Assert(ctx, readable, a.Deadlines.Assert); err != nil {
 			return err

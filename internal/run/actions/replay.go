@@ -12,11 +12,10 @@ import (
 	"github.com/switchback-k8s/switchback/internal/run/ledger"
 )
 
-// Replay installs on a fresh cluster all that stands in another cluster's ledger.
+// Replay installs on a fresh cluster all that is in another cluster's ledger.
 // It returns the steps of the objects and patches that this cluster serves and yet refused.
-func (a *Actor) Replay(ctx context.Context, standing *ledger.Ledger) (skipped []int, err error) {
-	client := a.API()
-	originals := standing.Entries()
+func (a *Actor) Replay(ctx context.Context, wanted *ledger.Ledger) (skipped []int, err error) {
+	client, originals := a.API(), wanted.Entries()
 	entries := make([]ledger.Entry, len(originals))
 	for i, entry := range originals {
 		entries[i] = ledger.Entry{Manifest: entry.Manifest.DeepCopy(), Step: a.Step}
@@ -34,12 +33,12 @@ func (a *Actor) Replay(ctx context.Context, standing *ledger.Ledger) (skipped []
 		return nil, err
 	}
 	// A patch may be to something that only the controllers make.
-	if len(standing.Patches) > 0 {
+	if len(wanted.Patches) > 0 {
 		if err := a.Settler.Settle(ctx); err != nil {
 			return nil, err
 		}
 	}
-	for _, patch := range standing.Patches {
+	for _, patch := range wanted.Patches {
 		patch.Object = patch.Object.DeepCopy()
 		if _, err := send(ctx, client, patch); err != nil && !kube.IsResponse(err) {
 			return nil, err

@@ -11,8 +11,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/switchback-k8s/switchback/internal/evidence"
 	"github.com/switchback-k8s/switchback/internal/kube"
@@ -22,14 +20,11 @@ import (
 // RewriteAll sends an empty patch to every object that is served and readable, which stores it as this apiserver would.
 // A dry run only tells which objects it would refuse.
 func (a *Actor) RewriteAll(ctx context.Context, dryRun ...string) (*evidence.Rewrite, error) {
-	reading, err := a.Reader.Read(ctx, a.Deadlines.Settle)
+	view, err := a.readAll(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if reading.Incomplete != nil {
-		return nil, reading.Incomplete
-	}
-	view, outcome := reading.View(), &evidence.Rewrite{}
+	outcome := &evidence.Rewrite{}
 	var mu sync.Mutex
 	writers, ctx := errgroup.WithContext(ctx)
 	writers.SetLimit(concurrency)
@@ -40,14 +35,7 @@ func (a *Actor) RewriteAll(ctx context.Context, dryRun ...string) (*evidence.Rew
 		}
 		outcome.Tried++
 		writers.Go(func() error {
-			client := a.API().At(serving[0], serving[0].Versions[0], object.Namespace)
-			err := kube.Retry(ctx, func(ctx context.Context) error {
-				_, err := client.Patch(ctx, object.Name, types.MergePatchType, []byte("{}"), metav1.PatchOptions{
-					FieldManager: evidence.HarnessAgent, DryRun: dryRun,
-				})
-				return err
-			})
-			switch {
+			switch err := touch(ctx, a.API(), serving[0], object.ID, []byte("{}"), dryRun); {
 			case err == nil, apierrors.IsNotFound(err):
 			case kube.IsSimulated(err):
 				return kube.ErrSimulated
@@ -64,6 +52,15 @@ func (a *Actor) RewriteAll(ctx context.Context, dryRun ...string) (*evidence.Rew
 	err = writers.Wait()
 	slices.SortFunc(outcome.Refused, func(a, b reports.Object) int { return strings.Compare(a.String(), b.String()) })
 	return outcome, err
+}
+
+// readAll fails unless every member answered about everything.
+func (a *Actor) readAll(ctx context.Context) (*evidence.View, error) {
+	reading, err := a.Reader.Read(ctx, a.Deadlines.Settle)
+	if err != nil {
+		return nil, err
+	}
+	return reading.View(), reading.Incomplete
 }
 
 // reasonsOf names the fields that were refused, and leaves out their values.

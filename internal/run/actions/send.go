@@ -83,21 +83,18 @@ func together(entries []ledger.Entry) int {
 }
 
 // submit only reads the ledger.
-func (a *Actor) submit(
-	ctx context.Context, client *kube.Client, manifest *unstructured.Unstructured,
-) (live *unstructured.Unstructured, err error) {
-	err = a.onceDefined(ctx, manifest, func(ctx context.Context) error {
-		return request(ctx, client, manifest, func(ctx context.Context, objects kube.Objects) (err error) {
-			if manifest.GetName() == "" {
-				live, err = objects.Create(ctx, manifest, metav1.CreateOptions{
-					FieldManager: evidence.HarnessAgent, FieldValidation: metav1.FieldValidationStrict,
-				})
-			} else {
-				live, err = kube.Apply(ctx, objects, manifest)
-			}
-			return err
-		})
-	})
+func (a *Actor) submit(ctx context.Context, client *kube.Client, manifest *unstructured.Unstructured) (*unstructured.Unstructured, error) {
+	var live *unstructured.Unstructured
+	send := func(ctx context.Context, objects kube.Objects) (err error) {
+		if manifest.GetName() == "" {
+			options := metav1.CreateOptions{FieldManager: evidence.HarnessAgent, FieldValidation: metav1.FieldValidationStrict}
+			live, err = objects.Create(ctx, manifest, options)
+		} else {
+			live, err = kube.Apply(ctx, objects, manifest)
+		}
+		return err
+	}
+	err := a.onceDefined(ctx, manifest, func(ctx context.Context) error { return request(ctx, client, manifest, send) })
 	return live, err
 }
 

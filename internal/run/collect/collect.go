@@ -15,6 +15,8 @@ type Input struct {
 	*testbed.Testbed
 	Reading *observe.Reading
 	View    *evidence.View
+	// Protected are the objects of the protections in force.
+	Protected []*ledger.Protected
 	// NeedsDryRun picks the wanted objects whose manifests are to be applied again.
 	NeedsDryRun func(*ledger.Entry) bool
 }

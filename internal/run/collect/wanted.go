@@ -49,7 +49,7 @@ func collectWanted(ctx context.Context, in Input, step *evidence.Step) {
 	step.AddGap(evidence.Fields, cmp.Or(fieldErrs...))
 	step.AddGap(evidence.DryRuns, cmp.Or(dryRunErrs...))
 
-	for _, protected := range in.Ledger.Protected {
+	for _, protected := range in.Protected {
 		if protected.UID == "" {
 			continue
 		}
@@ -156,12 +156,11 @@ func (in Input) dryRun(ctx context.Context, entry *ledger.Entry, wanted *evidenc
 			_, err := kube.Apply(ctx, client, entry.Manifest, metav1.DryRunAll)
 			return err
 		})
-		switch {
+		switch noDryRun := apierrors.IsBadRequest(err) && kube.ErrorContains(err, "does not support dry run"); {
 		case err == nil:
 		case kube.IsSimulated(err):
 			return kube.ErrSimulated
-		case !kube.IsResponse(err), kube.IsTransient(err), apierrors.IsBadRequest(err) &&
-			kube.ErrorContains(err, "does not support dry run"):
+		case !kube.IsResponse(err), kube.IsTransient(err), noDryRun:
 			return err
 		default:
 			wanted.DryRun.Refusal = evidence.Quote(kube.Message(err))

@@ -14,13 +14,13 @@ type Protected struct {
 }
 
 // AdoptReplacements follows, for each object that was gone, the one that has its name now.
-func (l *Ledger) AdoptReplacements(view *evidence.View) {
+func (l *Ledger) AdoptReplacements(view *evidence.View, inForce []*Protected) {
 	for _, entry := range l.byID {
 		if replacement := view.Named(kube.IDOf(entry.Manifest)); entry.UID == "" && replacement != nil {
 			entry.UID, entry.Fields = replacement.UID, nil
 		}
 	}
-	for _, protected := range l.Protected {
+	for _, protected := range inForce {
 		if replacement := view.Named(evidence.IDOf(protected.Object)); protected.UID == "" && replacement != nil {
 			protected.UID = replacement.UID
 		}
@@ -28,7 +28,7 @@ func (l *Ledger) AdoptReplacements(view *evidence.View) {
 }
 
 // CatchUp takes in what a step found of the wanted objects, so that one loss is recorded once.
-func (l *Ledger) CatchUp(view *evidence.View, found []evidence.Wanted) {
+func (l *Ledger) CatchUp(view *evidence.View, found []evidence.Wanted, inForce []*Protected) {
 	for _, wanted := range found {
 		switch entry, stored := l.Find(evidence.IDOf(wanted.Object)), view.WithUID(wanted.UID); {
 		case entry == nil || entry.UID != wanted.UID:
@@ -38,7 +38,7 @@ func (l *Ledger) CatchUp(view *evidence.View, found []evidence.Wanted) {
 			entry.WholeAt = stored.Modified
 		}
 	}
-	for _, protected := range l.Protected {
+	for _, protected := range inForce {
 		if view.WithUID(protected.UID) == nil {
 			protected.UID = ""
 		}

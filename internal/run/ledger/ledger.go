@@ -56,7 +56,6 @@ func (l *Ledger) Entries() []*Entry {
 	return slices.DeleteFunc(slices.Clone(l.entries), func(entry *Entry) bool { return l.byID[kube.IDOf(entry.Manifest)] != entry })
 }
 
-// Find returns the entry of an object, or nil.
 func (l *Ledger) Find(id evidence.ID) *Entry { return l.byID[id] }
 
 // Record notes that the server accepted an entry's manifest, and answered with live.

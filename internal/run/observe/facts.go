@@ -37,9 +37,8 @@ func factsOf(id evidence.ID, body *unstructured.Unstructured, salt evidence.Salt
 			facts.References = podReferences(pod)
 		}
 	case id.Is("", "Namespace"):
-		facts.Blocked = evidence.Quote(census.Conditions(body.Object, func(kind string) bool {
-			return strings.HasPrefix(kind, "Namespace")
-		}))
+		aboutDeletion := func(kind string) bool { return strings.HasPrefix(kind, "Namespace") }
+		facts.Blocked = evidence.Quote(census.Conditions(body.Object, aboutDeletion))
 	case id.Is("apps", "DaemonSet"):
 		facts.Replicas = &evidence.Replicas{
 			Wanted: census.Field[int64](body.Object, "status", "desiredNumberScheduled"),

@@ -44,7 +44,8 @@ func TestFacts(t *testing.T) {
 		typeName, fields string
 		want             evidence.Facts
 	}{
-		{"v1 Pod", `metadata: {namespace: shop}, status: {containerStatuses: [{restartCount: 1}, {restartCount: 2}]}, spec: {nodeName: n1, serviceAccountName: a,
+		{"v1 Pod", `metadata: {namespace: shop}, status: {containerStatuses: [{restartCount: 1}, {restartCount: 2}]},
+			spec: {nodeName: n1, serviceAccountName: a,
 			volumes: [{configMap: {name: b}}, {secret: {secretName: c}}, {secret: {secretName: spare, optional: true}},
 				{persistentVolumeClaim: {claimName: d}},
 				{projected: {sources: [{configMap: {name: e}}, {secret: {name: f}}, {serviceAccountToken: {path: token}}]}}],
@@ -56,9 +57,11 @@ func TestFacts(t *testing.T) {
 		{"v1 Pod", "spec: {serviceAccountName: a}, status: {phase: Succeeded}", evidence.Facts{Finished: true}},
 		{"toys.test/v1 Pod", "spec: {nodeName: n1, template: text}", evidence.Facts{}},
 		{"v1 Node", "spec: {unschedulable: true}", evidence.Facts{Cordoned: true}},
-		{"v1 Namespace", `status: {conditions: [{type: NamespaceContentRemaining, status: "True", message: left}, {type: NamespaceOther, status: "False", message: fine}]}`,
+		{"v1 Namespace", `status: {conditions: [{type: NamespaceContentRemaining, status: "True", message: left},
+			{type: NamespaceOther, status: "False", message: fine}]}`,
 			evidence.Facts{Blocked: "left"}},
-		{rbac + "/v1 Role", `rules: [{apiGroups: ["", apps], resources: [a], verbs: [list, get]}, {apiGroups: [""], resources: [a], verbs: [get]},
+		{rbac + "/v1 Role", `rules: [{apiGroups: ["", apps], resources: [a], verbs: [list, get]},
+			{apiGroups: [""], resources: [a], verbs: [get]},
 			{apiGroups: [""], resources: [b], resourceNames: [c], verbs: [get]}, {nonResourceURLs: [/version], verbs: [get]}]`,
 			evidence.Facts{Grants: []string{"get /version", "get a", "get a.apps", "get b named c", "list a", "list a.apps"}}},
 		{rbac + "/v1 ClusterRole", "aggregationRule: {}, rules: [{nonResourceURLs: [/version], verbs: [get]}]", evidence.Facts{}},

@@ -60,7 +60,6 @@ func NewReader(access clusters.Access, salt evidence.Salt, hider *secrets.Hider)
 	}, nil
 }
 
-// Configure tells the reader how some instances are now set up.
 func (r *Reader) Configure(instances []clusters.Instance) {
 	for _, instance := range instances {
 		if instance.Component == clusters.APIServer {
@@ -69,8 +68,7 @@ func (r *Reader) Configure(instances []clusters.Instance) {
 	}
 }
 
-// Begin starts the journal at the present revision.
-// It is called again after etcd's history was replaced.
+// Begin starts the journal at the present revision. It is called again after etcd's history was replaced.
 func (r *Reader) Begin(ctx context.Context) error {
 	limited, cancel := context.WithTimeout(ctx, ReadTimeout)
 	defer cancel()
@@ -83,7 +81,6 @@ func (r *Reader) Begin(ctx context.Context) error {
 	return nil
 }
 
-// Close releases the connections.
 func (r *Reader) Close() {
 	r.stopJournal()
 	_ = r.Etcd.Close() // It reports its own cancellation.

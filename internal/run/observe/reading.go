@@ -27,6 +27,16 @@ type Reading struct {
 	Bodies map[int]map[evidence.ID]*unstructured.Unstructured
 }
 
+// Returned reports whether some member returned an object. Only then does it have facts.
+func (r *Reading) Returned(object *evidence.Object) bool {
+	for _, bodies := range r.Bodies {
+		if body := bodies[object.ID]; body != nil && string(body.GetUID()) == object.UID {
+			return true
+		}
+	}
+	return false
+}
+
 // Read takes a census, and asks every member for every object in it. It fails only if etcd cannot be read.
 // Patience is how long to go on asking something that does not answer.
 func (r *Reader) Read(ctx context.Context, patience time.Duration) (*Reading, error) {
@@ -41,11 +51,11 @@ func (r *Reader) Read(ctx context.Context, patience time.Duration) (*Reading, er
 
 // ReadCensus asks every member for every object of a census, which it completes.
 func (r *Reader) ReadCensus(ctx context.Context, found *census.Census, patience time.Duration) *Reading {
-	members := r.Clients.Members()
-	readers, failures := make([]*member, len(members)), make([]error, len(members))
+	count := len(r.Clients.Members())
+	members, failures := make([]*member, count), make([]error, count)
 	each := func(work func(i int) error) {
 		var workers sync.WaitGroup
-		for i := range members {
+		for i := range count {
 			if failures[i] == nil {
 				workers.Go(func() { failures[i] = work(i) })
 			}
@@ -53,17 +63,17 @@ func (r *Reader) ReadCensus(ctx context.Context, found *census.Census, patience 
 		workers.Wait()
 	}
 	each(func(i int) (err error) {
-		readers[i], err = r.discover(ctx, i+1, found, patience)
+		members[i], err = r.discover(ctx, i+1, found, patience)
 		return err
 	})
-	r.identify(found.Objects, readers)
-	each(func(i int) error { return readers[i].readAll(ctx, found.Objects) })
+	r.identify(found.Objects, members)
+	each(func(i int) error { return members[i].readAll(ctx, found.Objects) })
 
 	reading := &Reading{
 		State:  evidence.State{Revision: found.Revision, Objects: found.Objects},
 		Census: found, Bodies: map[int]map[evidence.ID]*unstructured.Unstructured{},
 	}
-	for i, m := range readers {
+	for i, m := range members {
 		if failures[i] != nil {
 			reading.Incomplete = errors.Join(reading.Incomplete, fmt.Errorf("apiserver %d: %w", i+1, failures[i]))
 		}
@@ -79,10 +89,10 @@ func (r *Reader) ReadCensus(ctx context.Context, found *census.Census, patience 
 }
 
 // identify names the objects whose bytes do not say what they are, and gives every object its resource.
-func (r *Reader) identify(objects []*evidence.Object, readers []*member) {
+func (r *Reader) identify(objects []*evidence.Object, members []*member) {
 	var state evidence.State
 	var resources []evidence.Resource
-	for _, m := range readers {
+	for _, m := range members {
 		if m != nil {
 			state.Servers, resources = append(state.Servers, m.server), append(resources, m.server.Resources...)
 		}

@@ -1,7 +1,6 @@
 package observe
 
 import (
-	"bytes"
 	"cmp"
 	"compress/gzip"
 	"encoding/base64"
@@ -88,18 +87,15 @@ func bindingFacts(binding *rbacv1.RoleBinding) (subjects []string, references []
 	return subjects, references
 }
 
-// serviceAt reads a reference to a Service, if there is one.
 func serviceAt(content any, path ...string) []evidence.ID {
 	service := census.Field[map[string]any](content, path...)
 	if service == nil {
 		return nil
 	}
-	return []evidence.ID{
-		{Kind: "Service", Namespace: census.Field[string](service, "namespace"), Name: census.Field[string](service, "name")},
-	}
+	namespace, name := census.Field[string](service, "namespace"), census.Field[string](service, "name")
+	return []evidence.ID{{Kind: "Service", Namespace: namespace, Name: name}}
 }
 
-// admissionReferences lists the Services of a webhook configuration, or the policy of a binding.
 func admissionReferences(id evidence.ID, content map[string]any) []evidence.ID {
 	if policy := census.Field[string](content, "spec", "policyName"); policy != "" {
 		return []evidence.ID{{Group: id.Group, Kind: strings.TrimSuffix(id.Kind, "Binding"), Name: policy}}
@@ -128,7 +124,7 @@ func helmManifest(record *unstructured.Unstructured) []reports.Object {
 		return nil
 	}
 	var objects []reports.Object
-	for documents := yaml.NewYAMLToJSONDecoder(bytes.NewBufferString(release.Manifest)); ; {
+	for documents := yaml.NewYAMLToJSONDecoder(strings.NewReader(release.Manifest)); ; {
 		var head manifestHead
 		if documents.Decode(&head) != nil {
 			return objects

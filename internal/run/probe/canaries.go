@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"sync"
 	"time"
 
@@ -13,15 +12,16 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/switchback-k8s/switchback/clusters"
+	"github.com/switchback-k8s/switchback/internal/base/phrase"
 	"github.com/switchback-k8s/switchback/internal/evidence"
 	"github.com/switchback-k8s/switchback/internal/kube"
 	"github.com/switchback-k8s/switchback/internal/kube/placement"
 )
 
 // failedCanary is a canary that was set up and did not do what it should. Any other error means that it could not be tried.
-type failedCanary struct{ problem string }
+type failedCanary string
 
-func (d failedCanary) Error() string { return d.problem }
+func (f failedCanary) Error() string { return string(f) }
 
 // Canaries checks that a cluster still works.
 type Canaries struct {
@@ -32,30 +32,19 @@ type Canaries struct {
 }
 
 // Run proves, side by side, that a pod schedules, a deletion cascades and a namespace goes away.
-// The error names those that could not be tried.
-func (c *Canaries) Run(ctx context.Context) ([]evidence.Canary, error) {
-	checks := []struct {
-		ability string
-		try     func(context.Context) error
-		outcome error
-	}{
-		{ability: "scheduling", try: c.schedules},
-		{ability: "cascading deletion", try: c.cascades},
-		{ability: "namespace deletion", try: c.deletesNamespaces},
-	}
+func (c *Canaries) Run(ctx context.Context) (canaries []evidence.Canary, untried error) {
+	abilities := []string{"scheduling", "cascading deletion", "namespace deletion"}
+	outcomes := make([]error, len(abilities))
 	var workers sync.WaitGroup
-	for i := range checks {
-		workers.Go(func() { checks[i].outcome = checks[i].try(ctx) })
+	for i, try := range []func(context.Context) error{c.schedules, c.cascades, c.deletesNamespaces} {
+		workers.Go(func() { outcomes[i] = try(ctx) })
 	}
 	workers.Wait()
-
-	var canaries []evidence.Canary
-	var untried error
-	for _, check := range checks {
-		if failed, ok := errors.AsType[failedCanary](check.outcome); ok || check.outcome == nil {
-			canaries = append(canaries, evidence.Canary{Ability: check.ability, Problem: evidence.Quote(failed.problem)})
+	for i, outcome := range outcomes {
+		if failed, ok := errors.AsType[failedCanary](outcome); ok || outcome == nil {
+			canaries = append(canaries, evidence.Canary{Ability: abilities[i], Problem: evidence.Quote(failed)})
 		} else {
-			untried = errors.Join(untried, fmt.Errorf("%s could not be tried: %w", check.ability, check.outcome))
+			untried = errors.Join(untried, fmt.Errorf("%s could not be tried: %w", abilities[i], outcome))
 		}
 	}
 	return canaries, untried
@@ -83,7 +72,7 @@ func (c *Canaries) schedules(ctx context.Context) error {
 		if current.Spec.NodeName != "" || len(nodes.Items) == 0 && verdict.Reason == corev1.PodReasonUnschedulable {
 			return nil
 		}
-		return failedCanary{withReason(fmt.Sprintf("a pod that fits any node had none after %s", c.Deadline), verdict.Message)}
+		return failedCanary(phrase.Join(": ", fmt.Sprintf("a pod that fits any node had none after %s", c.Deadline), verdict.Message))
 	})
 	if err != nil {
 		return err
@@ -140,26 +129,26 @@ func (c *Canaries) deletesNamespaces(ctx context.Context) error {
 		return err
 	}
 	// One that a controller has begun on says nothing about those that run now.
+	names := []string{name}
 	held, err := namespaces.Get(ctx, early, metav1.GetOptions{})
-	if err != nil || len(held.Spec.Finalizers) == 0 || len(held.Status.Conditions) > 0 {
-		early = ""
+	if err == nil && len(held.Spec.Finalizers) > 0 && len(held.Status.Conditions) == 0 {
+		names = []string{early, name}
 	}
-	return awaitGone(ctx, c.Deadline, namespaces, []string{early, name}, func(namespace *corev1.Namespace) string {
+	return awaitGone(ctx, c.Deadline, namespaces, names, func(namespace *corev1.Namespace) string {
 		problem := fmt.Sprintf("an empty namespace was still there %s after it was deleted", c.Deadline)
 		for _, condition := range namespace.Status.Conditions {
 			if condition.Status == corev1.ConditionTrue {
-				return withReason(problem, condition.Message)
+				return phrase.Join(": ", problem, condition.Message)
 			}
 		}
 		return problem
 	})
 }
 
-// awaitGone waits until any of the named objects is gone, or else describes the last. It passes over an empty name.
+// awaitGone waits until any of the named objects is gone, or else describes the last.
 func awaitGone[Object metav1.Object](
 	ctx context.Context, deadline time.Duration, s store[Object], names []string, problem func(Object) string,
 ) error {
-	names = slices.DeleteFunc(names, func(name string) bool { return name == "" })
 	return kube.Await(ctx, deadline, func(ctx context.Context) (err error) {
 		var current Object
 		for _, name := range names {
@@ -169,13 +158,6 @@ func awaitGone[Object metav1.Object](
 				return err
 			}
 		}
-		return failedCanary{problem(current)}
+		return failedCanary(problem(current))
 	})
-}
-
-func withReason(problem, reason string) string {
-	if reason == "" {
-		return problem
-	}
-	return problem + ": " + reason
 }

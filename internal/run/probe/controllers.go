@@ -21,11 +21,8 @@ import (
 func freshName(prefix string) string { return prefix + "-" + strings.ToLower(rand.Text()[:8]) }
 
 func idlePod() corev1.PodSpec {
-	return corev1.PodSpec{
-		Containers: []corev1.Container{
-			{Name: "idle", Image: kube.IdleImage, ImagePullPolicy: corev1.PullIfNotPresent, Command: []string{"true"}},
-		},
-	}
+	idle := corev1.Container{Name: "idle", Image: kube.IdleImage, ImagePullPolicy: corev1.PullIfNotPresent, Command: []string{"true"}}
+	return corev1.PodSpec{Containers: []corev1.Container{idle}}
 }
 
 // Controllers gives the scheduler and each workload controller a fresh object, and waits until each has acted

@@ -137,7 +137,6 @@ func isReadable(fsys fs.FS, name string) bool {
 	return err == nil && opened.Close() == nil
 }
 
-// isWithin reports whether name is a folder itself, or lies below it.
 func isWithin(name, folder string) bool {
 	return folder == "." || name == folder || strings.HasPrefix(name, folder+"/")
 }

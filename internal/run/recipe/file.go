@@ -41,13 +41,10 @@ func readFile(fsys fs.FS, name string) (*file, error) {
 	}
 	hash := sha256.New()
 	content, err := io.ReadAll(io.TeeReader(io.LimitReader(opened, fileLimit+1), hash))
-	if err != nil {
-		return nil, err
+	if err == nil {
+		_, err = io.Copy(hash, opened)
 	}
-	if _, err := io.Copy(hash, opened); err != nil {
-		return nil, err
-	}
-	return &file{sum: hash.Sum(nil), executable: info.Mode()&0o111 != 0, content: content}, nil
+	return &file{sum: hash.Sum(nil), executable: info.Mode()&0o111 != 0, content: content}, err
 }
 
 // isShipped goes by content, since reproduce runs a shipped scenario from a copy on disk.

@@ -47,13 +47,11 @@ func Of(p *plan.Plan, kind reports.KindSetup, embed bool) (*reports.Recipe, erro
 	return &r.Recipe, nil
 }
 
-// recorder fills a recipe in.
 type recorder struct {
 	reports.Recipe
 	embed bool
 	// secret holds a snapshot and its encryption configuration, which are never embedded.
-	secret []string
-	// bytesLeft is how many more bytes may be embedded.
+	secret    []string
 	bytesLeft int
 }
 

@@ -48,11 +48,9 @@ func (w *Workspace) Find(command string) error {
 	}
 	for _, set := range w.incomplete() {
 		for _, at := range slices.Concat(recorded, set.below(".")) {
-			taken, err := w.takeExact(set, at)
-			if err != nil {
+			if taken, err := w.takeExact(set, at); err != nil {
 				return err
-			}
-			if taken {
+			} else if taken {
 				break
 			}
 			if set.changed == "" && set.sumsAt(at) != nil {

@@ -95,7 +95,6 @@ func (w *Workspace) MissingParams() []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(w.recipe.WithheldParams)), func(name string) bool { return w.params[name] != "" })
 }
 
-// Set gives a param its value.
 func (w *Workspace) Set(name, value string) { w.params[name] = value }
 
 // Load reads the scenario, once nothing is missing.
@@ -158,7 +157,6 @@ func (s *fileSet) paths() []string {
 	return paths
 }
 
-// missing lists the inputs for which no file has been taken.
 func (s *fileSet) missing() []string {
 	var paths []string
 	for i, input := range s.inputs {

@@ -225,7 +225,6 @@ func (c *controller) stop(grace time.Duration) error {
 	return child.Close()
 }
 
-// Close kills the controllers on this host.
 func (i *Installer) Close() (err error) {
 	for _, c := range i.controllers {
 		if err = errors.Join(err, c.stop(0)); c.certificates != nil {

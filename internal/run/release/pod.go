@@ -42,9 +42,8 @@ func (i *Installer) startPod(ctx context.Context, release *scenario.Release) err
 			return err
 		})
 		if err == nil && (len(service.Spec.Selector) == 0 || len(service.Spec.Ports) == 0) {
-			return &clusters.Refusal{
-				By: "release " + release.Name, Words: "its controller's Service " + name + " needs a selector and a port",
-			}
+			words := "its controller's Service " + name + " needs a selector and a port"
+			return &clusters.Refusal{By: "release " + release.Name, Words: words}
 		} else if err != nil {
 			return fmt.Errorf("read the Service of the controller of %s: %w", release.Name, err)
 		}
@@ -88,9 +87,8 @@ func (i *Installer) podParts(release *scenario.Release, service *corev1.Service)
 		if err != nil {
 			return nil, err
 		}
-		parts = append(parts, coreconfig.Secret(name, namespace).WithData(map[string][]byte{
-			corev1.TLSCertKey: pair.Cert, corev1.TLSPrivateKeyKey: pair.Key,
-		}))
+		data := map[string][]byte{corev1.TLSCertKey: pair.Cert, corev1.TLSPrivateKeyKey: pair.Key}
+		parts = append(parts, coreconfig.Secret(name, namespace).WithData(data))
 		target := service.Spec.Ports[0].TargetPort
 		port := cmp.Or(target.IntVal, podPort)
 		variables.serving("0.0.0.0", strconv.Itoa(int(port)), podCertificates)
@@ -113,10 +111,9 @@ func (i *Installer) podParts(release *scenario.Release, service *corev1.Service)
 // awaitPod waits until the pod is ready and, since kube-proxy trails that, until its Service leads to it.
 func (i *Installer) awaitPod(ctx context.Context, release *scenario.Release, service *corev1.Service) error {
 	unready, words := errors.New("had no ready pod"), ""
+	own := metav1.ListOptions{LabelSelector: controllerLabel + "=" + release.Name}
 	err := kube.Await(ctx, i.Actor.Deadlines.Start, func(ctx context.Context) error {
-		pods, err := i.Actor.API().CoreV1().Pods(release.Namespace).List(ctx, metav1.ListOptions{
-			LabelSelector: controllerLabel + "=" + release.Name,
-		})
+		pods, err := i.Actor.API().CoreV1().Pods(release.Namespace).List(ctx, own)
 		if err != nil {
 			return err
 		}

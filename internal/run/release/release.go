@@ -241,16 +241,13 @@ func parse(source string, rendered []byte) ([]*unstructured.Unstructured, error)
 	return objects, err
 }
 
-// command describes a run of a release's tool.
 func (i *Installer) command(ctx context.Context, release *scenario.Release, arguments []string) (actions.Command, error) {
 	variables := i.variables(release)
-	command := actions.Command{
-		Args: variables.expand(arguments), Dir: i.Dir, Log: filepath.Join(i.Logs, fmt.Sprintf("step-%d.log", i.Actor.Step)),
+	tools, err := i.Tools(ctx, arguments)
+	return actions.Command{
+		Args: variables.expand(arguments), Tools: tools, Dir: i.Dir, Log: filepath.Join(i.Logs, fmt.Sprintf("step-%d.log", i.Actor.Step)),
 		Env: variables.environment(), Namespace: release.Namespace, User: evidence.ToolUser(release.Name),
-	}
-	var err error
-	command.Tools, err = i.Tools(ctx, arguments)
-	return command, err
+	}, err
 }
 
 func (i *Installer) output(ctx context.Context, release *scenario.Release, arguments ...string) ([]byte, error) {

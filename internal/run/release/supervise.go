@@ -44,7 +44,6 @@ func (i *Installer) AwaitStable(ctx context.Context) error {
 	return nil
 }
 
-// HasControllers reports whether any release has a controller that runs.
 func (i *Installer) HasControllers() bool { return len(i.running())+len(i.pods) > 0 }
 
 func (i *Installer) running() (running []*controller) {

@@ -128,7 +128,7 @@ func (c copied) settle(ctx context.Context, bed *testbed.Testbed, step *evidence
 		c.notJudged("whether "+rolling[uid]+" would roll", "it was rolling already")
 	}
 	if err == nil && slices.ContainsFunc(c.plan.Steps, func(s plan.Step) bool { return s.Rewrite != nil }) {
-		c.progress(Event{Doing: "finding what cannot be written"})
+		c.doing("finding what cannot be written")
 		step.Rewrite, err = bed.RewriteAll(ctx, metav1.DryRunAll)
 	}
 	return err

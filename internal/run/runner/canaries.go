@@ -7,7 +7,6 @@ import (
 	"github.com/switchback-k8s/switchback/internal/scenario/plan"
 )
 
-// canaryRun is one step's canaries while they run.
 type canaryRun struct {
 	step   *evidence.Step
 	cancel context.CancelCauseFunc
@@ -20,11 +19,11 @@ type canaryRun struct {
 // startCanaries starts a step's canaries, which may outlast the step.
 func (x *examiner) startCanaries(ctx context.Context, step *evidence.Step) {
 	ctx, cancel := context.WithCancelCause(context.WithoutCancel(ctx))
-	f := &canaryRun{step: step, cancel: cancel, done: make(chan struct{})}
-	x.canaryRun = f
+	run := &canaryRun{step: step, cancel: cancel, done: make(chan struct{})}
+	x.canaryRun = run
 	go func() {
-		defer close(f.done)
-		f.canaries, f.err = x.env.Canaries.Run(ctx)
+		defer close(run.done)
+		run.canaries, run.err = x.env.Canaries.Run(ctx)
 	}()
 }
 
@@ -41,11 +40,11 @@ func (x *examiner) awaitCanaries(ctx context.Context) {
 
 // stopCanaries records them at once. Those that are not done could not be tried, for the given reason.
 func (x *examiner) stopCanaries(why error) {
-	if f := x.canaryRun; f != nil {
-		f.cancel(why)
-		<-f.done
-		x.canaryRun, f.step.Canaries = nil, f.canaries
-		f.step.AddGap(evidence.Canaries, f.err)
+	if run := x.canaryRun; run != nil {
+		run.cancel(why)
+		<-run.done
+		x.canaryRun, run.step.Canaries = nil, run.canaries
+		run.step.AddGap(evidence.Canaries, run.err)
 	}
 }
 

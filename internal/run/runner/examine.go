@@ -22,10 +22,10 @@ const timeoutAfterFailure = 5 * time.Second
 // examiner gathers the evidence after each step.
 type examiner struct {
 	*factory
-	env      *steps.Env
 	baseline baseline
 	rollback rollbackCheck
-	// traffic is nil if the cluster did not start.
+	// env is nil if no cluster was made, and traffic if it did not start.
+	env       *steps.Env
 	traffic   *traffic.Generator
 	canaryRun *canaryRun
 }
@@ -52,11 +52,11 @@ func (x *examiner) examine(ctx context.Context, planned plan.Step, step *evidenc
 		}
 	}
 
-	x.progress(Event{Doing: "waiting for the cluster to settle"})
+	x.doing("waiting for the cluster to settle")
 	if err := x.settle(ctx, planned, step); err != nil {
 		return err
 	}
-	x.progress(Event{Doing: "reading the cluster"})
+	x.doing("reading the cluster")
 	probed := x.probeReleases(ctx, planned, step)
 	reading, err := x.readUntilCurrent(ctx, step, func() {
 		twin.awaitReading()
@@ -70,7 +70,7 @@ func (x *examiner) examine(ctx context.Context, planned plan.Step, step *evidenc
 		step.Trial = x.rollback.try(ctx, x.env.Testbed, reading)
 	}
 	if twin != nil {
-		x.progress(Event{Doing: "comparing with a fresh install"})
+		x.doing("comparing with a fresh install")
 		x.record.Twin = twin.finish()
 	}
 	return errors.Join(x.superviseControllers(ctx), x.crashes(ctx, step))
@@ -88,15 +88,10 @@ func (x *examiner) crashes(ctx context.Context, step *evidence.Step) (crashed er
 	return crashed
 }
 
-// collectAfterFailure gathers what can still be had once a component has failed. The examiner is nil if no cluster was made.
+// collectAfterFailure gathers what can still be had once a component has failed.
 func (x *examiner) collectAfterFailure(ctx context.Context, step *evidence.Step) {
 	failed := errors.New("a component had failed")
 	step.AddGap(evidence.Settled, failed)
-	if x == nil {
-		step.AddGap(evidence.Census, failed)
-		step.AddGap(evidence.Processes, failed)
-		return
-	}
 	x.stopCanaries(failed)
 	if step.Restarts {
 		step.Canaries = nil
@@ -106,7 +101,12 @@ func (x *examiner) collectAfterFailure(ctx context.Context, step *evidence.Step)
 		return
 	}
 	delete(step.Gaps, evidence.Census)
-	x.progress(Event{Doing: "reading what is left"})
+	if x.env == nil {
+		step.AddGap(evidence.Census, failed)
+		step.AddGap(evidence.Processes, failed)
+		return
+	}
+	x.doing("reading what is left")
 	reading, err := x.env.Settler.Read(ctx, timeoutAfterFailure)
 	x.readAudit(ctx, step)
 	x.collect(ctx, plan.State{}, step, reading, err)
@@ -128,17 +128,19 @@ func (x *examiner) collect(ctx context.Context, asked plan.State, step *evidence
 		x.traffic.Verify(reading.Census)
 	}
 	planned, view, book := x.plan.Steps[step.Number-1], reading.View(), x.env.Ledger
-	book.Protected = slices.DeleteFunc(book.Protected, func(p *ledger.Protected) bool {
+	// A protection that has lapsed stays in the ledger, since the restore of a snapshot may bring it back.
+	protected := slices.DeleteFunc(slices.Clone(book.Protected), func(p *ledger.Protected) bool {
 		return len(step.Failures) > 0 || !slices.Contains(planned.After.Protections, p.By)
 	})
-	book.AdoptReplacements(view)
+	book.AdoptReplacements(view, protected)
 	// The dry runs before a move show what it changed. What this step has just applied needs none.
 	beforeMove := step.Number < len(x.plan.Steps) && len(step.Failures) == 0 && x.plan.ChangesVersions(x.plan.Steps[step.Number])
 	needsDryRun := func(entry *ledger.Entry) bool {
 		return step.Moves || beforeMove && (planned.Apply == nil || entry.Step != step.Number)
 	}
-	collect.All(ctx, collect.Input{Testbed: x.env.Testbed, Reading: reading, View: view, NeedsDryRun: needsDryRun}, step)
-	book.CatchUp(view, step.Wanted)
+	in := collect.Input{Testbed: x.env.Testbed, Reading: reading, View: view, Protected: protected, NeedsDryRun: needsDryRun}
+	collect.All(ctx, in, step)
+	book.CatchUp(view, step.Wanted, protected)
 }
 
 // readAudit adds to a step the requests that have been logged since the last call.
@@ -149,7 +151,6 @@ func (x *examiner) readAudit(ctx context.Context, step *evidence.Step) {
 	step.AddGap(evidence.Audit, errors.Join(err, damage))
 }
 
-// stop ends what runs beside the steps.
 func (x *examiner) stop() {
 	x.stopCanaries(errors.New("the path had ended"))
 	if budgets := x.plan.Scenario.Budgets; x.traffic != nil {

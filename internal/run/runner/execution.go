@@ -15,18 +15,14 @@ import (
 
 // execution takes a plan's steps on one cluster.
 type execution struct {
-	*factory
-	baseline baseline
-
-	// cluster, env and examiner are nil until step 1 has made them.
-	cluster  clusters.Cluster
-	env      *steps.Env
-	examiner *examiner
+	examiner
+	// cluster is nil until step 1 has made it.
+	cluster clusters.Cluster
 }
 
 // takeSteps goes on until the path is over, a step is refused, or the environment fails.
 func (e *execution) takeSteps(ctx context.Context) {
-	e.progress(Event{Doing: "getting binaries ready"})
+	e.doing("getting binaries ready")
 	err := e.open()
 	if err == nil {
 		err = e.options.Backend.Prepare(ctx, e.spec(e.plan.Spec, "logs"))
@@ -43,9 +39,7 @@ func (e *execution) takeSteps(ctx context.Context) {
 			err = context.Cause(ctx)
 		}
 	}
-	if e.examiner != nil {
-		e.examiner.stop()
-	}
+	e.stop()
 	if ctx.Err() != nil {
 		e.record.Interrupted = true
 	} else if err != nil {
@@ -64,8 +58,8 @@ func (e *execution) takeStep(ctx context.Context, planned plan.Step, step *evide
 	if err := e.classify(ctx, planned, step, err); err != nil {
 		return err
 	}
-	if len(step.Failures) == 0 && e.examiner != nil {
-		err := e.supervise(ctx, false, func(ctx context.Context) error { return e.examiner.examine(ctx, planned, step) })
+	if len(step.Failures) == 0 {
+		err := e.supervise(ctx, false, func(ctx context.Context) error { return e.examine(ctx, planned, step) })
 		if err := e.classify(ctx, plan.Step{}, step, err); err != nil {
 			return err
 		}
@@ -73,8 +67,8 @@ func (e *execution) takeStep(ctx context.Context, planned plan.Step, step *evide
 	if err := e.baseline.checkStarted(step); err != nil {
 		return err
 	}
-	if len(step.Failures) > 0 || e.examiner == nil {
-		e.examiner.collectAfterFailure(ctx, step)
+	if len(step.Failures) > 0 {
+		e.collectAfterFailure(ctx, step)
 	}
 	e.baseline.afterStep(planned, step)
 	step.Outcome = reports.Done
@@ -90,15 +84,15 @@ func (e *execution) act(ctx context.Context, planned plan.Step, step *evidence.S
 	}
 	e.env.Step, e.env.Evidence = step.Number, step
 	e.env.Reader.Clients.Forget()
-	e.examiner.traffic.Enter(step.Number)
+	e.traffic.Enter(step.Number)
 	err := steps.Do(ctx, e.env, planned)
-	if err == nil && len(planned.Changes) > 0 {
-		e.examiner.rollback.follow(planned)
+	// The components may have moved even if the writes that follow a move failed.
+	if len(planned.Changes) > 0 && (err == nil || !e.env.Unconfirmed[planned.Changes[0].Place]) {
+		e.rollback.follow(planned, e.baseline.isCopy())
 	}
 	return err
 }
 
-// start creates the cluster, and begins to watch it and to send it traffic.
 func (e *execution) start(ctx context.Context, planned plan.Step, step *evidence.Step) error {
 	step.Restarts = e.baseline.isCopy()
 	cluster, createErr := e.options.Backend.Create(ctx, e.spec(e.plan.Spec, "logs"))
@@ -106,13 +100,11 @@ func (e *execution) start(ctx context.Context, planned plan.Step, step *evidence
 		return createErr
 	}
 	e.cluster = cluster
-	bed, err := e.attach(cluster, planned.After.Instances, "logs")
+	bed, err := e.config.Attach(cluster, planned.After.Instances, e.rawLogs.Join("logs"))
 	if err != nil {
 		return err
 	}
-	e.env = steps.NewEnv(bed, func(doing string) { e.progress(Event{Doing: doing}) })
-	e.examiner = &examiner{factory: e.factory, env: e.env, baseline: e.baseline}
-	e.examiner.rollback = rollbackCheck{factory: e.factory, toStart: e.baseline.isCopy()}
+	e.env = steps.NewEnv(bed, e.doing)
 	if createErr != nil {
 		return createErr
 	}
@@ -120,10 +112,10 @@ func (e *execution) start(ctx context.Context, planned plan.Step, step *evidence
 	if err := bed.Begin(ctx); err != nil {
 		return err
 	}
-	e.examiner.traffic = traffic.Start(bed.Reader.Clients)
+	e.traffic = traffic.Start(bed.Reader.Clients)
 	if caller, ok := cluster.(clusters.ServiceCaller); ok {
-		e.progress(Event{Doing: "starting a workload to call"})
-		if err := e.examiner.traffic.CallWorkload(ctx, bed.API(), caller, bed.Deadlines.Start); err != nil {
+		e.doing("starting a workload to call")
+		if err := e.traffic.CallWorkload(ctx, bed.API(), caller, bed.Deadlines.Start); err != nil {
 			e.note(err.Error())
 		}
 	}

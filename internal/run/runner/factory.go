@@ -20,6 +20,7 @@ import (
 	"github.com/switchback-k8s/switchback/internal/run/collect"
 	"github.com/switchback-k8s/switchback/internal/run/testbed"
 	"github.com/switchback-k8s/switchback/internal/scenario"
+	"github.com/switchback-k8s/switchback/internal/scenario/plan"
 )
 
 // factory makes the clusters of one run: the one under test, the twin, and those of rollback trials.
@@ -34,7 +35,10 @@ func (f *factory) open() (err error) {
 	s := f.plan.Scenario
 	f.config = testbed.Config{
 		Deadlines: s.Deadlines, Salt: evidence.NewSalt(), Hider: &f.hider, Note: f.note, Dir: s.Origin.Dir,
-		Containers: f.options.Backend.Traits().Containers, Tools: f.tools,
+		Containers: f.options.Backend.Traits().Containers,
+		Tools: func(ctx context.Context, arguments []string) (map[string]string, error) {
+			return f.tools(ctx, f.plan.Steps[f.current.Number-1], arguments)
+		},
 	}
 	if f.config.Authority, err = pki.NewAuthority("switchback-webhooks"); err != nil {
 		return err
@@ -60,7 +64,6 @@ func (f *factory) close() error {
 	return errors.Join(f.unpacked.Remove(), f.rawLogs.Remove())
 }
 
-// spec adds the run's part to a cluster's description.
 func (f *factory) spec(spec clusters.Spec, logs string) clusters.Spec {
 	spec.Binaries, spec.LogDir = f.recorder, f.rawLogs.Join(logs)
 	spec.StartDeadline, spec.DrainDeadline = f.config.Deadlines.Start, f.config.Deadlines.Drain
@@ -68,21 +71,17 @@ func (f *factory) spec(spec clusters.Spec, logs string) clusters.Spec {
 	return spec
 }
 
-func (f *factory) attach(cluster clusters.Cluster, instances []clusters.Instance, logs string) (*testbed.Testbed, error) {
-	return f.config.Attach(cluster, instances, f.rawLogs.Join(logs))
-}
-
 // tools gives a command the kubectl that matches the step's oldest apiserver, and each other program that it mentions.
 // It may well do without one, unless that is the command itself.
-func (f *factory) tools(ctx context.Context, step int, arguments []string) (map[string]string, error) {
-	fetch := func(program string, release clusters.Release) (string, error) {
-		binary, err := f.binary(ctx, f.options.Binaries.ForHost(), program, release)
-		return binary.Path, err
-	}
+func (f *factory) tools(ctx context.Context, step plan.Step, arguments []string) (map[string]string, error) {
 	paths, failures, line := map[string]string{}, map[string]error{}, strings.Join(arguments, " ")
-	paths["kubectl"], failures["kubectl"] = fetch("kubectl", f.plan.Steps[step-1].After.OldestAPIServer().Release)
-	if strings.Contains(line, "helm") && f.plan.Steps[step-1].Exec == nil {
-		paths["helm"], failures["helm"] = fetch("helm", clusters.Release{})
+	fetch := func(program string, release clusters.Release) {
+		binary, err := f.binary(ctx, f.options.Binaries.ForHost(), program, release)
+		paths[program], failures[program] = binary.Path, err
+	}
+	fetch("kubectl", step.After.OldestAPIServer().Release)
+	if strings.Contains(line, "helm") && step.Exec == nil {
+		fetch("helm", clusters.Release{})
 	}
 	if f.options.Demo != "" {
 		paths[demoProgram] = f.options.Demo
@@ -93,7 +92,7 @@ func (f *factory) tools(ctx context.Context, step int, arguments []string) (map[
 		if err == nil {
 			continue
 		}
-		if program == arguments[0] && program != demoProgram && f.plan.Steps[step-1].Exec == nil {
+		if program == arguments[0] && program != demoProgram && step.Exec == nil {
 			return nil, err
 		}
 		delete(paths, program)

@@ -14,7 +14,6 @@ import (
 	"github.com/switchback-k8s/switchback/reports"
 )
 
-// recordInputs notes what it takes to repeat a run.
 func recordInputs(record *evidence.Run, p *plan.Plan, options Options) {
 	record.Command = cmp.Or(options.Command, CommandLine(p, options, "run", p.Scenario.Origin.Reference))
 	// A route makes up its scenarios, so the file does not describe them.

@@ -9,17 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-
-	"github.com/switchback-k8s/switchback/internal/base/files"
 )
-
-func newRawLogs() (*files.WorkDir, error) {
-	dir, err := files.NewWorkDir("logs")
-	if err != nil {
-		return nil, err
-	}
-	return dir, os.Mkdir(dir.Join("logs"), 0o700)
-}
 
 // publishLogs copies every log to the run's folder, with secrets hidden.
 func (r *recorder) publishLogs() error {
@@ -47,7 +37,7 @@ func (r *recorder) publishLog(name string) error {
 		return err
 	}
 	defer raw.Close()
-	published, err := os.OpenFile(filepath.Join(r.dir, name), os.O_CREATE|os.O_WRONLY|os.O_TRUNC, public)
+	published, err := os.OpenFile(filepath.Join(r.dir, name), os.O_CREATE|os.O_WRONLY|os.O_TRUNC, 0o644)
 	if err != nil {
 		return err
 	}

@@ -21,7 +21,6 @@ func (r *recorder) leave(step *evidence.Step) {
 	r.progress(Event{Finished: true, Seconds: step.Seconds})
 }
 
-// progress completes an event with the step under way.
 func (r *recorder) progress(event Event) {
 	r.mu.Lock()
 	event.Step, event.Steps, event.Title = r.current.Number, len(r.record.Steps), r.current.Title
@@ -31,9 +30,11 @@ func (r *recorder) progress(event Event) {
 	}
 }
 
+func (r *recorder) doing(what string) { r.progress(Event{Doing: what}) }
+
 func (r *recorder) backendEvent(event clusters.Event) {
 	if event.Doing != "" {
-		r.progress(Event{Doing: event.Doing})
+		r.doing(event.Doing)
 	}
 	if event.Note != "" {
 		r.note(event.Note)

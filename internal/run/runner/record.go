@@ -17,6 +17,7 @@ import (
 	"github.com/switchback-k8s/switchback/internal/backend/binaries"
 	"github.com/switchback-k8s/switchback/internal/base/build"
 	"github.com/switchback-k8s/switchback/internal/base/files"
+	"github.com/switchback-k8s/switchback/internal/base/phrase"
 	"github.com/switchback-k8s/switchback/internal/base/secrets"
 	"github.com/switchback-k8s/switchback/internal/evidence"
 	"github.com/switchback-k8s/switchback/internal/judge"
@@ -56,11 +57,12 @@ func newRecorder(p *plan.Plan, options Options) (*recorder, error) {
 	if r.reserved, err = reserveSpace(r.dir); err != nil {
 		return nil, errors.Join(fmt.Errorf("no room for the run's reports (--artifacts moves them): %w", err), os.RemoveAll(r.dir))
 	}
-	r.rawLogs, err = newRawLogs()
-	return r, err
+	if r.rawLogs, err = files.NewWorkDir("logs"); err != nil {
+		return nil, err
+	}
+	return r, os.Mkdir(r.rawLogs.Join("logs"), 0o700)
 }
 
-// newRecord starts the evidence with all that is known beforehand.
 func newRecord(p *plan.Plan, options Options) *evidence.Run {
 	s, backend := p.Scenario, options.Backend.Traits()
 	record := &evidence.Run{
@@ -97,12 +99,9 @@ func matchers(p *plan.Plan, written []scenario.Matcher) []evidence.Matcher {
 
 // makeFolder gives the run its id, and a folder that no other run has.
 func makeFolder(artifacts string, record *evidence.Run) (string, error) {
-	parts := append([]string{record.Backend}, record.Versions...)
-	if record.Variant != "" {
-		parts = append(parts, record.Variant)
-	}
 	const folderMode = 0o755
-	id, parent := strings.Join(parts, "-"), filepath.Join(artifacts, record.Scenario)
+	id := strings.Join(append([]string{record.Backend}, record.Versions...), "-") + phrase.Optional("-", record.Variant)
+	parent := filepath.Join(artifacts, record.Scenario)
 	err := os.MkdirAll(parent, folderMode)
 	for repeat := 1; err == nil; repeat++ {
 		if record.ID = id; repeat > 1 {
@@ -154,8 +153,5 @@ func (r *recorder) report() (*reports.Result, error) {
 	}
 	return result, err
 }
-
-// public is the mode of a file in the run's folder.
-const public = 0o644
 
 func seconds(d time.Duration) float64 { return float64(d.Milliseconds()) / 1000 }

@@ -16,20 +16,18 @@ import (
 // rollbackCheck tries, after each step that follows an upgrade, whether the earlier apiserver could still serve the data.
 type rollbackCheck struct {
 	*factory
-	// toStart keeps to the version that the cluster began at, in place of the one before the latest upgrade.
-	toStart bool
 	// target is the apiserver that a rollback would start, if any, and since the step that first left it.
 	target *clusters.Instance
 	since  int
 }
 
-// follow notes where a rollback would lead once a step has moved apiservers.
-func (c *rollbackCheck) follow(planned plan.Step) {
+// follow notes where a rollback would lead once a step has moved apiservers: with toStart, to the first version.
+func (c *rollbackCheck) follow(planned plan.Step, toStart bool) {
 	before := plan.APIServers(c.plan.Steps[planned.Number-2].After.Instances)
 	for _, moved := range plan.APIServers(planned.Changes) {
 		was := before[slices.IndexFunc(before, func(i clusters.Instance) bool { return i.Member == moved.Member })]
 		upgraded := plan.CompareVersions(was, moved) < 0 || planned.Upgrade != nil && was.Release != moved.Release
-		if upgraded && (c.target == nil || plan.CompareVersions(*c.target, was) != 0 && !c.toStart) {
+		if upgraded && (c.target == nil || plan.CompareVersions(*c.target, was) != 0 && !toStart) {
 			c.target, c.since = &was, planned.Number
 		}
 	}
@@ -44,7 +42,7 @@ func (c *rollbackCheck) try(ctx context.Context, bed *testbed.Testbed, reading *
 	if c.target == nil || c.options.Replayer == nil {
 		return nil
 	}
-	c.progress(Event{Doing: "trying the way back on a copy"})
+	c.doing("trying the way back on a copy")
 	trial, logs := &evidence.RollbackTrial{Version: c.target.Release.Version, Since: c.since}, fmt.Sprintf("logs/rollback-%d", bed.Step)
 	spec := c.spec(clusters.Spec{Release: c.target.Release, Settings: c.target.Settings, Seed: c.plan.Spec.Seed}, logs)
 	spec.AuditPolicy, spec.Report = nil, nil
@@ -57,7 +55,7 @@ func (c *rollbackCheck) try(ctx context.Context, bed *testbed.Testbed, reading *
 	var earlier *testbed.Testbed
 	if err == nil {
 		bed.Installer.ShareWebhooks(replica)
-		earlier, err = c.attach(replica, nil, logs)
+		earlier, err = c.config.Attach(replica, nil, spec.LogDir)
 	}
 	if err == nil {
 		// The objects are those of the original, so that what the earlier apiserver itself writes does not count.

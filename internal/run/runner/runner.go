@@ -72,8 +72,7 @@ type Event struct {
 // Kept is a cluster that has outlived its run.
 type Kept struct {
 	Kubeconfig string
-	// Close tears it down.
-	Close func() error
+	Close      func() error
 }
 
 // UsageError is a mistake in what was asked for, as opposed to a failure of the environment.
@@ -144,7 +143,8 @@ func Run(ctx context.Context, p *plan.Plan, options Options) (*reports.Result, s
 	if err != nil {
 		return nil, "", err
 	}
-	e := &execution{factory: &factory{recorder: r}, baseline: newBaseline(r)}
+	f := &factory{recorder: r}
+	e := &execution{examiner: examiner{factory: f, baseline: newBaseline(r), rollback: rollbackCheck{factory: f}}}
 	e.takeSteps(ctx)
 	if options.Twin != nil {
 		r.record.Twin = options.Twin(r.record)
@@ -155,7 +155,7 @@ func Run(ctx context.Context, p *plan.Plan, options Options) (*reports.Result, s
 		options.Keep(Kept{e.cluster.Access().Kubeconfig, func() error { return e.tearDown(ctx, result) }})
 		return result, r.dir, err
 	}
-	r.progress(Event{Doing: "tearing down"})
+	r.doing("tearing down")
 	return result, r.dir, errors.Join(err, e.tearDown(ctx, result))
 }
 

@@ -18,7 +18,7 @@ import (
 type twinBuild struct {
 	*factory
 	final plan.State
-	// wanted is a copy of the ledger of original, the cluster under test, and last is its last step.
+	// original is the cluster under test, wanted a copy of its ledger, and last its last step.
 	original *testbed.Testbed
 	wanted   *ledger.Ledger
 	last     *evidence.Step
@@ -56,7 +56,6 @@ func (b *twinBuild) timeLeft(ctx context.Context, twin *evidence.Twin) time.Dura
 	}
 }
 
-// awaitReading does nothing if there is no twin.
 func (b *twinBuild) awaitReading() {
 	if b != nil {
 		<-b.read

@@ -42,8 +42,8 @@ func twinSpec(final plan.State) (clusters.Spec, []clusters.Instance) {
 	spec := clusters.Spec{Release: base.Release, Settings: base.Settings, ControlPlanes: 1, NodeGroups: final.NodeGroups}
 	var later []clusters.Instance
 	for _, instance := range final.Instances {
-		if instance.Component == clusters.Kubelet ||
-			instance.Release == base.Release && reflect.DeepEqual(instance.Settings, base.Settings) {
+		same := instance.Release == base.Release && reflect.DeepEqual(instance.Settings, base.Settings)
+		if same || instance.Component == clusters.Kubelet {
 			continue
 		}
 		later = append(later, instance)
@@ -74,6 +74,9 @@ func mix(ctx context.Context, cluster clusters.Cluster, later []clusters.Instanc
 func (b *twinBuild) fill(ctx context.Context, cluster clusters.Cluster, twin *evidence.Twin) (err error) {
 	config := b.config
 	config.Note = func(string) {}
+	config.Tools = func(ctx context.Context, arguments []string) (map[string]string, error) {
+		return b.tools(ctx, plan.Step{After: b.final}, arguments)
+	}
 	bed, err := config.Attach(cluster, b.final.Instances, b.rawLogs.Join("logs/twin"))
 	if err != nil {
 		return err

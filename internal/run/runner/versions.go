@@ -25,9 +25,8 @@ func (x *examiner) compareVersions(asked plan.State, running []clusters.Process)
 			if process.Member <= len(asked.Etcd) && x.options.Backend.Traits().MovesEtcd {
 				compared.Asked = asked.Etcd[process.Member-1]
 			}
-			seen := x.record.Etcd
-			if process.Member == 1 && process.Version != "" && (len(seen) == 0 || seen[len(seen)-1] != process.Version) {
-				x.record.Etcd = append(x.record.Etcd, process.Version)
+			if process.Member == 1 && process.Version != "" {
+				x.record.Etcd = slices.Compact(append(x.record.Etcd, process.Version))
 			}
 		}
 		processes = append(processes, compared)
@@ -37,9 +36,9 @@ func (x *examiner) compareVersions(asked plan.State, running []clusters.Process)
 
 // probeReleases asks each release that has a version probe. After a refusal it is unknown what should run.
 func (x *examiner) probeReleases(ctx context.Context, planned plan.Step, step *evidence.Step) (probed []evidence.Process) {
-	for _, standing := range planned.After.Releases() {
-		if standing.VersionProbe.Value.Command != nil && step.Refusal == nil {
-			probed = append(probed, x.env.Installer.Probe(ctx, standing, standing == planned.Release))
+	for _, release := range planned.After.Releases() {
+		if release.VersionProbe.Value.Command != nil && step.Refusal == nil {
+			probed = append(probed, x.env.Installer.Probe(ctx, release, release == planned.Release))
 		}
 	}
 	return probed

@@ -14,7 +14,13 @@ func (s *Settler) Read(ctx context.Context, timeout time.Duration) (*observe.Rea
 		return nil, err
 	}
 	for _, object := range reading.Objects {
-		s.displacements.annotate(object)
+		if !reading.Returned(object) {
+			continue
+		}
+		if object.Node == "" {
+			object.Unplaced = s.unplaced[object.UID]
+		}
+		object.Abandoned = s.abandoned[object.UID]
 		if object.Replicas != nil {
 			object.Replicas.Shortage = s.shortages[object.UID]
 		}

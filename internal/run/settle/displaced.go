@@ -27,12 +27,12 @@ const (
 
 // displacements follows the pods that have lost their nodes, from one look at the cluster to the next.
 type displacements struct {
-	// nodes holds every node that has been seen, and most the most pods that each workload has had on nodes.
-	nodes map[string]bool
-	most  map[string]int
-	// since says, by UID, when the wait for a pod began, and requeued whether the scheduler was asked to try it again.
-	since    map[string]time.Time
-	requeued map[string]bool
+	// seenNodes holds every node so far, and peak the most pods that each workload has had on nodes.
+	seenNodes map[string]bool
+	peak      map[string]int
+	// displacedSince says, by UID, when the wait for a pod began, and requeued whether the scheduler was asked to try it again.
+	displacedSince map[string]time.Time
+	requeued       map[string]bool
 
 	// unplaced and abandoned are the pods that the latest look found without a node, and on a deleted one for good.
 	unplaced  map[string]*evidence.Unplaced
@@ -41,16 +41,12 @@ type displacements struct {
 	collected bool
 }
 
-func newDisplacements() displacements {
-	return displacements{nodes: map[string]bool{}, most: map[string]int{}, since: map[string]time.Time{}, requeued: map[string]bool{}}
-}
-
 // awaitDisplaced fails while a pod that has lost its node may yet get another.
 // Unlike other waits, these end in evidence and not in a gap when their deadlines pass.
 func (s *Settler) awaitDisplaced(ctx context.Context, nodes []corev1.Node, pods []corev1.Pod) error {
-	s.displacements.unplaced, s.displacements.abandoned = map[string]*evidence.Unplaced{}, map[string]bool{}
+	s.unplaced, s.abandoned = map[string]*evidence.Unplaced{}, map[string]bool{}
 	awaited := s.awaitCollection(nodes, pods)
-	replacements := s.displacements.replacements(pods)
+	replacements := s.replacements(pods)
 	if len(replacements) == 0 {
 		return awaited
 	}
@@ -59,21 +55,18 @@ func (s *Settler) awaitDisplaced(ctx context.Context, nodes []corev1.Node, pods 
 		return err
 	}
 	for _, pod := range replacements {
-		if !slices.ContainsFunc(cluster.Pods, func(now corev1.Pod) bool {
-			return now.UID == pod.UID &&
-				now.ResourceVersion == pod.ResourceVersion
-		}) {
+		unchanged := func(now corev1.Pod) bool { return now.UID == pod.UID && now.ResourceVersion == pod.ResourceVersion }
+		if !slices.ContainsFunc(cluster.Pods, unchanged) {
 			return fmt.Errorf("pod %s/%s keeps changing", pod.Namespace, pod.Name)
 		}
 		uid := string(pod.UID)
-		unplaced := &evidence.Unplaced{
-			Words: evidence.Quote(placement.Condition(pod, corev1.PodScheduled).Message), Obstacles: cluster.Stranded(pod),
-		}
-		s.displacements.unplaced[uid] = unplaced
+		words := placement.Condition(pod, corev1.PodScheduled).Message
+		unplaced := &evidence.Unplaced{Words: evidence.Quote(words), Obstacles: cluster.Stranded(pod)}
+		s.unplaced[uid] = unplaced
 		if unplaced.Obstacles != nil {
-			delete(s.displacements.since, uid)
-			delete(s.displacements.requeued, uid)
-		} else if unplaced.Overdue = overdue(s.displacements.since, uid, s.deadlines.Settle); !unplaced.Overdue {
+			delete(s.displacedSince, uid)
+			delete(s.requeued, uid)
+		} else if unplaced.Overdue = overdue(s.displacedSince, uid, s.deadlines.Settle); !unplaced.Overdue {
 			awaited = fmt.Errorf("pod %s/%s has no node yet", pod.Namespace, pod.Name)
 			s.requeue(ctx, pod)
 		}
@@ -85,16 +78,16 @@ func (s *Settler) awaitDisplaced(ctx context.Context, nodes []corev1.Node, pods 
 func (s *Settler) awaitCollection(nodes []corev1.Node, pods []corev1.Pod) (awaited error) {
 	exists := map[string]bool{}
 	for _, node := range nodes {
-		exists[node.Name], s.displacements.nodes[node.Name] = true, true
+		exists[node.Name], s.seenNodes[node.Name] = true, true
 	}
 	for _, pod := range pods {
 		node, uid := pod.Spec.NodeName, string(pod.UID)
-		if exists[node] || !s.displacements.nodes[node] || pod.DeletionTimestamp != nil && len(pod.Finalizers) > 0 {
+		if exists[node] || !s.seenNodes[node] || pod.DeletionTimestamp != nil && len(pod.Finalizers) > 0 {
 			continue
 		}
-		abandoned := overdue(s.displacements.since, uid+"@"+node, collectorDelay+s.deadlines.Deletion)
-		if s.displacements.abandoned[uid] = abandoned; !abandoned {
-			s.displacements.collected = true
+		abandoned := overdue(s.displacedSince, uid+"@"+node, collectorDelay+s.deadlines.Deletion)
+		if s.abandoned[uid] = abandoned; !abandoned {
+			s.collected = true
 			awaited = fmt.Errorf("pod %s/%s is still on the deleted node %s", pod.Namespace, pod.Name, node)
 		}
 	}
@@ -102,17 +95,17 @@ func (s *Settler) awaitCollection(nodes []corev1.Node, pods []corev1.Pod) (await
 }
 
 // replacements returns the pods without a node, of workloads that have had more pods on nodes than they have now.
-func (m *displacements) replacements(pods []corev1.Pod) []*corev1.Pod {
+func (d *displacements) replacements(pods []corev1.Pod) []*corev1.Pod {
 	placed := map[string]int{}
 	for i := range pods {
 		if workload := workloadKey(&pods[i]); workload != "" && pods[i].Spec.NodeName != "" {
 			placed[workload]++
-			m.most[workload] = max(m.most[workload], placed[workload])
+			d.peak[workload] = max(d.peak[workload], placed[workload])
 		}
 	}
 	var waiting []*corev1.Pod
 	for i := range pods {
-		if workload := workloadKey(&pods[i]); pods[i].Spec.NodeName == "" && placed[workload] < m.most[workload] {
+		if workload := workloadKey(&pods[i]); pods[i].Spec.NodeName == "" && placed[workload] < d.peak[workload] {
 			waiting = append(waiting, &pods[i])
 		}
 	}
@@ -132,22 +125,14 @@ func workloadKey(pod *corev1.Pod) string {
 // miss that a node's deletion has made room under a spread constraint, and would try only after five minutes.
 func (s *Settler) requeue(ctx context.Context, pod *corev1.Pod) {
 	uid := string(pod.UID)
-	if s.displacements.requeued[uid] || time.Since(s.displacements.since[uid]) < min(longestBackOff, s.deadlines.Settle/2) {
+	if s.requeued[uid] || time.Since(s.displacedSince[uid]) < min(longestBackOff, s.deadlines.Settle/2) {
 		return
 	}
 	patch := fmt.Appendf(nil, `{"metadata":{"annotations":{"switchback.test/retried":%q}}}`, time.Now().UTC().Format(time.RFC3339))
 	_, err := s.api.CoreV1().Pods(pod.Namespace).Patch(ctx, pod.Name, types.MergePatchType, patch, metav1.PatchOptions{})
-	s.displacements.requeued[uid] = !kube.IsTransient(err)
+	s.requeued[uid] = !kube.IsTransient(err)
 	if err == nil {
 		s.note(fmt.Sprintf("the scheduler had stopped trying pod %s/%s, so Switchback annotated it to make it try again; "+
 			"left alone, it may stay Pending for up to five minutes", pod.Namespace, pod.Name))
 	}
-}
-
-// annotate adds to a stored pod what the latest look found out about it.
-func (m *displacements) annotate(object *evidence.Object) {
-	if object.Node == "" {
-		object.Unplaced = m.unplaced[object.UID]
-	}
-	object.Abandoned = m.abandoned[object.UID]
 }

@@ -3,7 +3,6 @@ package settle
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -29,9 +28,7 @@ type rollout struct {
 	next *corev1.PodTemplateSpec
 }
 
-func (r rollout) String() string {
-	return fmt.Sprintf("%s %s/%s", r.kind, r.meta.Namespace, r.meta.Name)
-}
+func (r rollout) String() string { return r.kind + " " + r.meta.Namespace + "/" + r.meta.Name }
 
 func rollouts(ctx context.Context, api *kube.Client) ([]rollout, error) {
 	all := metav1.ListOptions{}

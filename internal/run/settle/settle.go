@@ -35,27 +35,30 @@ type Settler struct {
 	// excused describes, by UID, the pods and workloads that are no longer waited for.
 	excused map[string]string
 	// shortages says, by UID, why a workload came to rest without all its pods.
-	shortages     map[string]*evidence.Shortage
-	displacements displacements
+	shortages map[string]*evidence.Shortage
+	displacements
 }
 
 // New makes a settler. It notes whatever it does to a user's object.
 func New(reader *observe.Reader, deadlines scenario.Deadlines, note func(string)) *Settler {
 	return &Settler{
 		reader: reader, api: reader.Clients[evidence.Balancer], deadlines: deadlines, note: note,
-		dueSince: map[string]time.Time{}, unsettledSince: map[string]time.Time{}, displacements: newDisplacements(),
+		dueSince: map[string]time.Time{}, unsettledSince: map[string]time.Time{},
+		displacements: displacements{
+			seenNodes: map[string]bool{}, peak: map[string]int{}, displacedSince: map[string]time.Time{}, requeued: map[string]bool{},
+		},
 	}
 }
 
 // Settle waits until the controllers now leading have acted, every workload is at rest, and etcd is quiet.
 func (s *Settler) Settle(ctx context.Context) error {
 	for {
-		s.displacements.collected = false
+		s.collected = false
 		if err := probe.Controllers(ctx, s.api, s.deadlines.Settle); err != nil {
 			return err
 		}
 		// The collection of a deleted node's pods has a deadline of its own, and gives controllers new work long after the probes.
-		if err := s.awaitWorkloads(ctx); ctx.Err() != nil || !s.displacements.collected {
+		if err := s.awaitWorkloads(ctx); ctx.Err() != nil || !s.collected {
 			return err
 		}
 	}
@@ -129,7 +132,7 @@ func (s *Settler) awaitWorkloads(ctx context.Context) error {
 func (s *Settler) ResetDeadlines() {
 	clear(s.dueSince)
 	clear(s.unsettledSince)
-	clear(s.displacements.since)
+	clear(s.displacedSince)
 }
 
 // overdue starts the clock for a UID that has none, and reports whether the deadline has passed on it.

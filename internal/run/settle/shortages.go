@@ -61,7 +61,7 @@ func (s *Settler) tryPod(ctx context.Context, w rollout) error {
 	return err
 }
 
-// explain says, by UID, why workloads are short of pods once there is nothing left to wait for. Overdue is what still displacements.
+// explain says, by UID, why workloads are short of pods once there is nothing left to wait for. Overdue is what is still moving.
 // It leaves out a workload whose pods wait for something that does not run here, such as another scheduler.
 func (s *Settler) explain(ctx context.Context, all workloads, overdue map[string]string) map[string]*evidence.Shortage {
 	shortages := map[string]*evidence.Shortage{}
@@ -69,8 +69,8 @@ func (s *Settler) explain(ctx context.Context, all workloads, overdue map[string
 		return placement.Active(pod) && placement.Condition(pod, corev1.PodScheduled).Status == corev1.ConditionFalse
 	}
 	stuck := func(pod *corev1.Pod) bool {
-		return all.starting(pod) || all.blocked(pod) && pod.Spec.NodeName != "" &&
-			(pod.DeletionTimestamp != nil || !all.live[pod.Spec.NodeName])
+		node := pod.Spec.NodeName
+		return all.starting(pod) || all.blocked(pod) && node != "" && (pod.DeletionTimestamp != nil || !all.live[node])
 	}
 	for _, w := range all.rollouts {
 		if !w.short || observe.OfDeployment(&w.meta) {
@@ -93,7 +93,6 @@ func (s *Settler) explain(ctx context.Context, all workloads, overdue map[string
 	return shortages
 }
 
-// lastWarning returns what a workload's controller last complained of, if it has.
 func (s *Settler) lastWarning(ctx context.Context, w rollout) string {
 	options := metav1.ListOptions{FieldSelector: "type=Warning,involvedObject.uid=" + string(w.meta.UID)}
 	events, err := s.api.CoreV1().Events(w.meta.Namespace).List(ctx, options)

@@ -41,7 +41,6 @@ func newWorkloads(nodes []corev1.Node, pods []corev1.Pod, rollouts []rollout) wo
 	return all
 }
 
-// podOf returns one of a workload's pods for which a condition holds, or nil.
 func (all workloads) podOf(w rollout, holds func(*corev1.Pod) bool) *corev1.Pod {
 	selector, err := metav1.LabelSelectorAsSelector(w.selector)
 	for _, pod := range all.pods[w.meta.Namespace] {
@@ -52,9 +51,6 @@ func (all workloads) podOf(w rollout, holds func(*corev1.Pod) bool) *corev1.Pod 
 	return nil
 }
 
-func (all workloads) blocked(pod *corev1.Pod) bool { return isBlocked(pod, all.live) }
-
-// starting reports whether a pod is on its way to being Ready.
 func (all workloads) starting(pod *corev1.Pod) bool {
 	finished := pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed
 	return !all.blocked(pod) && !finished && placement.Condition(pod, corev1.PodReady).Status != corev1.ConditionTrue
@@ -72,25 +68,25 @@ func (all workloads) unsettled() map[string]string {
 	}
 	for _, w := range all.rollouts {
 		uid := string(w.meta.UID)
-		if !observe.OfDeployment(&w.meta) &&
-			(w.observed < w.meta.Generation || !w.done && all.refused[uid] == "" && all.podOf(w, all.blocked) == nil) {
+		progressing := !w.done && all.refused[uid] == "" && all.podOf(w, all.blocked) == nil
+		if !observe.OfDeployment(&w.meta) && (w.observed < w.meta.Generation || progressing) {
 			moving[uid] = w.String() + " has not finished rolling out"
 		}
 	}
 	return moving
 }
 
-// isBlocked reports whether a pod waits for something that neither the scheduler nor a kubelet will bring about.
-func isBlocked(pod *corev1.Pod, live map[string]bool) bool {
+// blocked reports whether a pod waits for something that neither the scheduler nor a kubelet will bring about.
+func (all workloads) blocked(pod *corev1.Pod) bool {
 	if pod.DeletionTimestamp != nil {
-		return len(pod.Finalizers) > 0 || !live[pod.Spec.NodeName]
+		return len(pod.Finalizers) > 0 || !all.live[pod.Spec.NodeName]
 	}
 	if pod.Spec.NodeName == "" {
 		return placement.Condition(pod, corev1.PodScheduled).Status == corev1.ConditionFalse ||
 			pod.Spec.SchedulerName != corev1.DefaultSchedulerName
 	}
 	gated := len(pod.Spec.ReadinessGates) > 0 && placement.Condition(pod, corev1.ContainersReady).Status == corev1.ConditionTrue
-	return !live[pod.Spec.NodeName] || gated
+	return !all.live[pod.Spec.NodeName] || gated
 }
 
 func notReady(pod *corev1.Pod) string {

@@ -51,7 +51,7 @@ var nodeActions = map[string]Action{
 	},
 }
 
-// cordon closes all of a group's nodes to new pods, and returns their names.
+// cordon returns the names of the group's nodes.
 func (env *Env) cordon(ctx context.Context, group string) ([]string, error) {
 	api := env.API()
 	var names []string
@@ -126,7 +126,6 @@ func (env *Env) awaitPods(ctx context.Context) error {
 	return context.Cause(ctx)
 }
 
-// asRefusal turns an apiserver's answer into a refusal, and passes other errors on.
 func asRefusal(by string, err error) error {
 	switch {
 	case kube.IsSimulated(err):

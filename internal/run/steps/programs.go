@@ -77,17 +77,17 @@ func runCommand(ctx context.Context, env *Env, s plan.Step) error {
 
 // commandTitle leaves out the arguments of a user's command, since titles are published.
 func commandTitle(command []string, origin scenario.Origin) string {
+	shown := 1
 	if origin.Files != nil && len(origin.Overrides) == 0 {
-		return phrase.Shorten(strings.Join(command, " "))
+		shown = len(command)
+	} else if len(command) > 1 && slices.Contains([]string{"kubectl", "helm"}, command[0]) && !strings.HasPrefix(command[1], "-") {
+		shown = 2 // A subcommand.
 	}
-	shown := command[:1]
-	if len(command) > 1 && slices.Contains([]string{"kubectl", "helm"}, command[0]) && !strings.HasPrefix(command[1], "-") {
-		shown = command[:2] // A subcommand.
+	title := phrase.Shorten(strings.Join(command[:shown], " "))
+	if shown < len(command) {
+		title += " …"
 	}
-	if len(shown) < len(command) {
-		return phrase.Shorten(strings.Join(shown, " ")) + " …"
-	}
-	return phrase.Shorten(strings.Join(shown, " "))
+	return title
 }
 
 func releaseTitle(release *scenario.Release) string {

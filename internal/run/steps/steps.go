@@ -15,15 +15,15 @@ import (
 	"github.com/switchback-k8s/switchback/internal/scenario/plan"
 )
 
-// Action is all that a run needs to know of one verb.
+// Action is all that a run needs to know of one verb. Only Do is required.
 type Action struct {
 	// Title is nil for a verb that moves components, which the planner describes.
 	Title func(plan.Step, scenario.Origin) string
-	// Effects tells the rules what sort of step it is. It may be nil.
+	// Effects tells the rules what sort of step it is.
 	Effects func(plan.Step) evidence.Effects
-	// Needs says why a backend cannot take the step. It may be nil.
+	// Needs says why a backend cannot take the step.
 	Needs func(scenario.Step, clusters.Traits) error
-	// Timeout limits a step that names none. It may be nil.
+	// Timeout limits a step that names none.
 	Timeout func(scenario.Deadlines) time.Duration
 	// KeepsTime is whether Do itself holds the step to its timeout.
 	KeepsTime bool
@@ -34,9 +34,7 @@ type Action struct {
 // Env is what actions work on.
 type Env struct {
 	*testbed.Testbed
-	// Evidence is that of the step under way.
 	Evidence *evidence.Step
-	// Progress tells the user what the step is doing.
 	Progress func(doing string)
 	// Unconfirmed holds the places that a refused change may or may not have reached.
 	Unconfirmed map[clusters.Place]bool
@@ -111,7 +109,6 @@ func always(effects evidence.Effects) func(plan.Step) evidence.Effects {
 	return func(plan.Step) evidence.Effects { return effects }
 }
 
-// with uses one of the cluster's optional abilities.
 func with[Ability any](env *Env, what string, use func(Ability) error) error {
 	ability, ok := env.Cluster.(Ability)
 	if !ok {

@@ -31,8 +31,8 @@ type Config struct {
 	Authority *pki.Authority
 	// Containers is whether pods really run.
 	Containers bool
-	// Tools returns, by name, the programs that a command line gets on its path in a step.
-	Tools func(ctx context.Context, step int, arguments []string) (map[string]string, error)
+	// Tools returns, by name, the programs that a command line gets on its path.
+	Tools func(ctx context.Context, arguments []string) (map[string]string, error)
 }
 
 // Testbed is a cluster with its clients, its ledger and its releases.
@@ -54,10 +54,7 @@ func (c *Config) Attach(cluster clusters.Cluster, instances []clusters.Instance,
 		Ledger: &ledger.Ledger{}, Deadlines: c.Deadlines, Step: 1, Note: c.Note,
 	}
 	installer := &release.Installer{
-		Actor: actor, Dir: c.Dir, Logs: logs, Authority: c.Authority, Containers: c.Containers, Learn: c.Hider.Learn,
-		Tools: func(ctx context.Context, arguments []string) (map[string]string, error) {
-			return c.Tools(ctx, actor.Step, arguments)
-		},
+		Actor: actor, Dir: c.Dir, Logs: logs, Authority: c.Authority, Containers: c.Containers, Learn: c.Hider.Learn, Tools: c.Tools,
 	}
 	return &Testbed{actor, installer, &probe.Canaries{API: actor.API(), Deadline: c.Deadlines.Canary}}, nil
 }

@@ -35,8 +35,7 @@ type Generator struct {
 	// down holds the outages that have not ended, by whether they are the workload's.
 	down          map[bool]*evidence.Outage
 	interruptions []Interruption
-	// lastError is the latest failure of a write.
-	lastError error
+	lastError     error
 }
 
 // Start sends traffic through the balancer and, if there are several, through each member.
@@ -72,7 +71,6 @@ func (g *Generator) Enter(step int) {
 	g.interruptions = slices.DeleteFunc(g.interruptions, func(i Interruption) bool { return !i.To.IsZero() })
 }
 
-// Written counts the writes so far.
 func (g *Generator) Written() int {
 	g.mu.Lock()
 	defer g.mu.Unlock()
@@ -114,7 +112,6 @@ func (g *Generator) Verify(found *census.Census) {
 	}
 }
 
-// Stop ends the traffic, and returns its history.
 func (g *Generator) Stop() *evidence.Traffic {
 	g.stop()
 	g.workers.Wait()
