@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/switchback-k8s/switchback/clusters"
+	"github.com/switchback-k8s/switchback/internal/run/steps"
 	"github.com/switchback-k8s/switchback/internal/scenario"
 	"github.com/switchback-k8s/switchback/internal/scenario/plan"
 	"github.com/switchback-k8s/switchback/internal/snapshot/seed"
@@ -32,7 +33,7 @@ func TestThePathSkipsNoMinor(t *testing.T) {
 		if err != nil || loadErr != nil {
 			t.Fatal(err, loadErr)
 		}
-		p, err := plan.Build(scenarios[0], plan.Inputs{
+		p, err := plan.Build(scenarios[0], plan.Inputs{Title: steps.Title,
 			Resolve: func(v string) (clusters.Release, error) { return clusters.Release{Version: v}, nil },
 		})
 		if err != nil {

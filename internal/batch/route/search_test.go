@@ -8,6 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/switchback-k8s/switchback/clusters"
+	"github.com/switchback-k8s/switchback/internal/run/steps"
 	"github.com/switchback-k8s/switchback/internal/scenario"
 	"github.com/switchback-k8s/switchback/internal/scenario/plan"
 	"github.com/switchback-k8s/switchback/reports"
@@ -31,7 +32,7 @@ steps:
 
 func planned(t *testing.T, s *scenario.Scenario) *plan.Plan {
 	t.Helper()
-	p, err := plan.Build(s, plan.Inputs{
+	p, err := plan.Build(s, plan.Inputs{Title: steps.Title,
 		Resolve: func(spec string) (clusters.Release, error) { return clusters.Release{Version: spec}, nil },
 	})
 	if err != nil {

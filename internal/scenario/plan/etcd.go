@@ -28,6 +28,7 @@ func (b *builder) stateEtcd() {
 }
 
 func (b *builder) operateEtcd(step *Step) {
+	step.Title = etcdTitle(step.Etcd)
 	switch etcd := step.Etcd; {
 	case etcd.To != "":
 		b.moveEtcd(step)
@@ -44,7 +45,6 @@ func (b *builder) operateEtcd(step *Step) {
 // moveEtcd also spells out the members of a step that names none, in a copy of its verb.
 func (b *builder) moveEtcd(step *Step) {
 	etcd := *step.Etcd
-	step.Title = etcdTitle(&etcd)
 	b.checkMembers("members", etcd.Members...)
 	to, named := version.MustParse(etcd.To), etcd.Members
 	etcd.Members, step.Etcd = nil, &etcd

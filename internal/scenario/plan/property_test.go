@@ -110,7 +110,7 @@ func TestUntilGivesAPrefix(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		whole := buildText(t, anyPath(t), offline)
 		last := rapid.IntRange(1, len(whole.Steps)).Draw(t, "until")
-		part, err := Build(whole.Scenario, Inputs{Resolve: offline.Resolve, Until: fmt.Sprint(last)})
+		part, err := Build(whole.Scenario, Inputs{Resolve: offline.Resolve, Title: offline.Title, Until: fmt.Sprint(last)})
 		if err != nil || !reflect.DeepEqual(part.Steps, whole.Steps[:last]) {
 			t.Fatalf("not a prefix: %v", err)
 		}

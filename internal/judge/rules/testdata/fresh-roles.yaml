@@ -1,3 +1,4 @@
+# Only for a cluster that runs 1.33.4 with this run's settings.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
