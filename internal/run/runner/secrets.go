@@ -70,7 +70,11 @@ func (r *recorder) learnStep(step scenario.Step) {
 			r.learnSettings(move.Settings)
 		}
 	}
-	words := slices.Concat(step.Commands()...)
+	var words []string
+	for _, command := range step.Commands() {
+		r.hider.Allow(command[0])
+		words = append(words, command[1:]...)
+	}
 	if release := step.Release; release != nil {
 		r.hider.Allow(release.Name, release.Namespace, release.Version)
 		words = append(words, release.Controller.Value.Args...)
