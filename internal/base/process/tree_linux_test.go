@@ -129,7 +129,11 @@ func TestACommandSeesNothingOfItsReaper(t *testing.T) {
 
 func TestACommandGetsItsHostName(t *testing.T) {
 	if !CanSetHostname() {
-		t.Skip("this host forbids user namespaces")
+		const why = "this host forbids user namespaces"
+		if os.Getenv("CI") != "" {
+			t.Fatal(why + "; allow them where CI runs")
+		}
+		t.Skip(why)
 	}
 	p, err := Start(Command{Path: "/bin/uname", Args: []string{"-n"}, Hostname: "member-2", Log: filepath.Join(t.TempDir(), "log")})
 	if err != nil {
