@@ -45,8 +45,16 @@ type ServiceCaller interface {
 type ServiceHost interface {
 	// HostService leads the apiservers' connections to a Service, on any port, to a TCP address. An empty one undoes that.
 	HostService(namespace, name, address string)
-	// SimulatedWebhooks delivers the namespace/name of a Service that was called as a webhook, and has only simulated pods.
+	// SimulatedWebhooks delivers the namespace/name of a Service with only simulated pods that was called, and could not be stood in for.
 	SimulatedWebhooks() <-chan string
+}
+
+// StandInHost is a Cluster that answers for the webhooks and aggregated APIs of its simulated pods.
+type StandInHost interface {
+	// TrustStandIns gives the stand-ins' authority to each webhook, CRD and APIService that waits for a CA injector.
+	TrustStandIns(ctx context.Context) error
+	// StandIns lists what has been answered for.
+	StandIns() []Omission
 }
 
 // EtcdOperator is a Cluster whose etcd moves apart from Kubernetes.
@@ -69,7 +77,7 @@ type Copy interface {
 	Omissions() []Omission
 }
 
-// Omission is something of the original's that does not work in a copy.
+// Omission is something that works in a real cluster, and not in a copy or among simulated pods.
 type Omission struct {
 	// What is such as "APIService v1beta1.metrics.k8s.io", and Why says what the copy does instead.
 	What, Why string

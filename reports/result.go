@@ -54,7 +54,8 @@ type Result struct {
 	Rollback Rollback  `json:"rollback"`
 	Steps    []Step    `json:"steps"`
 	Findings []Finding `json:"findings"`
-	// Preexisting is what was wrong with a snapshot before the first step. It counts for neither the verdict nor the expectations.
+	// Preexisting is what was wrong before any change: in a snapshot, or in what the scenario itself put in place.
+	// It counts for neither the verdict nor the expectations.
 	Preexisting []Finding `json:"preexisting,omitempty"`
 	// FreshRoles holds, as manifests, the roles and bindings that grant too much, without what they have beyond a fresh install.
 	FreshRoles string  `json:"freshRoles,omitempty"`
@@ -88,6 +89,8 @@ type Run struct {
 	Etcd []string `json:"etcd,omitempty"`
 	// Notes are things to know about how the run was made.
 	Notes []string `json:"notes,omitempty"`
+	// Unjudged is what the answer leaves out because pods were simulated. What a copy leaves out is in Snapshot.
+	Unjudged []Unjudged `json:"unjudged,omitempty"`
 	// Switchback is the version that made the run, and Platform is such as linux/amd64.
 	Switchback string `json:"switchback,omitempty"`
 	Platform   string `json:"platform,omitempty"`
@@ -230,6 +233,8 @@ const (
 	Blocked CheckStatus = "blocked"
 	// Unchecked means that evidence is missing for another reason. The run is inconclusive.
 	Unchecked CheckStatus = "unchecked"
+	// Newer means that the run was made by a release that did not gather the rule's evidence. It stays conclusive.
+	Newer CheckStatus = "newer"
 )
 
 // Check says how far one rule got.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"slices"
 	"sync"
 	"time"
 
@@ -19,7 +20,9 @@ import (
 	"github.com/switchback-k8s/switchback/internal/backend/component"
 	"github.com/switchback-k8s/switchback/internal/backend/local/egress"
 	"github.com/switchback-k8s/switchback/internal/backend/local/simulator"
+	"github.com/switchback-k8s/switchback/internal/backend/local/standin"
 	"github.com/switchback-k8s/switchback/internal/base/files"
+	"github.com/switchback-k8s/switchback/internal/base/pki"
 	"github.com/switchback-k8s/switchback/internal/base/process"
 	"github.com/switchback-k8s/switchback/internal/kube/census"
 )
@@ -37,6 +40,7 @@ type cluster struct {
 	etcd               *clientv3.Client
 	balancer           *balancer.Balancer
 	egress             *egress.Proxy
+	standIn            *standin.Server
 	nodes              *simulator.Simulator
 
 	// hosted maps the namespace/name of a Service to the address of the process that serves it.
@@ -94,7 +98,11 @@ func (c *cluster) setUp(ctx context.Context) (err error) {
 	if c.keys, err = newCredentials(c.dir, c.addresses.host); err != nil {
 		return err
 	}
-	if err := os.WriteFile(c.keys.cert(webhookCA), c.spec.WebhookCA, 0o600); err != nil {
+	standIns, err := pki.NewAuthority("switchback-stand-ins")
+	if err != nil {
+		return err
+	}
+	if err := os.WriteFile(c.keys.cert(webhookCA), slices.Concat(standIns.Cert, c.spec.WebhookCA), 0o600); err != nil {
 		return fmt.Errorf("save the webhooks' authority: %w", err)
 	}
 	if c.egress, err = egress.Open(c.resolveService); err != nil {
@@ -119,6 +127,9 @@ func (c *cluster) setUp(ctx context.Context) (err error) {
 	}
 	if c.admin, err = kubernetes.NewForConfig(c.access.API); err != nil {
 		return fmt.Errorf("make a client: %w", err)
+	}
+	if c.standIn, err = standin.Start(ctx, c.admin, standIns); err != nil {
+		return err
 	}
 	if c.etcd, err = census.Connect(c.access); err != nil {
 		return err
@@ -194,6 +205,9 @@ func (c *cluster) Close(context.Context) error {
 		}
 		if c.egress != nil {
 			err = errors.Join(err, c.egress.Close())
+		}
+		if c.standIn != nil {
+			err = errors.Join(err, c.standIn.Close())
 		}
 		if c.etcd != nil {
 			_ = c.etcd.Close() // It reports its own cancellation.

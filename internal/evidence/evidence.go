@@ -15,6 +15,8 @@ type Run struct {
 	APIVersion string `json:"apiVersion"`
 	Kind       string `json:"kind"`
 	reports.Run
+	// Edition says which evidence the release that made the run knew to gather.
+	Edition int `json:"edition,omitempty"`
 	// Members is the number of control planes.
 	Members int              `json:"members"`
 	FailOn  reports.Severity `json:"failOn"`
@@ -64,6 +66,7 @@ type Step struct {
 	Changes  []Change  `json:"changes,omitempty"`
 	Requests []Request `json:"requests,omitempty"`
 	Canaries []Canary  `json:"canaries,omitempty"`
+	Outlook
 	// Trial is the earlier apiserver's reading of a copy of this step's data.
 	Trial *RollbackTrial `json:"trial,omitempty"`
 	// Rewrite is the outcome of a rewrite step, or of its dry run as a copy starts.
@@ -185,8 +188,9 @@ type Wanted struct {
 	// Fields counts the applied fields that were looked for, and Missing lists those that were not found.
 	Fields  int     `json:"fields,omitempty"`
 	Missing []Field `json:"missing,omitempty"`
-	// DryRun is the outcome of applying its manifest again. That is tried before and after a change of versions or settings.
+	// DryRun is the outcome of applying its manifest again, with a small change.
 	DryRun *DryRun `json:"dryRun,omitempty"`
+	Stated Stated  `json:"stated,omitzero"`
 }
 
 // Field is an applied field that an apiserver no longer returns.
@@ -202,6 +206,8 @@ type DryRun struct {
 	Refusal Quote `json:"refusal,omitempty"`
 	// Undeclared is whether the refusal is for a field that the server does not know.
 	Undeclared bool `json:"undeclared,omitempty"`
+	// Malformed is whether server-side apply could not take the manifest at all, though other ways of writing it may.
+	Malformed bool `json:"malformed,omitempty"`
 	// VersionUnserved is whether a member serves the kind, but not in the manifest's version.
 	VersionUnserved bool `json:"versionUnserved,omitempty"`
 }
@@ -259,6 +265,11 @@ type Twin struct {
 	Unmixed []*Object `json:"unmixed,omitempty"`
 	// Skipped lists the steps that applied something which the twin refused.
 	Skipped []int `json:"skipped,omitempty"`
+	// Refused holds those objects, and RefusedRelease the release whose failure ended the building.
+	Refused        []Problem       `json:"refused,omitempty"`
+	RefusedRelease *RefusedRelease `json:"refusedRelease,omitempty"`
+	// Drift is how the objects that controllers made for custom resources differ from their counterparts here.
+	Drift Answers `json:"drift,omitzero"`
 	// Waited is how long its controllers had been given when it was read.
 	Waited time.Duration `json:"waited,omitempty"`
 	// ReadAtOnce marks one that is the beginning of another run, and could not be given more time.
@@ -267,4 +278,10 @@ type Twin struct {
 	Reused bool `json:"reused,omitempty"`
 	// Gap says why it could not be built.
 	Gap Quote `json:"gap,omitempty"`
+}
+
+// RefusedRelease is a release that could not be installed in a fresh cluster.
+type RefusedRelease struct {
+	Name  string `json:"name"`
+	Words Quote  `json:"words"`
 }

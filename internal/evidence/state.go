@@ -124,6 +124,13 @@ type Facts struct {
 	// Cordoned describes a node.
 	Cordoned bool `json:"cordoned,omitempty"`
 
+	// Service describes one.
+	Service *Service `json:"service,omitempty"`
+	// Volume names the PersistentVolume of a bound claim.
+	Volume string `json:"volume,omitempty"`
+	// Keys holds a salted digest of each value of a Secret that some pod uses, or has used.
+	Keys map[string]string `json:"keys,omitempty"`
+
 	// Grants holds a role's rules, one verb on one thing each, or a binding's subjects.
 	Grants []string `json:"grants,omitempty"`
 	// References are the objects that it cannot work without.
@@ -140,6 +147,8 @@ type Facts struct {
 type Replicas struct {
 	Wanted int64 `json:"wanted"`
 	Ready  int64 `json:"ready"`
+	// MayLose is how many of them its update strategy may take down at once.
+	MayLose int64 `json:"mayLose,omitempty"`
 	// Shortage is nil unless some are missing, and the cluster has come to rest without them.
 	Shortage *Shortage `json:"shortage,omitempty"`
 }

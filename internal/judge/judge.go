@@ -40,6 +40,7 @@ func Run(run *evidence.Run) *reports.Result {
 	for i, rule := range all {
 		outcomes[i] = safely(rule, run)
 		result.FreshRoles += outcomes[i].FreshRoles
+		result.Preexisting = append(result.Preexisting, outcomes[i].Preexisting...)
 		for _, finding := range outcomes[i].Findings {
 			// Step 1 only starts the copy. What it shows excuses no gap either, or a path that was never judged could pass.
 			if run.Snapshot != nil && finding.Step == 1 {
@@ -86,6 +87,10 @@ func blocked(step int, blockers []reports.Finding) bool {
 // check says how far a rule got.
 func check(run *evidence.Run, name string, outcome rules.Outcome, blockers []reports.Finding) reports.Check {
 	c := reports.Check{Rule: name, Status: reports.Checked, Examined: outcome.Examined, Unit: outcome.Unit}
+	if outcome.Newer {
+		c.Status = reports.Newer
+		return c
+	}
 	listed := map[rules.Gap]bool{}
 	for _, gap := range outcome.Gaps {
 		if !blocked(gap.Step, blockers) {

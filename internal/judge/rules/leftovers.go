@@ -23,7 +23,7 @@ func leftovers(q *pass, end *evidence.Step, twin *evidence.Twin) (found []leftov
 		fresh[stableID(object)] = true
 	}
 	for _, object := range end.Objects {
-		if transient(object) || helmHistory(object) || view.Unserved(object) || view.Unreadable(object) || !object.Deleting.IsZero() {
+		if transient(object) || object.IsHelmRecord() || view.Unserved(object) || view.Unreadable(object) || !object.Deleting.IsZero() {
 			continue
 		}
 		q.examined++

@@ -1,8 +1,9 @@
 package rules
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -12,75 +13,113 @@ import (
 
 var objectsUnwritable = Rule{
 	Name: "objects/unwritable", Severity: reports.Error,
-	Summary: "an update to an existing wanted object is refused; a warning when only its API version is no longer served",
-	Doc: `What could be applied before a version change should be accepted after it. So before and after each one, every wanted object's
-latest manifest is applied again, as a server-side dry run, through every member. A manifest that was refused before the change as
-well gives only a note. The rule also fires when a step's own update to a wanted object is refused, and when a rewrite step is refused
-for any object.
+	Summary: "a change to an existing object is refused; a warning when only its manifest's API version is no longer served",
+	Doc: `What could be written before a step under test should be accepted after it. So, as a dry run through every member, each wanted
+object's latest manifest is applied again with one annotation more, since a write that changes nothing skips much of validation. Every
+object is also patched, and in the ways that its managed fields show: by server-side apply, and in its status. That is done as the
+ServiceAccount that last wrote it, if one did. The rule also fires when a step's own update to a wanted object is refused, and when a
+rewrite step is refused for any object.
 
-A manifest whose kind is still served, but not in its API version, gives a warning. A manifest that is refused only for a field that
-this version hides is left to objects/field-lost.`,
+A manifest whose kind is still served, but not in its API version, gives a warning, and so does a CRD that loses a status subresource
+which was in use. A manifest that is refused only for a field that this version hides is left to objects/field-lost. Events and the
+apiservers' own objects are not tried.`,
 	Remedy: "Change the manifest so that it is accepted, keeping any live value that cannot change; or migrate the object first.",
 	unit:   "updates",
 	check: func(q *pass) {
-		// blamed holds, by UID, the objects that a move has made unwritable.
-		blamed := map[string]bool{}
 		for _, step := range q.observed() {
 			if refusal := step.Refusal; refusal != nil && refusal.Update {
 				q.examined++
 				q.event(step.Number, *refusal.Object, "%s", refusal.Message).output = refusal.Words
 			}
 			checkRewrite(q, step)
-			if step.Moves && q.has(step, evidence.Census, evidence.API, evidence.DryRuns) {
-				checkDryRuns(q, step, blamed)
-			}
 		}
+		wanted := wantedIndex{}
+		checkManifests(q, wanted)
+		q.follow(evidence.Writes, func(s *evidence.Step) evidence.Answers { return s.Writes }, func(o onset) {
+			manifest := wanted.at(o.step)[evidence.IDOf(o.Object)].DryRun
+			if manifest == nil || manifest.Refusal == "" || manifest.Malformed {
+				reportWrite(q, o)
+			}
+		})
 	},
 }
 
-func checkDryRuns(q *pass, step *evidence.Step, blamed map[string]bool) {
-	previous := q.Steps[max(0, step.Number-2)]
-	before := map[string]evidence.DryRun{}
-	for _, wanted := range previous.Wanted {
-		if wanted.DryRun != nil {
-			before[wanted.UID] = *wanted.DryRun
+func reportWrite(q *pass, o onset) {
+	seen := q.reportOnset(o, "any change to "+subject+" will be refused, even a label")
+	seen.remedy = "Before this step, correct the field that is named, or remove the webhook or policy that is quoted."
+	switch o.Cause {
+	case evidence.ApplyRefused:
+		seen.message, seen.remedy = "the next server-side apply of "+subject+" will be refused", cmp.Or(managersRemedy(o.Words), seen.remedy)
+	case evidence.StatusRefused:
+		seen.message = "the status of " + subject + " can no longer be written, so its controller will fail on it"
+		seen.remedy = "Before this step, bring the stored status in line with what is quoted, or let the schema accept it."
+	case evidence.NoStatus:
+		seen.message = "the CRD of " + subject + " has lost its status subresource, so a controller that writes to it gets 404"
+		seen.severity, seen.remedy = reports.Warning, "Keep subresources.status in the CRD, unless this version's controller does without."
+	default:
+	}
+}
+
+// managersRemedy is for the words in which field management refuses to convert an object.
+func managersRemedy(words evidence.Quote) string {
+	if !strings.Contains(string(words), "to an invalid group/version") {
+		return ""
+	}
+	return "The object's metadata.managedFields name an API version that is gone. Before the CRD drops it, have each manager write in " +
+		`a newer one, or clear them: kubectl patch KIND NAME --type merge -p '{"metadata":{"managedFields":[{}]}}'.`
+}
+
+// checkManifests follows the dry runs of the wanted objects' manifests. The first release made them only around moves.
+func checkManifests(q *pass, wanted wantedIndex) {
+	// began holds, by UID, the step since which a manifest has been refused.
+	began := map[string]*evidence.Step{}
+	for _, step := range q.observed() {
+		if q.Edition < evidence.WithOutlook && !step.Moves || !q.has(step, evidence.Census, evidence.API, evidence.DryRuns) {
+			continue
+		}
+		for _, w := range step.Wanted {
+			if w.DryRun == nil || len(w.Missing) > 0 && w.DryRun.Undeclared {
+				continue
+			}
+			q.examined++
+			if w.DryRun.Refusal == "" {
+				if delete(began, w.UID); w.DryRun.VersionUnserved {
+					reportUnservedManifest(q, step, w)
+				}
+				continue
+			}
+			previous := q.Steps[max(0, step.Number-2)]
+			was := wanted.at(previous)[evidence.IDOf(w.Object)]
+			switch {
+			case began[w.UID] != nil:
+			case was.DryRun != nil && was.DryRun.Refusal != "" && !was.DryRun.Undeclared:
+				began[w.UID] = previous
+			case was.UID != "" && was.DryRun == nil && previous.Gaps[evidence.DryRuns] != "":
+				q.addGap(step.Number, "%s is refused, and could not be tried before this step: %s", w.Object, previous.Gaps[evidence.DryRuns])
+				continue
+			default:
+				began[w.UID] = step
+			}
+			reportRefusedManifest(q, step, began[w.UID], w, wanted)
 		}
 	}
-	for _, wanted := range step.Wanted {
-		now := wanted.DryRun
-		if now == nil {
-			continue
-		}
-		q.examined++
-		was, tried := before[wanted.UID]
-		seen := violation{step: step.Number, lasting: true, object: wanted.Object}
-		switch {
-		case len(wanted.Missing) > 0 && now.Undeclared:
-			continue
-		case now.Refusal != "" && was.Refusal != "" && !blamed[wanted.UID]:
-			seen.message = fmt.Sprintf("server-side apply refused the manifest of a %s even before this step, so the step's "+
-				"effect on it is unknown", wanted.Kind)
-			seen.severity, seen.object.Detail = reports.Note, string(now.Refusal)
-		case now.Refusal != "" && !tried && previous.Gaps[evidence.DryRuns] != "":
-			q.addGap(step.Number, "%s is refused, and could not be tried before this step: %s", wanted.Object,
-				previous.Gaps[evidence.DryRuns])
-			continue
-		case now.Refusal != "":
-			seen.message, seen.object.Detail = fmt.Sprintf("the applied manifest of a %s is now refused", wanted.Kind), string(now.Refusal)
-			blamed[wanted.UID] = true
-		case now.VersionUnserved:
-			seen.message = fmt.Sprintf("manifests name %s in %s, which is no longer served", wanted.Kind, wanted.APIVersion)
-			seen.severity, seen.remedy = reports.Warning, "Change the manifests to an API version that both releases serve, if "+
-				"there is one."
-			seen.since = q.firstHeld(step, func(v *evidence.View) bool {
-				return v.WithUID(wanted.UID) != nil && !servedByAll(v, wanted.Object)
-			}).Number
-		default:
-			delete(blamed, wanted.UID)
-			continue
-		}
-		q.report(seen)
+}
+
+func reportRefusedManifest(q *pass, step, first *evidence.Step, w evidence.Wanted, wanted wantedIndex) {
+	o := onset{Problem: evidence.Problem{Object: w.Object, Words: w.DryRun.Refusal}, step: step, first: first}
+	o.born = first.Number == 1 || q.view(q.Steps[first.Number-2]).Named(evidence.IDOf(w.Object)) == nil
+	seen := q.reportOnset(o, "the next apply of the manifest of "+subject+" will be refused")
+	seen.remedy = managersRemedy(o.Words)
+	// Its own tool has just got it accepted, in a way that is less strict about form.
+	if then := wanted.at(first)[evidence.IDOf(w.Object)]; then.DryRun != nil && then.DryRun.Malformed && then.AppliedAt == first.Number {
+		seen.preexisting, seen.message = true, "server-side apply refuses the manifest of "+subject+", though its own tool got it accepted"
 	}
+}
+
+func reportUnservedManifest(q *pass, step *evidence.Step, w evidence.Wanted) {
+	seen := q.state(step.Number, w.Object, "manifests name %s in %s, which is no longer served, so the next apply will fail", w.Kind, w.APIVersion)
+	seen.severity, seen.remedy = reports.Warning, "Change the manifests to an API version that both releases serve, if there is one."
+	seen.since = q.firstHeld(step, func(v *evidence.View) bool { return v.WithUID(w.UID) != nil && !servedByAll(v, w.Object) }).Number
 }
 
 func servedByAll(view *evidence.View, object reports.Object) bool {

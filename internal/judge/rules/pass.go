@@ -17,6 +17,7 @@ type pass struct {
 	views        map[int]*evidence.View
 	auditIndexes map[int]auditIndex
 	cordons      map[int]map[string]bool
+	warnings     map[int]map[string][]string
 	twin         *evidence.View
 	// wantedBy is made when it is first needed.
 	wantedBy map[evidence.ID]source
@@ -33,9 +34,12 @@ type pass struct {
 func newPass(run *evidence.Run, rule Rule) *pass {
 	return &pass{
 		Run: run, rule: rule, views: map[int]*evidence.View{}, auditIndexes: map[int]auditIndex{}, cordons: map[int]map[string]bool{},
-		complete: map[int]bool{},
+		warnings: map[int]map[string][]string{}, complete: map[int]bool{},
 	}
 }
+
+// subject stands, in a message, for the name of the finding's object, or for all of them.
+const subject = "\x00"
 
 // violation is one object showing one cause after one step. Violations with one message make one finding.
 type violation struct {
@@ -47,6 +51,8 @@ type violation struct {
 	object reports.Object
 	// lasting marks a state, which a later step may resolve, as opposed to an event.
 	lasting bool
+	// preexisting marks what no step under test brought about.
+	preexisting bool
 	// severity and remedy override the rule's.
 	severity reports.Severity
 	remedy   string
@@ -181,15 +187,16 @@ type span struct {
 
 // spans joins each object's violations over the steps in which its cause lasted.
 func (q *pass) spans() []*span {
-	type subject struct {
+	type thread struct {
+		since   int
 		message string
 		id      evidence.ID
 		source  source
 	}
 	var spans []*span
-	latest := map[subject]*span{}
+	latest := map[thread]*span{}
 	for _, s := range q.violations {
-		key := subject{s.message, evidence.IDOf(s.object), s.source}
+		key := thread{s.since, s.message, evidence.IDOf(s.object), s.source}
 		open := latest[key]
 		if open != nil && (open.last == s.step || s.lasting && !q.clearBetween(open.last, s.step)) {
 			open.last = s.step
@@ -210,8 +217,8 @@ func (q *pass) clearBetween(after, before int) bool {
 	return false
 }
 
-// findings gathers the objects whose cause began in one step and ended alike.
-func (q *pass) findings() []reports.Finding {
+// findings gathers the objects whose cause began in one step and ended alike: the preexisting ones, or the others.
+func (q *pass) findings(preexisting bool) []reports.Finding {
 	type cause struct {
 		message  string
 		step     int
@@ -221,6 +228,9 @@ func (q *pass) findings() []reports.Finding {
 	var findings []reports.Finding
 	index := map[cause]int{}
 	for _, s := range q.spans() {
+		if s.preexisting != preexisting {
+			continue
+		}
 		from := q.sourceOfViolation(s.violation)
 		if from == kubernetes && s.ownRemedy != "" {
 			s.severity, s.remedy = reports.Note, s.ownRemedy
@@ -239,6 +249,13 @@ func (q *pass) findings() []reports.Finding {
 		if s.object != (reports.Object{}) {
 			findings[i].Objects = append(findings[i].Objects, s.object)
 		}
+	}
+	for i, finding := range findings {
+		name := "each of these"
+		if len(finding.Objects) == 1 {
+			name = finding.Objects[0].String()
+		}
+		findings[i].Message = strings.Replace(finding.Message, subject, name, 1)
 	}
 	return findings
 }

@@ -28,7 +28,7 @@ var epoch = time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)
 
 // newPath starts step 1: a healthy cluster with the namespace shop and the node n1.
 func newPath(members int) *path {
-	p := &path{Run: &evidence.Run{Members: members}, now: &evidence.Step{}}
+	p := &path{Run: &evidence.Run{Members: members, Edition: evidence.Edition}, now: &evidence.Step{}}
 	for member := 1; member <= members; member++ {
 		p.now.Servers = append(p.now.Servers, &evidence.Server{Member: member, Version: "1.33.4"})
 	}

@@ -79,11 +79,6 @@ func madeBy(q *pass, at *evidence.Step, object *evidence.Object) bool {
 	})
 }
 
-// helmHistory reports whether an object is Helm's record of one revision.
-func helmHistory(object *evidence.Object) bool {
-	return (object.Is("", "Secret") || object.Is("", "ConfigMap")) && strings.HasPrefix(object.Name, "sh.helm.release.v1.")
-}
-
 // droppedAt returns the step in which a release stopped wanting an object, or 0.
 func droppedAt(q *pass, object *evidence.Object, end *evidence.Step) int {
 	for _, step := range slices.Backward(q.Steps[:end.Number-1]) {

@@ -22,6 +22,8 @@ type Rule struct {
 	// Blocks is whether an error of this rule can explain why other evidence is missing from then on.
 	Blocks bool
 
+	// edition is the first of the evidence that has what it needs.
+	edition int
 	// unit is what the rule counts as examined.
 	unit  string
 	check func(*pass)
@@ -41,8 +43,11 @@ func All() []Rule {
 		healthStart, healthVersion, healthCanary, healthStep,
 		storageUndecodable, storageUnserved, storageNoNamespace, storageCRDVersions, storageStale, storageDisagreement,
 		orphansResidue, orphansOwner, orphansFinalizer, orphansReference, orphansNode,
-		objectsDeleted, objectsFieldLost, objectsUnwritable, objectsRestarted, objectsFlapping,
-		workloadsUnavailable,
+		objectsDeleted, objectsFieldLost, objectsUnwritable, objectsUncreatable, objectsDrifted, objectsRestarted, objectsFlapping,
+		workloadsUnavailable, workloadsNextPod,
+		servicesNoEndpoints, servicesAddress,
+		accessToken, accessDenied,
+		releasesDataLost, releasesCredentialChanged, releasesCapacityDipped,
 		nodesDrainBlocked, nodesStranded,
 		trafficLostWrite, trafficOutage,
 	}
@@ -60,6 +65,10 @@ func Names() []string {
 // Outcome is what one rule made of a run.
 type Outcome struct {
 	Findings []reports.Finding
+	// Preexisting is what was wrong, and that no step under test brought about.
+	Preexisting []reports.Finding
+	// Newer is whether the run is from before the rule, which then has not looked at it.
+	Newer bool
 	// Examined counts what it looked at, in Unit.
 	Examined int
 	Unit     string
@@ -76,7 +85,12 @@ type Gap struct {
 
 // Judge applies the rule.
 func (r Rule) Judge(run *evidence.Run) Outcome {
+	if run.Edition < r.edition {
+		return Outcome{Newer: true, Unit: r.unit}
+	}
 	q := newPass(run, r)
 	r.check(q)
-	return Outcome{Findings: q.findings(), Examined: q.examined, Unit: r.unit, Gaps: q.gaps, FreshRoles: q.freshRoles}
+	return Outcome{
+		Findings: q.findings(false), Preexisting: q.findings(true), Examined: q.examined, Unit: r.unit, Gaps: q.gaps, FreshRoles: q.freshRoles,
+	}
 }

@@ -48,7 +48,7 @@ that a drain or the removal of a node left with nowhere to go are left to nodes/
 				case shortage == nil:
 					q.addGap(step.Number, "%s lacked pods, and might yet have got them", workload.ID)
 				default:
-					q.report(shortageViolation(step, workload))
+					q.report(shortageViolation(step, workload)).output = q.warningsAbout(step, workload)
 				}
 			}
 		}

@@ -190,6 +190,13 @@ func (j *Journal) Between(ctx context.Context, after, upTo int64) ([]string, err
 	return keys, nil
 }
 
+// Holds reports whether some write that has not been taken yet was to an object of a chosen sort.
+func (j *Journal) Holds(chosen func(evidence.ID) bool) bool {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return slices.ContainsFunc(j.changes, func(change journalEntry) bool { return chosen(change.Object.ID) })
+}
+
 // AwaitChange returns once a change after a revision has been recorded, or the context has ended.
 func (j *Journal) AwaitChange(ctx context.Context, revision int64) {
 	_ = wait.PollUntilContextCancel(ctx, 20*time.Millisecond, true, func(context.Context) (bool, error) {

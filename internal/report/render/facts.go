@@ -19,6 +19,8 @@ func gaps(r *reports.Result) []string {
 		reason := cmp.Or(strings.Join(firstOf(check.Missing, 2), "; "), "no evidence")
 		if check.Status == reports.Blocked {
 			reason = "blocked by an error: " + reason
+		} else if check.Status == reports.Newer {
+			reason = "newer than the run, which lacks the evidence; repeat the run to have this checked"
 		}
 		unchecked = append(unchecked, reports.Unjudged{What: check.Rule, Why: reason})
 	}

@@ -11,26 +11,33 @@ import (
 	"github.com/switchback-k8s/switchback/reports"
 )
 
-const (
-	preexistingHeading = "Already so before the first step"
-	unjudgedHeading    = "Not judged"
-)
+const unjudgedHeading = "Not judged"
+
+func preexistingHeading(r *reports.Result) string {
+	if r.Snapshot != nil {
+		return "Already so before the first step"
+	}
+	return "Already broken, and not by an upgrade"
+}
 
 type headedList struct {
 	Heading string
 	Items   []string
 }
 
-// snapshotLists holds all that a run on a copy lists apart from its findings.
+// snapshotLists holds all that a run lists apart from its findings.
 func snapshotLists(r *reports.Result) []headedList {
 	all := func(names []string) string { return strings.Join(names, ", ") }
-	lists := []headedList{{preexistingHeading, preexisting(r, all)}, {unjudgedHeading, unjudged(unjudgedOf(r), all)}}
+	lists := []headedList{{preexistingHeading(r), preexisting(r, all)}, {unjudgedHeading, unjudged(unjudgedOf(r), all)}}
 	return slices.DeleteFunc(lists, func(l headedList) bool { return len(l.Items) == 0 })
 }
 
 func preexisting(r *reports.Result, list func([]string) string) (items []string) {
 	for _, f := range worstFirst(r.Preexisting) {
 		item := fmt.Sprintf("%s %s: %s", f.Severity, f.Rule, f.Message)
+		if f.Step > 1 {
+			item = fmt.Sprintf("since step %d, %s: %s", f.Step, f.Rule, f.Message)
+		}
 		if len(f.Objects) > 0 {
 			item += " (" + list(objectNames(f.Objects)) + ")"
 		}
@@ -41,9 +48,9 @@ func preexisting(r *reports.Result, list func([]string) string) (items []string)
 
 func unjudgedOf(r *reports.Result) []reports.Unjudged {
 	if r.Snapshot == nil {
-		return nil
+		return r.Unjudged
 	}
-	return r.Snapshot.Unjudged
+	return slices.Concat(r.Snapshot.Unjudged, r.Unjudged)
 }
 
 // unjudged gives each reason one item.

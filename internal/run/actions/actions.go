@@ -99,3 +99,14 @@ func stub(apiVersion, kind, namespace, name string) *unstructured.Unstructured {
 	object.SetName(name)
 	return object
 }
+
+// TrustStandIns lets the webhooks and APIServices that have just been written reach the stand-ins for their simulated pods.
+// The cluster's own policies may refuse that, which then shows when they are called.
+func (a *Actor) TrustStandIns(ctx context.Context) error {
+	if host, ok := a.Cluster.(clusters.StandInHost); ok {
+		if err := host.TrustStandIns(ctx); !kube.IsResponse(err) {
+			return err
+		}
+	}
+	return nil
+}

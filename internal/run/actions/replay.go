@@ -5,16 +5,26 @@ import (
 	"errors"
 	"slices"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/switchback-k8s/switchback/clusters"
+	"github.com/switchback-k8s/switchback/internal/evidence"
 	"github.com/switchback-k8s/switchback/internal/kube"
 	"github.com/switchback-k8s/switchback/internal/run/ledger"
 )
 
+// Skipped is an object or a patch that a fresh cluster refused.
+type Skipped struct {
+	// Steps are those that wrote it.
+	Steps []int
+	// Problem is nil for a patch, and for an object that only lacked another.
+	Problem *evidence.Problem
+}
+
 // Replay installs on a fresh cluster all that is in another cluster's ledger.
-// It returns the steps of the objects and patches that this cluster serves and yet refused.
-func (a *Actor) Replay(ctx context.Context, wanted *ledger.Ledger) (skipped []int, err error) {
+// It returns the objects and patches that this cluster serves and yet refused.
+func (a *Actor) Replay(ctx context.Context, wanted *ledger.Ledger) (skipped []Skipped, err error) {
 	client, originals := a.API(), wanted.Entries()
 	entries := make([]ledger.Entry, len(originals))
 	for i, entry := range originals {
@@ -24,7 +34,8 @@ func (a *Actor) Replay(ctx context.Context, wanted *ledger.Ledger) (skipped []in
 		if _, refused := errors.AsType[*clusters.Refusal](err); refused {
 			var served bool
 			if served, err = createLeniently(ctx, client, originals[i]); served && kube.IsResponse(err) {
-				skipped, err = append(skipped, originals[i].Since, originals[i].Step), nil
+				steps := []int{originals[i].Since, originals[i].Step}
+				skipped, err = append(skipped, Skipped{steps, problemOf(originals[i], err)}), nil
 			}
 		}
 		return err
@@ -43,11 +54,21 @@ func (a *Actor) Replay(ctx context.Context, wanted *ledger.Ledger) (skipped []in
 		if _, err := send(ctx, client, patch); err != nil && !kube.IsResponse(err) {
 			return nil, err
 		} else if err != nil && !absent(err) {
-			skipped = append(skipped, patch.Step)
+			skipped = append(skipped, Skipped{Steps: []int{patch.Step}})
 		}
 	}
-	slices.Sort(skipped)
-	return slices.Compact(skipped), nil
+	return skipped, nil
+}
+
+func problemOf(entry *ledger.Entry, refusal error) *evidence.Problem {
+	problem := &evidence.Problem{Object: kube.Reported(entry.Manifest), Cause: evidence.Refused, Words: evidence.Quote(kube.Message(refusal))}
+	switch {
+	case absent(refusal), apierrors.IsAlreadyExists(refusal):
+		return nil
+	case apierrors.IsInvalid(refusal):
+		problem.Cause = evidence.Invalid
+	}
+	return problem
 }
 
 // createLeniently makes an object in its kind's preferred version, without the fields that the server does not know.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/switchback-k8s/switchback/internal/evidence"
 	"github.com/switchback-k8s/switchback/internal/kube"
+	"github.com/switchback-k8s/switchback/internal/kube/census"
 	"github.com/switchback-k8s/switchback/internal/run/ledger"
 )
 
@@ -36,12 +37,29 @@ func (a *Actor) applyAll(ctx context.Context, client *kube.Client, entries []led
 				}
 			}
 		}
+		if failure == nil && slices.ContainsFunc(answers, hasCABundle) {
+			failure = a.TrustStandIns(ctx)
+		}
 		if failure != nil {
 			return failure
 		}
 		first += len(answers)
 	}
 	return nil
+}
+
+// hasCABundle reports whether an object names a Service, and the authority that it trusts for it.
+func hasCABundle(object *unstructured.Unstructured) bool {
+	if object == nil || !kube.IDOf(object).Configures() {
+		return false
+	}
+	configs := []any{object.Object["spec"], census.Field[any](object.Object, "spec", "conversion", "webhook", "clientConfig")}
+	for _, webhook := range census.Field[[]any](object.Object, "webhooks") {
+		configs = append(configs, census.Field[any](webhook, "clientConfig"))
+	}
+	return slices.ContainsFunc(configs, func(config any) bool {
+		return census.Field[string](config, "caBundle") != "" && census.Field[string](config, "service", "name") != ""
+	})
 }
 
 // submitAll sends entries side by side, and begins no more once one has failed. It returns the outcomes of those that it sent.

@@ -5,12 +5,15 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 
+	"github.com/switchback-k8s/switchback/internal/base/phrase"
 	"github.com/switchback-k8s/switchback/internal/evidence"
+	"github.com/switchback-k8s/switchback/internal/run/access"
 )
 
-// AuditPolicy logs who wrote what, and never a request's body.
+// AuditPolicy logs who wrote what, and also what ServiceAccounts read. It never logs a request's body.
 const AuditPolicy = `apiVersion: audit.k8s.io/v1
 kind: Policy
 omitStages: [RequestReceived]
@@ -21,46 +24,77 @@ rules:
   resources:
   - {group: "", resources: [events, "*/status", serviceaccounts/token]}
   - {group: events.k8s.io}
-  - {group: coordination.k8s.io}
   - {group: authentication.k8s.io}
   - {group: authorization.k8s.io}
+- {level: None, nonResourceURLs: ["*"]}
+- {level: Metadata, userGroups: [system:serviceaccounts]}
+- {level: None, resources: [{group: coordination.k8s.io}]}
 - {level: Metadata, verbs: [create, update, patch]}
 `
 
-// Requests picks out of an audit log the writes that took effect. It goes on past a line that it cannot read.
-func Requests(log []byte) ([]evidence.Request, error) {
-	var requests []evidence.Request
-	var damage error
+type auditEvent struct {
+	Verb, RequestURI, UserAgent string
+	User                        struct{ Username string }
+	ImpersonatedUser            struct{ Username string }
+	ObjectRef                   struct{ APIGroup, Resource, Subresource, Namespace, Name string }
+	ResponseStatus              struct{ Code int }
+	Annotations                 struct {
+		Decision string `json:"authorization.k8s.io/decision"`
+	}
+}
+
+// Requests picks out of an audit log the writes that took effect, and the distinct things that clients other than Kubernetes' own
+// asked for. It goes on past a line that it cannot read.
+func Requests(log []byte) (requests []evidence.Request, attempts []access.Attempt, damage error) {
+	seen := map[access.Attempt]bool{}
 	for line := range bytes.Lines(log) {
-		var event struct {
-			Verb, RequestURI, UserAgent string
-			User                        struct{ Username string }
-			ImpersonatedUser            struct{ Username string }
-			ObjectRef                   struct{ APIGroup, Resource, Subresource, Namespace, Name string }
-			ResponseStatus              struct{ Code int }
-		}
+		var event auditEvent
 		if err := json.Unmarshal(line, &event); err != nil {
 			damage = fmt.Errorf("read the audit log: %w", err)
 			continue
 		}
-		target := event.ObjectRef
-		if event.ResponseStatus.Code >= http.StatusMultipleChoices || strings.Contains(event.RequestURI, "dryRun=") ||
-			target.Subresource == "status" || strings.HasPrefix(target.Namespace, evidence.ProbeNamespace) {
+		if strings.HasPrefix(event.ObjectRef.Namespace, evidence.ProbeNamespace) {
 			continue
 		}
-		request := evidence.Request{
-			Verb: event.Verb, Resource: strings.TrimSuffix(target.Resource+"."+target.APIGroup, "."), Subresource: target.Subresource,
-			Namespace: target.Namespace, Name: target.Name, User: event.User.Username,
+		request := event.request()
+		if event.wrote() {
+			requests = append(requests, request)
 		}
-		request.Agent, _, _ = strings.Cut(event.UserAgent, " ")
-		if event.ImpersonatedUser.Username != "" {
-			request.User = event.ImpersonatedUser.Username
+		own := request.Agent == evidence.HarnessAgent || strings.HasPrefix(request.Agent, "kube-") && strings.HasPrefix(request.User, "system:")
+		if attempt := event.attempt(request.User); !own && event.Annotations.Decision != "" && !seen[attempt] {
+			seen[attempt], attempts = true, append(attempts, attempt)
 		}
-		// The log puts a Namespace inside itself.
-		if request.Resource == "namespaces" {
-			request.Namespace = ""
-		}
-		requests = append(requests, request)
 	}
-	return requests, damage
+	return requests, attempts, damage
+}
+
+func (e auditEvent) wrote() bool {
+	lease := e.ObjectRef.APIGroup == "coordination.k8s.io" && !strings.HasPrefix(e.Verb, "delete")
+	return e.ResponseStatus.Code < http.StatusMultipleChoices && !slices.Contains([]string{"get", "list", "watch"}, e.Verb) &&
+		!strings.Contains(e.RequestURI, "dryRun=") && e.ObjectRef.Subresource != "status" && !lease
+}
+
+func (e auditEvent) request() evidence.Request {
+	target := e.ObjectRef
+	request := evidence.Request{
+		Verb: e.Verb, Resource: strings.TrimSuffix(target.Resource+"."+target.APIGroup, "."), Subresource: target.Subresource,
+		Namespace: target.Namespace, Name: target.Name, User: e.User.Username,
+	}
+	request.Agent, _, _ = strings.Cut(e.UserAgent, " ")
+	if e.ImpersonatedUser.Username != "" {
+		request.User = e.ImpersonatedUser.Username
+	}
+	// The log puts a Namespace inside itself.
+	if request.Resource == "namespaces" {
+		request.Namespace = ""
+	}
+	return request
+}
+
+func (e auditEvent) attempt(user string) access.Attempt {
+	target := e.ObjectRef
+	return access.Attempt{Allowed: e.Annotations.Decision == "allow", Request: access.Request{
+		Identity: access.IdentityOf(user), Verb: e.Verb, Group: target.APIGroup, Namespace: target.Namespace, Name: target.Name,
+		Resource: target.Resource + phrase.Optional("/", target.Subresource),
+	}}
 }

@@ -29,14 +29,14 @@ func TestRequests(t *testing.T) {
 		{"a status", done + `, "objectRef": {"subresource": "status"}`, nil},
 		{"a canary", done + `, "objectRef": {"namespace": "switchback-probes-abc"}`, nil},
 	} {
-		if got, err := Requests([]byte("{" + test.event + "}\n")); err != nil || !slices.Equal(got, test.want) {
+		if got, _, err := Requests([]byte("{" + test.event + "}\n")); err != nil || !slices.Equal(got, test.want) {
 			t.Errorf("%s: got %+v and %v, want %+v", test.name, got, err, test.want)
 		}
 	}
 }
 
 func TestADamagedAuditLineIsAnErrorAndLosesNoOther(t *testing.T) {
-	got, err := Requests([]byte("{\"verb\": \"create\"}\n{\"verb\": \"pa\n{\"verb\": \"delete\"}\n"))
+	got, _, err := Requests([]byte("{\"verb\": \"create\"}\n{\"verb\": \"pa\n{\"verb\": \"delete\"}\n"))
 	if want := []evidence.Request{{Verb: "create"}, {Verb: "delete"}}; err == nil || !slices.Equal(got, want) {
 		t.Errorf("got %+v and %v", got, err)
 	}

@@ -10,15 +10,18 @@ import (
 	"github.com/switchback-k8s/switchback/internal/run/testbed"
 )
 
-// Input is what a collector may look at. It changes none of it.
+// Input is what a collector may look at. It changes only the Memory.
 type Input struct {
 	*testbed.Testbed
+	*Memory
 	Reading *observe.Reading
 	View    *evidence.View
 	// Protected are the objects of the protections in force.
 	Protected []*ledger.Protected
-	// NeedsDryRun picks the wanted objects whose manifests are to be applied again.
-	NeedsDryRun func(*ledger.Entry) bool
+	// Copy is whether the cluster came from a snapshot.
+	Copy bool
+	// BeforeChange is whether the next step changes a version, a setting or a release.
+	BeforeChange bool
 }
 
 // collector gathers one part of a step's evidence. What it returns beside an error still counts.
@@ -28,6 +31,7 @@ type collector func(context.Context, Input, *evidence.Step)
 var collectors = []collector{
 	into(evidence.Journal, func(s *evidence.Step) *[]evidence.Change { return &s.Changes }, changes),
 	collectWanted,
+	collectOutlook,
 }
 
 // into makes a collector of a function that returns one field's data. Its error is recorded as a gap in that part.

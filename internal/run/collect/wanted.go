@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
+	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -17,11 +19,12 @@ import (
 	"github.com/switchback-k8s/switchback/internal/kube"
 	"github.com/switchback-k8s/switchback/internal/kube/census"
 	"github.com/switchback-k8s/switchback/internal/run/ledger"
+	"github.com/switchback-k8s/switchback/internal/run/observe"
 )
 
 const concurrency = 6
 
-// collectWanted looks, through every member, for each wanted object's fields, tries its manifest, and adds the protected objects.
+// collectWanted looks, through every member, for each wanted object's fields, and adds the protected objects.
 func collectWanted(ctx context.Context, in Input, step *evidence.Step) {
 	entries := slices.DeleteFunc(in.Ledger.Entries(), func(entry *ledger.Entry) bool {
 		id := kube.IDOf(entry.Manifest)
@@ -29,25 +32,22 @@ func collectWanted(ctx context.Context, in Input, step *evidence.Step) {
 		return entry.UID == "" || len(in.View.Serving(id.Group, id.Kind)) > 0 && in.View.Aggregated(entry.Manifest.GetAPIVersion())
 	})
 	step.Wanted = make([]evidence.Wanted, len(entries))
-	fieldErrs, dryRunErrs := make([]error, len(entries)), make([]error, len(entries))
+	fieldErrs := make([]error, len(entries))
 	var workers errgroup.Group
 	workers.SetLimit(concurrency)
 	for i, entry := range entries {
 		wanted := &step.Wanted[i]
 		*wanted = evidence.Wanted{Object: kube.Reported(entry.Manifest), UID: entry.UID, AppliedAt: entry.Step, Release: entry.Release}
+		wanted.Stated = stated(entry)
 		if stored := in.View.WithUID(entry.UID); stored != nil && !in.View.Unreadable(stored) {
 			workers.Go(func() error {
 				fieldErrs[i] = in.checkFields(ctx, entry, stored, wanted)
-				if in.NeedsDryRun(entry) && stored.Deleting.IsZero() {
-					dryRunErrs[i] = in.dryRun(ctx, entry, wanted)
-				}
 				return nil
 			})
 		}
 	}
 	_ = workers.Wait() // The failures are in the lists.
 	step.AddGap(evidence.Fields, cmp.Or(fieldErrs...))
-	step.AddGap(evidence.DryRuns, cmp.Or(dryRunErrs...))
 
 	for _, protected := range in.Protected {
 		if protected.UID == "" {
@@ -142,30 +142,14 @@ func (in Input) checkFields(ctx context.Context, entry *ledger.Entry, stored *ev
 	return nil
 }
 
-func (in Input) dryRun(ctx context.Context, entry *ledger.Entry, wanted *evidence.Wanted) error {
-	return in.eachServing(entry.Manifest, func(member int, resource *evidence.Resource, inVersion bool) error {
-		if wanted.DryRun == nil {
-			wanted.DryRun = &evidence.DryRun{}
-		}
-		if !inVersion {
-			wanted.DryRun.VersionUnserved = true
-			return nil
-		}
-		client := in.Reader.Clients[member].At(resource, entry.Manifest.GroupVersionKind().Version, entry.Manifest.GetNamespace())
-		err := kube.Retry(ctx, func(ctx context.Context) error {
-			_, err := kube.Apply(ctx, client, entry.Manifest, metav1.DryRunAll)
-			return err
-		})
-		switch noDryRun := apierrors.IsBadRequest(err) && kube.ErrorContains(err, "does not support dry run"); {
-		case err == nil:
-		case kube.IsSimulated(err):
-			return kube.ErrSimulated
-		case !kube.IsResponse(err), kube.IsTransient(err), noDryRun:
-			return err
-		default:
-			wanted.DryRun.Refusal = evidence.Quote(kube.Message(err))
-			wanted.DryRun.Undeclared = kube.ErrorContains(err, evidence.UndeclaredField)
-		}
-		return nil
-	})
+// stated picks out of a manifest what rules compare with the live object.
+func stated(entry *ledger.Entry) (s evidence.Stated) {
+	if replicas, is := census.Field[any](entry.Manifest.Object, "spec", "replicas").(int64); is {
+		s.Replicas = &replicas
+	}
+	if kube.IDOf(entry.Manifest).Is("", "Service") {
+		s.Addresses = slices.Sorted(maps.Values(observe.Addresses(observe.Typed[corev1.Service](entry.Manifest))))
+	}
+	s.Keys, s.Generated = slices.Sorted(maps.Keys(ledger.SecretValues(entry.Manifest))), slices.Sorted(slices.Values(entry.Generated))
+	return s
 }

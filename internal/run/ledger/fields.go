@@ -56,6 +56,25 @@ func Search(object map[string]any) *Content { return &Content{object, map[*list]
 // Has reports whether the object has a field, with any value. Others may change a value; only its loss counts.
 func (c *Content) Has(f Field) bool { return c.value(f) != nil }
 
+// Same reports whether the object has a field with its value. An empty map need only be there.
+func (c *Content) Same(f Field) bool {
+	_, isMap := f.Value.(map[string]any)
+	return isMap && c.Has(f) || sameLeaf(f.Value, c.value(f))
+}
+
+// Where is the path of a field, or of the highest of its parents that the object lacks.
+func (c *Content) Where(f Field) string {
+	for depth := 1; depth < len(f.path); depth++ {
+		if parent := (Field{path: f.path[:depth]}); !c.Has(parent) {
+			return parent.Path()
+		}
+	}
+	return f.Path()
+}
+
+// Leaves returns every field of an object that has none inside it.
+func Leaves(object map[string]any) []Field { return leaves(nil, object, nil) }
+
 func (c *Content) value(f Field) any {
 	var at any = c.object
 	for _, s := range f.path {
@@ -90,7 +109,10 @@ func kept(manifest, live *unstructured.Unstructured) []Field {
 		content["data"] = both
 	}
 	answer := Search(live.Object)
-	return slices.DeleteFunc(leaves(nil, content, ownershipOf(live)), func(f Field) bool { return !answer.Has(f) })
+	return slices.DeleteFunc(leaves(nil, content, ownershipOf(live)), func(f Field) bool {
+		_, empty := f.Value.(map[string]any)
+		return empty || !answer.Has(f)
+	})
 }
 
 func metadata(object *unstructured.Unstructured, field string) any {
@@ -103,6 +125,9 @@ func leaves(path []selector, value any, owned ownership) []Field {
 	switch value := value.(type) {
 	case nil:
 	case map[string]any:
+		if len(value) == 0 {
+			return []Field{{path, value}}
+		}
 		for _, key := range slices.Sorted(maps.Keys(value)) {
 			fields = append(fields, leaves(append(slices.Clip(path), selector{key: key}), value[key], owned.field(key))...)
 		}
@@ -147,4 +172,17 @@ func sameJSON(a, b any) bool {
 	first, _ := json.Marshal(a) // What came from JSON goes back.
 	second, _ := json.Marshal(b)
 	return bytes.Equal(first, second)
+}
+
+// SecretValues returns what a Secret's manifest gives each key, as it is written there. It is empty for any other kind.
+func SecretValues(manifest *unstructured.Unstructured) map[string]string {
+	values := map[string]string{}
+	for _, field := range []string{"data", "stringData"} {
+		if given, ok := manifest.Object[field].(map[string]any); ok && kube.IDOf(manifest).Is("", "Secret") {
+			for key, value := range given {
+				values[key] = fmt.Sprint(value)
+			}
+		}
+	}
+	return values
 }

@@ -23,6 +23,10 @@ type Entry struct {
 	Release string
 	// Origin names the copy of a fixture that it belongs to.
 	Origin string
+	// InHelmCRDs is whether it comes from a chart's crds folder.
+	InHelmCRDs bool
+	// Generated holds the keys of a Secret that its chart makes up at each rendering.
+	Generated []string
 	// Rewrite is whether it is to be written again after each version change.
 	Rewrite bool
 

@@ -5,11 +5,13 @@ import (
 	"slices"
 	"strings"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/switchback-k8s/switchback/internal/evidence"
 	"github.com/switchback-k8s/switchback/internal/kube/census"
@@ -29,12 +31,16 @@ func factsOf(id evidence.ID, body *unstructured.Unstructured, salt evidence.Salt
 	}
 	switch {
 	case id.Is("", "Pod"):
-		pod := typed[corev1.Pod](body)
+		pod := Typed[corev1.Pod](body)
 		for _, status := range pod.Status.ContainerStatuses {
 			facts.Restarts += int64(status.RestartCount)
 		}
 		if !facts.Finished {
-			facts.References = podReferences(pod)
+			for _, need := range Needs(pod) {
+				if !need.Optional && !slices.Contains(facts.References, need.ID) {
+					facts.References = append(facts.References, need.ID)
+				}
+			}
 		}
 	case id.Is("", "Namespace"):
 		aboutDeletion := func(kind string) bool { return strings.HasPrefix(kind, "Namespace") }
@@ -50,12 +56,15 @@ func factsOf(id evidence.ID, body *unstructured.Unstructured, salt evidence.Salt
 			Wanted: census.Field[int64](body.Object, "spec", "replicas"),
 			Ready:  census.Field[int64](body.Object, "status", "readyReplicas"),
 		}
+		facts.Replicas.MayLose = mayLose(body, facts.Replicas.Wanted)
+	case id.Is("", "PersistentVolumeClaim") && census.Field[string](body.Object, "status", "phase") == string(corev1.ClaimBound):
+		facts.Volume = census.Field[string](body.Object, "spec", "volumeName")
 	case id.Is("", "Secret"), id.Is("", "ConfigMap"):
 		facts.Manifest = helmManifest(body)
 	case id.Is(rbacv1.GroupName, "Role"), id.Is(rbacv1.GroupName, "ClusterRole"):
-		facts.Grants = permissions(typed[rbacv1.ClusterRole](body))
+		facts.Grants = permissions(Typed[rbacv1.ClusterRole](body))
 	case id.Is(rbacv1.GroupName, "RoleBinding"), id.Is(rbacv1.GroupName, "ClusterRoleBinding"):
-		facts.Grants, facts.References = bindingFacts(typed[rbacv1.RoleBinding](body))
+		facts.Grants, facts.References = bindingFacts(Typed[rbacv1.RoleBinding](body))
 	case isDefinition(id):
 		facts.Defines = census.DefinitionOf(body.Object)
 		facts.References = serviceAt(body.Object, "spec", "conversion", "webhook", "clientConfig", "service")
@@ -67,8 +76,32 @@ func factsOf(id evidence.ID, body *unstructured.Unstructured, salt evidence.Salt
 	return facts
 }
 
-// typed converts an object of a stable API, which cannot fail.
-func typed[Object any](body *unstructured.Unstructured) *Object {
+// mayLose is how many pods a workload's own update strategy may take down at once.
+func mayLose(body *unstructured.Unstructured, wanted int64) int64 {
+	scaled := func(value *intstr.IntOrString, roundUp bool) int64 {
+		count, _ := intstr.GetScaledValueFromIntOrPercent(value, int(wanted), roundUp) // An absent one is 0.
+		return int64(count)
+	}
+	switch body.GetKind() {
+	case "Deployment":
+		rolling := Typed[appsv1.Deployment](body).Spec.Strategy.RollingUpdate
+		if rolling == nil {
+			return wanted
+		} else if scaled(rolling.MaxSurge, true) > 0 {
+			return scaled(rolling.MaxUnavailable, false)
+		}
+		return max(1, scaled(rolling.MaxUnavailable, false))
+	case "StatefulSet":
+		if rolling := Typed[appsv1.StatefulSet](body).Spec.UpdateStrategy.RollingUpdate; rolling != nil {
+			return max(1, scaled(rolling.MaxUnavailable, true))
+		}
+		return 1
+	}
+	return 0
+}
+
+// Typed converts an object of a stable API, which cannot fail.
+func Typed[Object any](body *unstructured.Unstructured) *Object {
 	object := new(Object)
 	_ = runtime.DefaultUnstructuredConverter.FromUnstructured(body.Object, object)
 	return object
@@ -119,7 +152,7 @@ func nodeOf(id evidence.ID, body *unstructured.Unstructured) string {
 	case id.Is("storage.k8s.io", "VolumeAttachment"), id.Is("resource.k8s.io", "ResourceSlice"):
 		return census.Field[string](body.Object, "spec", "nodeName")
 	case id.Is("", "PersistentVolume"):
-		affinity := typed[corev1.PersistentVolume](body).Spec.NodeAffinity
+		affinity := Typed[corev1.PersistentVolume](body).Spec.NodeAffinity
 		if affinity == nil || affinity.Required == nil || len(affinity.Required.NodeSelectorTerms) != 1 {
 			return ""
 		}

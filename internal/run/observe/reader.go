@@ -40,6 +40,8 @@ type Reader struct {
 	known map[string]*evidence.Object
 	// served holds every kind that some member has served, in each of its API versions.
 	served map[schema.GroupVersionKind]bool
+	// usedSecrets holds those that some pod has needed.
+	usedSecrets map[evidence.ID]bool
 	// unreadyReadings holds what each member said while it was alive but not ready.
 	unreadyReadings map[int]*evidence.Server
 }
@@ -57,6 +59,7 @@ func NewReader(access clusters.Access, salt evidence.Salt, hider *secrets.Hider)
 	return &Reader{
 		Clients: clients, Etcd: etcd, prefix: census.Prefix(access.EtcdPrefix), salt: salt, hider: hider,
 		encryption: map[int][]byte{}, known: map[string]*evidence.Object{}, served: map[schema.GroupVersionKind]bool{},
+		usedSecrets: map[evidence.ID]bool{},
 	}, nil
 }
 
@@ -121,6 +124,12 @@ func (r *Reader) WrittenAfter(ctx context.Context, revision int64) ([]string, er
 		return nil, err
 	}
 	return r.Journal.Between(ctx, revision, now)
+}
+
+// Wrote reports whether an object of a chosen sort has been written since the last call of Changes.
+func (r *Reader) Wrote(ctx context.Context, chosen func(evidence.ID) bool) (bool, error) {
+	_, err := r.WrittenAfter(ctx, 0) // It waits for the journal to catch up.
+	return r.Journal.Holds(chosen), err
 }
 
 // Served lists the kinds that any reading so far found served in an API version.

@@ -29,12 +29,17 @@ type Reading struct {
 
 // Returned reports whether some member returned an object. Only then does it have facts.
 func (r *Reading) Returned(object *evidence.Object) bool {
-	for _, bodies := range r.Bodies {
-		if body := bodies[object.ID]; body != nil && string(body.GetUID()) == object.UID {
-			return true
+	return r.Body(object) != nil
+}
+
+// Body returns an object as the first member that could read it did, or nil. Callers leave it unchanged.
+func (r *Reading) Body(object *evidence.Object) *unstructured.Unstructured {
+	for _, server := range r.Servers {
+		if body := r.Bodies[server.Member][object.ID]; body != nil && string(body.GetUID()) == object.UID {
+			return body
 		}
 	}
-	return false
+	return nil
 }
 
 // Read takes a census, and asks every member for every object in it. It fails only if etcd cannot be read.
@@ -158,6 +163,27 @@ func (r *Reader) complete(reading *Reading) {
 			if object.UID == string(body.GetUID()) {
 				object.Facts = factsOf(object.ID, body, r.salt)
 				break
+			}
+		}
+	}
+	describeServices(reading)
+	r.digestSecrets(reading)
+}
+
+// digestSecrets gives facts to the Secrets that pods have used, so that a change of their values can be seen.
+func (r *Reader) digestSecrets(reading *Reading) {
+	for _, pod := range reading.Objects {
+		for _, id := range pod.References {
+			if id.Is("", "Secret") {
+				r.usedSecrets[id] = true
+			}
+		}
+	}
+	for _, object := range reading.Objects {
+		if r.usedSecrets[object.ID] && reading.Returned(object) {
+			object.Keys = map[string]string{}
+			for key, value := range census.Field[map[string]any](reading.Body(object).Object, "data") {
+				object.Keys[key] = r.salt.Digest(value)
 			}
 		}
 	}

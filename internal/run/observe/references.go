@@ -19,41 +19,51 @@ import (
 	"github.com/switchback-k8s/switchback/reports"
 )
 
-// podReferences lists what a pod needs in order to start again.
-func podReferences(pod *corev1.Pod) []evidence.ID {
-	var references []evidence.ID
-	need := func(kind, name string, optional *bool) {
-		id := evidence.ID{Kind: kind, Namespace: pod.Namespace, Name: name}
-		if name != "" && (optional == nil || !*optional) && !slices.Contains(references, id) {
-			references = append(references, id)
+// Need is an object that a pod uses, and the keys that it names in it.
+type Need struct {
+	evidence.ID
+	Keys []string
+	// Optional is whether the pod starts without it.
+	Optional bool
+}
+
+// Needs lists what a pod uses when it starts.
+func Needs(pod *corev1.Pod) (needs []Need) {
+	need := func(kind, name string, optional *bool, items ...corev1.KeyToPath) {
+		found := Need{ID: evidence.ID{Kind: kind, Namespace: pod.Namespace, Name: name}, Optional: optional != nil && *optional}
+		for _, item := range items {
+			found.Keys = append(found.Keys, item.Key)
+		}
+		if name != "" {
+			needs = append(needs, found)
 		}
 	}
 	need("ServiceAccount", pod.Spec.ServiceAccountName, nil)
 	for _, volume := range pod.Spec.Volumes {
 		switch {
 		case volume.ConfigMap != nil:
-			need("ConfigMap", volume.ConfigMap.Name, volume.ConfigMap.Optional)
+			need("ConfigMap", volume.ConfigMap.Name, volume.ConfigMap.Optional, volume.ConfigMap.Items...)
 		case volume.Secret != nil:
-			need("Secret", volume.Secret.SecretName, volume.Secret.Optional)
+			need("Secret", volume.Secret.SecretName, volume.Secret.Optional, volume.Secret.Items...)
 		case volume.PersistentVolumeClaim != nil:
 			need("PersistentVolumeClaim", volume.PersistentVolumeClaim.ClaimName, nil)
 		case volume.Projected != nil:
 			for _, source := range volume.Projected.Sources {
 				if source.ConfigMap != nil {
-					need("ConfigMap", source.ConfigMap.Name, source.ConfigMap.Optional)
+					need("ConfigMap", source.ConfigMap.Name, source.ConfigMap.Optional, source.ConfigMap.Items...)
 				} else if source.Secret != nil {
-					need("Secret", source.Secret.Name, source.Secret.Optional)
+					need("Secret", source.Secret.Name, source.Secret.Optional, source.Secret.Items...)
 				}
 			}
 		}
 	}
 	for _, container := range slices.Concat(pod.Spec.InitContainers, pod.Spec.Containers) {
-		environmentReferences(container, need)
+		environmentNeeds(container, need)
 	}
-	return references
+	return needs
 }
 
-func environmentReferences(container corev1.Container, need func(kind, name string, optional *bool)) {
+func environmentNeeds(container corev1.Container, need func(kind, name string, optional *bool, items ...corev1.KeyToPath)) {
 	for _, source := range container.EnvFrom {
 		if source.ConfigMapRef != nil {
 			need("ConfigMap", source.ConfigMapRef.Name, source.ConfigMapRef.Optional)
@@ -63,9 +73,11 @@ func environmentReferences(container corev1.Container, need func(kind, name stri
 	}
 	for _, variable := range container.Env {
 		if source := variable.ValueFrom; source != nil && source.ConfigMapKeyRef != nil {
-			need("ConfigMap", source.ConfigMapKeyRef.Name, source.ConfigMapKeyRef.Optional)
+			ref := source.ConfigMapKeyRef
+			need("ConfigMap", ref.Name, ref.Optional, corev1.KeyToPath{Key: ref.Key})
 		} else if source != nil && source.SecretKeyRef != nil {
-			need("Secret", source.SecretKeyRef.Name, source.SecretKeyRef.Optional)
+			ref := source.SecretKeyRef
+			need("Secret", ref.Name, ref.Optional, corev1.KeyToPath{Key: ref.Key})
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -29,7 +30,14 @@ type Canaries struct {
 	Deadline time.Duration
 	// terminating names the namespace that HeadStart deleted.
 	terminating string
+	atRest      atomic.Bool
 }
+
+// Unsettled and AtRest say whether the cluster may yet mend by itself what makes a canary wait.
+func (c *Canaries) Unsettled() { c.atRest.Store(false) }
+
+// AtRest ends the wait for a namespace that an APIService without a server holds up.
+func (c *Canaries) AtRest() { c.atRest.Store(true) }
 
 // Run proves, side by side, that a pod schedules, a deletion cascades and a namespace goes away.
 func (c *Canaries) Run(ctx context.Context) (canaries []evidence.Canary, untried error) {
@@ -96,60 +104,17 @@ func (c *Canaries) cascades(ctx context.Context) error {
 	if err := remove(ctx, configMaps, owner.Name); err != nil {
 		return err
 	}
-	return awaitGone(ctx, c.Deadline, configMaps, []string{dependent.Name}, func(*corev1.ConfigMap) string {
-		return fmt.Sprintf("a dependent was still there %s after its owner was deleted", c.Deadline)
+	return awaitGone(ctx, c.Deadline, configMaps, []string{dependent.Name}, func(context.Context, *corev1.ConfigMap) (string, bool) {
+		return fmt.Sprintf("a dependent was still there %s after its owner was deleted", c.Deadline), false
 	})
 }
 
-// HeadStart deletes a namespace just before components are restarted, so that the namespace controller's five seconds
-// of grace pass meanwhile. If it is still there once they are ready, it serves the next canaries as well as a fresh one.
-func (c *Canaries) HeadStart(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
-	defer cancel()
-	c.terminating, _ = c.deleteNewNamespace(ctx) // The canaries do without.
-}
-
-func (c *Canaries) deleteNewNamespace(ctx context.Context) (string, error) {
-	name := freshName(evidence.ProbeNamespace)
-	err := CreateNamespace(ctx, c.API, name)
-	if err == nil {
-		err = remove(ctx, c.API.CoreV1().Namespaces(), name)
-	}
-	if err != nil {
-		return "", err
-	}
-	return name, nil
-}
-
-func (c *Canaries) deletesNamespaces(ctx context.Context) error {
-	namespaces, early := c.API.CoreV1().Namespaces(), c.terminating
-	c.terminating = ""
-	name, err := c.deleteNewNamespace(ctx)
-	if err != nil {
-		return err
-	}
-	// One that a controller has begun on says nothing about those that run now.
-	names := []string{name}
-	held, err := namespaces.Get(ctx, early, metav1.GetOptions{})
-	if err == nil && len(held.Spec.Finalizers) > 0 && len(held.Status.Conditions) == 0 {
-		names = []string{early, name}
-	}
-	return awaitGone(ctx, c.Deadline, namespaces, names, func(namespace *corev1.Namespace) string {
-		problem := fmt.Sprintf("an empty namespace was still there %s after it was deleted", c.Deadline)
-		for _, condition := range namespace.Status.Conditions {
-			if condition.Status == corev1.ConditionTrue {
-				return phrase.Join(": ", problem, condition.Message)
-			}
-		}
-		return problem
-	})
-}
-
-// awaitGone waits until any of the named objects is gone, or else describes the last.
+// awaitGone waits until any of the named objects is gone, or the last is certain to stay. It then describes that one.
 func awaitGone[Object metav1.Object](
-	ctx context.Context, deadline time.Duration, s store[Object], names []string, problem func(Object) string,
+	ctx context.Context, deadline time.Duration, s store[Object], names []string, stays func(context.Context, Object) (string, bool),
 ) error {
-	return kube.Await(ctx, deadline, func(ctx context.Context) (err error) {
+	var certain bool
+	return kube.Until(ctx, deadline, func(ctx context.Context) (err error) {
 		var current Object
 		for _, name := range names {
 			if current, err = s.Get(ctx, name, metav1.GetOptions{}); apierrors.IsNotFound(err) {
@@ -158,6 +123,8 @@ func awaitGone[Object metav1.Object](
 				return err
 			}
 		}
-		return failedCanary(problem(current))
-	})
+		var problem string
+		problem, certain = stays(ctx, current)
+		return failedCanary(problem)
+	}, func(error) bool { return certain })
 }

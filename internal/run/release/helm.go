@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 	"strconv"
@@ -12,6 +13,9 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/switchback-k8s/switchback/clusters"
+	"github.com/switchback-k8s/switchback/internal/evidence"
+	"github.com/switchback-k8s/switchback/internal/kube"
+	"github.com/switchback-k8s/switchback/internal/run/ledger"
 )
 
 func (i *Installer) byHelm(ctx context.Context, work *staged) error {
@@ -25,7 +29,7 @@ func (i *Installer) byHelm(ctx context.Context, work *staged) error {
 		return outcome
 	}
 	// Helm records a revision that failed too, unless it failed before it touched anything.
-	objects, revision, err := i.helmRevision(ctx, work)
+	objects, inCRDs, revision, err := i.helmRevision(ctx, work)
 	if outcome == nil && err != nil {
 		return err
 	}
@@ -35,7 +39,45 @@ func (i *Installer) byHelm(ctx context.Context, work *staged) error {
 	if outcome == nil && !work.Rollback {
 		i.revisions[work.Serial] = revision
 	}
-	return i.finish(ctx, work.Release, objects, outcome)
+	before := i.Actor.Ledger.Clone()
+	if err := i.finish(ctx, work.Release, objects, outcome); err != nil {
+		return err
+	}
+	for _, entry := range i.Actor.Ledger.Of(work.Name) {
+		entry.InHelmCRDs = slices.Contains(inCRDs, kube.IDOf(entry.Manifest))
+	}
+	return i.markGenerated(ctx, work, before)
+}
+
+// markGenerated finds out which of the values of Secrets that have changed the chart makes up. Those are the ones that
+// rendering it once more, with no cluster to look them up in, does not repeat.
+func (i *Installer) markGenerated(ctx context.Context, work *staged, before *ledger.Ledger) error {
+	changed := slices.DeleteFunc(i.Actor.Ledger.Of(work.Name), func(entry *ledger.Entry) bool {
+		earlier := before.Find(kube.IDOf(entry.Manifest))
+		return earlier == nil || maps.Equal(ledger.SecretValues(earlier.Manifest), ledger.SecretValues(entry.Manifest))
+	})
+	if len(changed) == 0 {
+		return nil
+	}
+	arguments, err := i.chartArguments(work)
+	if err != nil {
+		return err
+	}
+	// A chart may refuse to render without a cluster. Then none of its values is known to be asked for.
+	rendered, _ := i.output(ctx, work.Release, append([]string{"helm", "template"}, arguments...)...)
+	objects, _ := parse(work.Helm.Chart, rendered)
+	again := map[evidence.ID]map[string]string{}
+	for _, object := range i.complete(work.Release, objects) {
+		again[kube.IDOf(object)] = ledger.SecretValues(object)
+	}
+	for _, entry := range changed {
+		for key, value := range ledger.SecretValues(entry.Manifest) {
+			if again[kube.IDOf(entry.Manifest)][key] != value {
+				entry.Generated = append(entry.Generated, key)
+			}
+		}
+	}
+	return context.Cause(ctx)
 }
 
 // helmArguments installs an earlier version outright on a cluster that never had it.
@@ -43,6 +85,12 @@ func (i *Installer) helmArguments(work *staged) ([]string, error) {
 	if revision, known := i.revisions[work.Serial]; known && work.Rollback {
 		return []string{"helm", "rollback", work.Name, strconv.Itoa(revision)}, nil
 	}
+	arguments, err := i.chartArguments(work)
+	return append([]string{"helm", "upgrade", "--install", "--reset-values"}, arguments...), err
+}
+
+// chartArguments names the release, its chart and its values.
+func (i *Installer) chartArguments(work *staged) ([]string, error) {
 	chart, err := work.chart()
 	if err != nil {
 		return nil, err
@@ -52,26 +100,33 @@ func (i *Installer) helmArguments(work *staged) ([]string, error) {
 		return nil, fmt.Errorf("encode Helm's values: %w", err)
 	}
 	file := work.scratch.Join("values.json")
-	return []string{"helm", "upgrade", "--install", work.Name, chart, "--reset-values", "--values", file}, os.WriteFile(file, values, 0o600)
+	return []string{work.Name, chart, "--values", file}, os.WriteFile(file, values, 0o600)
 }
 
-// helmRevision returns what the latest revision wants: its manifest, without hooks, and the chart's crds folder.
-func (i *Installer) helmRevision(ctx context.Context, work *staged) ([]*unstructured.Unstructured, int, error) {
+// helmRevision returns what the latest revision wants: its manifest, without hooks, and the chart's crds folder, which
+// it also names.
+func (i *Installer) helmRevision(ctx context.Context, work *staged) (
+	objects []*unstructured.Unstructured, inCRDs []evidence.ID, revision int, err error,
+) {
 	var status struct {
 		Manifest string
 		Version  int
 	}
 	answer, err := i.output(ctx, work.Release, "helm", "status", work.Name, "--output", "json")
 	if err != nil {
-		return nil, 0, err
+		return nil, nil, 0, err
 	}
 	if err := json.Unmarshal(answer, &status); err != nil {
-		return nil, 0, fmt.Errorf("read Helm's status of %s: %w", work.Name, err)
+		return nil, nil, 0, fmt.Errorf("read Helm's status of %s: %w", work.Name, err)
 	}
 	definitions, err := i.output(ctx, work.Release, "helm", "show", "crds", work.Helm.Chart)
 	if err != nil {
-		return nil, 0, err
+		return nil, nil, 0, err
 	}
-	objects, err := parse(work.Helm.Chart, slices.Concat(definitions, []byte("\n---\n"+status.Manifest)))
-	return i.complete(work.Release, objects), status.Version, err
+	crds, crdsErr := parse(work.Helm.Chart, definitions)
+	objects, err = parse(work.Helm.Chart, []byte(status.Manifest))
+	for _, crd := range crds {
+		inCRDs = append(inCRDs, kube.IDOf(crd))
+	}
+	return i.complete(work.Release, append(crds, objects...)), inCRDs, status.Version, errors.Join(crdsErr, err)
 }

@@ -75,14 +75,14 @@ func (i *Installer) Install(ctx context.Context, release *scenario.Release) erro
 }
 
 // InstallWithoutTool brings about what a release wants without its tool, as Actor.Replay does, and starts its controller.
-func (i *Installer) InstallWithoutTool(ctx context.Context, release *scenario.Release, wanted *ledger.Ledger) (skipped []int, err error) {
+func (i *Installer) InstallWithoutTool(ctx context.Context, release *scenario.Release, wanted *ledger.Ledger) (refused []actions.Skipped, err error) {
 	if err := i.prepare(ctx, release); err != nil {
 		return nil, err
 	}
-	if skipped, err = i.Actor.Replay(ctx, wanted); err != nil {
+	if refused, err = i.Actor.Replay(ctx, wanted); err != nil {
 		return nil, err
 	}
-	return skipped, i.control(ctx, release)
+	return refused, i.control(ctx, release)
 }
 
 // prepare makes a release's namespace, which outlasts it. It also claims the controller's Service,
@@ -151,6 +151,9 @@ func (i *Installer) finish(ctx context.Context, release *scenario.Release, objec
 	}
 	if outcome != nil {
 		return outcome
+	}
+	if err := i.Actor.TrustStandIns(ctx); err != nil {
+		return err
 	}
 	if err := i.control(ctx, release); err != nil {
 		return err

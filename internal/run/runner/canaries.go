@@ -16,11 +16,24 @@ type canaryRun struct {
 	err      error
 }
 
+// needsCanaries reports whether a step may have broken what they try. Switchback's own fixtures do not.
+func (x *examiner) needsCanaries(ctx context.Context, planned plan.Step, step *evidence.Step) bool {
+	if step.Restarts || step.Refusal != nil {
+		return step.Restarts
+	}
+	if step.Number == 1 || planned.Apply != nil && planned.Apply.Fixture != "" || planned.Delete != nil && planned.Delete.Fixture != "" {
+		return false
+	}
+	configured, err := x.env.Reader.Wrote(ctx, evidence.ID.Configures)
+	return step.Release != "" || configured || err != nil
+}
+
 // startCanaries starts a step's canaries, which may outlast the step.
 func (x *examiner) startCanaries(ctx context.Context, step *evidence.Step) {
 	ctx, cancel := context.WithCancelCause(context.WithoutCancel(ctx))
 	run := &canaryRun{step: step, cancel: cancel, done: make(chan struct{})}
 	x.canaryRun = run
+	x.env.Canaries.Unsettled()
 	go func() {
 		defer close(run.done)
 		run.canaries, run.err = x.env.Canaries.Run(ctx)

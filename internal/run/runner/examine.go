@@ -14,6 +14,7 @@ import (
 	"github.com/switchback-k8s/switchback/internal/run/steps"
 	"github.com/switchback-k8s/switchback/internal/run/traffic"
 	"github.com/switchback-k8s/switchback/internal/scenario/plan"
+	"github.com/switchback-k8s/switchback/reports"
 )
 
 // timeoutAfterFailure is how long to keep asking a cluster in which a component has failed.
@@ -28,6 +29,7 @@ type examiner struct {
 	env       *steps.Env
 	traffic   *traffic.Generator
 	canaryRun *canaryRun
+	memory    collect.Memory
 }
 
 // examine gathers the evidence of a step that left every component running. The error is that of one that has failed since.
@@ -40,7 +42,7 @@ func (x *examiner) examine(ctx context.Context, planned plan.Step, step *evidenc
 	if err := x.superviseControllers(ctx); err != nil {
 		return err
 	}
-	if step.Restarts {
+	if x.needsCanaries(ctx, planned, step) {
 		x.startCanaries(ctx, step)
 	}
 	var twin *twinBuild
@@ -60,6 +62,7 @@ func (x *examiner) examine(ctx context.Context, planned plan.Step, step *evidenc
 	probed := x.probeReleases(ctx, planned, step)
 	reading, err := x.readUntilCurrent(ctx, step, func() {
 		twin.awaitReading()
+		x.env.Canaries.AtRest()
 		if step.Refusal != nil || !x.canariesMayOverlap(planned) {
 			x.awaitCanaries(ctx)
 		}
@@ -71,7 +74,7 @@ func (x *examiner) examine(ctx context.Context, planned plan.Step, step *evidenc
 	}
 	if twin != nil {
 		x.doing("comparing with a fresh install")
-		x.record.Twin = twin.finish()
+		x.record.Twin = twin.finish(reading)
 	}
 	return errors.Join(x.superviseControllers(ctx), x.crashes(ctx, step))
 }
@@ -93,7 +96,7 @@ func (x *examiner) collectAfterFailure(ctx context.Context, step *evidence.Step)
 	failed := errors.New("a component had failed")
 	step.AddGap(evidence.Settled, failed)
 	x.stopCanaries(failed)
-	if step.Restarts {
+	if step.Restarts || step.Gaps[evidence.Canaries] != "" {
 		step.Canaries = nil
 		step.AddGap(evidence.Canaries, failed)
 	}
@@ -133,12 +136,11 @@ func (x *examiner) collect(ctx context.Context, asked plan.State, step *evidence
 		return len(step.Failures) > 0 || !slices.Contains(planned.After.Protections, p.By)
 	})
 	book.AdoptReplacements(view, protected)
-	// The dry runs before a move show what it changed. What this step has just applied needs none.
-	beforeMove := step.Number < len(x.plan.Steps) && len(step.Failures) == 0 && x.plan.ChangesVersions(x.plan.Steps[step.Number])
-	needsDryRun := func(entry *ledger.Entry) bool {
-		return step.Moves || beforeMove && (planned.Apply == nil || entry.Step != step.Number)
+	in := collect.Input{Testbed: x.env.Testbed, Memory: &x.memory, Reading: reading, View: view, Protected: protected, Copy: x.baseline.isCopy()}
+	if step.Number < len(x.plan.Steps) {
+		next := x.plan.Steps[step.Number]
+		in.BeforeChange = next.Release != nil || x.plan.ChangesVersions(next)
 	}
-	in := collect.Input{Testbed: x.env.Testbed, Reading: reading, View: view, Protected: protected, NeedsDryRun: needsDryRun}
 	collect.All(ctx, in, step)
 	book.CatchUp(view, step.Wanted, protected)
 }
@@ -146,15 +148,27 @@ func (x *examiner) collect(ctx context.Context, asked plan.State, step *evidence
 // readAudit adds to a step the requests that have been logged since the last call.
 func (x *examiner) readAudit(ctx context.Context, step *evidence.Step) {
 	log, err := x.env.Cluster.Audit(ctx)
-	requests, damage := collect.Requests(log)
-	step.Requests = append(step.Requests, requests...)
+	requests, attempts, damage := collect.Requests(log)
+	step.Requests, x.memory.Attempts = append(step.Requests, requests...), append(x.memory.Attempts, attempts...)
 	step.AddGap(evidence.Audit, errors.Join(err, damage))
 }
 
 func (x *examiner) stop() {
 	x.stopCanaries(errors.New("the path had ended"))
+	if x.env != nil {
+		x.noteStandIns()
+	}
 	if budgets := x.plan.Scenario.Budgets; x.traffic != nil {
 		x.record.Traffic = x.traffic.Stop()
 		x.record.Traffic.APIBudget, x.record.Traffic.WorkloadBudget = budgets.APIOutage, budgets.WorkloadOutage
+	}
+}
+
+// noteStandIns lists what simulated pods kept from being judged.
+func (x *examiner) noteStandIns() {
+	if host, ok := x.env.Cluster.(clusters.StandInHost); ok {
+		for _, omission := range host.StandIns() {
+			x.record.Unjudged = append(x.record.Unjudged, reports.Unjudged{What: omission.What, Why: omission.Why})
+		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/switchback-k8s/switchback/internal/evidence"
 	"github.com/switchback-k8s/switchback/internal/judge/rules"
 	"github.com/switchback-k8s/switchback/internal/run/ledger"
+	"github.com/switchback-k8s/switchback/internal/run/observe"
 	"github.com/switchback-k8s/switchback/internal/run/testbed"
 	"github.com/switchback-k8s/switchback/internal/run/twins"
 	"github.com/switchback-k8s/switchback/internal/scenario/plan"
@@ -22,6 +23,8 @@ type twinBuild struct {
 	original *testbed.Testbed
 	wanted   *ledger.Ledger
 	last     *evidence.Step
+	// reading is that of the cluster under test, once collected is closed.
+	reading *observe.Reading
 
 	cancel context.CancelFunc
 	// read is closed once the twin has been read, collected once the cluster has, and done once twin is set.
@@ -63,8 +66,8 @@ func (b *twinBuild) awaitReading() {
 }
 
 // finish is called once the step's evidence is complete.
-func (b *twinBuild) finish() *evidence.Twin {
-	b.last.Ended = time.Now().UTC()
+func (b *twinBuild) finish(reading *observe.Reading) *evidence.Twin {
+	b.last.Ended, b.reading = time.Now().UTC(), reading
 	close(b.collected)
 	<-b.done
 	return b.twin

@@ -12,6 +12,8 @@ import (
 	"github.com/switchback-k8s/switchback/internal/evidence"
 	"github.com/switchback-k8s/switchback/internal/kube"
 	"github.com/switchback-k8s/switchback/internal/kube/census"
+	"github.com/switchback-k8s/switchback/internal/run/actions"
+	"github.com/switchback-k8s/switchback/internal/run/dryrun"
 	"github.com/switchback-k8s/switchback/internal/run/ledger"
 	"github.com/switchback-k8s/switchback/internal/run/testbed"
 	"github.com/switchback-k8s/switchback/internal/scenario/plan"
@@ -85,7 +87,7 @@ func (b *twinBuild) fill(ctx context.Context, cluster clusters.Cluster, twin *ev
 	if err := bed.Begin(ctx); err != nil {
 		return err
 	}
-	if twin.Skipped, err = b.install(ctx, bed); err != nil {
+	if err := b.install(ctx, bed, twin); err != nil {
 		return err
 	}
 	for filled := time.Now(); ; {
@@ -103,6 +105,9 @@ func (b *twinBuild) fill(ctx context.Context, cluster clusters.Cluster, twin *ev
 		}
 		left := b.timeLeft(ctx, twin)
 		if left <= 0 {
+			if ctx.Err() == nil && b.reading != nil && len(b.final.Releases()) > 0 {
+				twin.Drift = dryrun.CompareWithTwin(b.reading, reading)
+			}
 			return context.Cause(ctx)
 		}
 		limited, cancel := context.WithDeadline(ctx, filled.Add(twin.Waited+left))
@@ -112,30 +117,39 @@ func (b *twinBuild) fill(ctx context.Context, cluster clusters.Cluster, twin *ev
 }
 
 // install puts each release in once, at its final version, in the place that its first step had among the scenario's
-// own objects. It returns the steps of the objects that the twin refused.
-func (b *twinBuild) install(ctx context.Context, bed *testbed.Testbed) ([]int, error) {
-	var skipped []int
+// own objects. It notes what the twin refuses.
+func (b *twinBuild) install(ctx context.Context, bed *testbed.Testbed, twin *evidence.Twin) error {
+	note := func(skipped []actions.Skipped, err error) error {
+		for _, one := range skipped {
+			twin.Skipped = slices.Compact(slices.Sorted(slices.Values(append(twin.Skipped, one.Steps...))))
+			if one.Problem != nil {
+				twin.Refused = append(twin.Refused, *one.Problem)
+			}
+		}
+		return err
+	}
 	released := b.wanted.Extract(func(entry *ledger.Entry) bool { return entry.Release != "" })
 	for _, last := range b.final.Releases() {
 		first := slices.IndexFunc(b.plan.Steps, func(step plan.Step) bool { return step.Release != nil && step.Release.Name == last.Name })
-		refused, err := bed.Replay(ctx, b.wanted.Extract(func(entry *ledger.Entry) bool { return entry.Since <= first }))
+		err := note(bed.Replay(ctx, b.wanted.Extract(func(entry *ledger.Entry) bool { return entry.Since <= first })))
 		if err != nil {
-			return nil, err
+			return err
 		}
-		skipped = append(skipped, refused...)
 		own := released.Extract(func(entry *ledger.Entry) bool { return entry.Release == last.Name })
 		if last.Uninstall || b.outdated(ctx, own) {
-			refused, err = bed.Installer.InstallWithoutTool(ctx, last, own)
-			skipped = append(skipped, refused...)
+			err = note(bed.Installer.InstallWithoutTool(ctx, last, own))
 		} else {
 			err = bed.Installer.Install(ctx, last)
 		}
+		_, late := errors.AsType[*actions.Abort](err)
+		if refusal, refused := errors.AsType[*clusters.Refusal](err); refused && !late {
+			twin.RefusedRelease = &evidence.RefusedRelease{Name: last.Name, Words: evidence.Quote(refusal.Words)}
+		}
 		if err != nil {
-			return nil, fmt.Errorf("install release %s afresh: %w", last.Name, err)
+			return fmt.Errorf("install release %s afresh: %w", last.Name, err)
 		}
 	}
-	refused, err := bed.Replay(ctx, b.wanted)
-	return append(skipped, refused...), err
+	return note(bed.Replay(ctx, b.wanted))
 }
 
 // outdated reports whether some manifest names an API version that is no longer served, so that no tool could install it.

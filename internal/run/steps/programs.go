@@ -72,7 +72,10 @@ func runCommand(ctx context.Context, env *Env, s plan.Step) error {
 	if err != nil {
 		return err
 	}
-	return env.Exec(ctx, actions.Command{Args: s.Exec.Command, Dir: env.Installer.Dir, Tools: tools, Log: log})
+	if err := env.Exec(ctx, actions.Command{Args: s.Exec.Command, Dir: env.Installer.Dir, Tools: tools, Log: log}); err != nil {
+		return err
+	}
+	return env.TrustStandIns(ctx)
 }
 
 // commandTitle leaves out the arguments of a user's command, since titles are published.

@@ -1,0 +1,35 @@
+package rules
+
+import (
+	"github.com/switchback-k8s/switchback/internal/evidence"
+	"github.com/switchback-k8s/switchback/reports"
+)
+
+var accessToken = Rule{
+	Name: "access/token", Severity: reports.Error, edition: evidence.WithOutlook,
+	Summary: "a ServiceAccount token that was issued earlier is no longer accepted",
+	Doc: `A pod keeps its token for up to an hour, and many clients for longer. So each member issues one as the cluster starts and after
+each restart, and every member must accept all of them from then on.`,
+	Remedy: "Keep the old issuer as a second --service-account-issuer and in --api-audiences, and the old key in " +
+		"--service-account-key-file, until every token has been renewed.",
+	unit: "tokens",
+	check: func(q *pass) {
+		for _, step := range q.observed() {
+			if !step.Restarts && step.Number > 1 {
+				continue
+			}
+			q.has(step, evidence.Tokens) // Those that could be tried still count.
+			for _, token := range step.Tokens {
+				switch q.examined++; {
+				case token.Refusal == "":
+				case token.Issued < step.Number:
+					q.state(step.Number, noObject, "ServiceAccount tokens that were issued earlier are refused, "+
+						"so running pods get 401 Unauthorized until theirs are renewed").output = token.Refusal
+				default:
+					q.state(step.Number, noObject, "a ServiceAccount token that one apiserver has just issued is refused, "+
+						"so pods get 401 Unauthorized from some or all of them").output = token.Refusal
+				}
+			}
+		}
+	},
+}

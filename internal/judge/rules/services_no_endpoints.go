@@ -1,0 +1,71 @@
+package rules
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/switchback-k8s/switchback/internal/base/phrase"
+	"github.com/switchback-k8s/switchback/internal/evidence"
+	"github.com/switchback-k8s/switchback/reports"
+)
+
+var servicesNoEndpoints = Rule{
+	Name: "services/no-endpoints", Severity: reports.Error, edition: evidence.WithOutlook,
+	Summary: "a Service, or one of its ports, had ready endpoints and has none",
+	Doc: `After a step under test, each port of a Service that had ready endpoints must still have some. They are counted from the Ready
+pods that the selector matches, and that have the port if it is named; for a Service without a selector, from its EndpointSlices.
+
+Exempt are a Service that its release has dropped, one whose pods were a Job's, and one whose workloads the release's manifests scale
+to zero. A workload that is short of pods is left to workloads/unavailable.`,
+	Remedy: "Make the Service's spec.selector and targetPort match the pods of the new version, in the same step.",
+	unit:   "Services",
+	check: func(q *pass) {
+		wanted := wantedIndex{}
+		// lost holds, for each Service, the ports that a step under test has left without endpoints.
+		lost := map[evidence.ID][]string{}
+		for _, step := range q.answered(evidence.Settled) {
+			if step.Number == 1 || step.Gaps[evidence.API]+step.Gaps[evidence.Settled] != "" {
+				continue
+			}
+			before, preserves, still := q.Steps[step.Number-2], q.mustPreserve(step), map[evidence.ID][]string{}
+			for _, service := range step.Objects {
+				if service.Service == nil || !service.Deleting.IsZero() {
+					continue
+				}
+				q.examined++
+				was := q.view(before).Named(service.ID)
+				dropped := wanted.at(before)[service.ID].UID != "" && wanted.at(step)[service.ID].UID == ""
+				blamed := preserves && !dropped && was != nil && was.Service != nil && !emptiedOtherwise(q, before, step, was, wanted.at(step))
+				for _, port := range slices.Sorted(maps.Keys(service.Service.Ready)) {
+					if service.Service.Ready[port] == 0 && (slices.Contains(lost[service.ID], port) || blamed && hadEndpoints(was.Service, port)) {
+						still[service.ID] = append(still[service.ID], port)
+					}
+				}
+				if ports := still[service.ID]; len(ports) > 0 {
+					detail := phrase.Join(": ", phrase.Optional("port ", list(ports)), service.Service.Why)
+					q.state(step.Number, service.Reported(detail), "%s has lost all its ready endpoints, so connections to it fail", subject).
+						output = q.warningsAbout(step, service)
+				}
+			}
+			lost = still
+		}
+	},
+}
+
+// hadEndpoints takes a new port to be owed some if any other had.
+func hadEndpoints(service *evidence.Service, port string) bool {
+	if count, known := service.Ready[port]; known {
+		return count > 0
+	}
+	return slices.ContainsFunc(slices.Collect(maps.Values(service.Ready)), func(count int) bool { return count > 0 })
+}
+
+// emptiedOtherwise reports whether all the pods behind a Service went for a reason that is asked for, or another rule's.
+func emptiedOtherwise(q *pass, before, step *evidence.Step, service *evidence.Object, wanted map[evidence.ID]evidence.Wanted) bool {
+	workloads := workloadsBehind(q.view(before), service)
+	return len(workloads) > 0 && !slices.ContainsFunc(workloads, func(workload *evidence.Object) bool {
+		now, stated := q.view(step).WithUID(workload.UID), wanted[workload.ID].Stated.Replicas
+		short := now != nil && now.Replicas != nil && now.Replicas.Ready == 0 && now.Replicas.Wanted > 0
+		return !workload.Is("batch", "Job") && !short && (stated == nil || *stated > 0)
+	})
+}

@@ -1,0 +1,138 @@
+// Package dryrun asks every apiserver what would happen next: to each workload's next pod, to a change of each object,
+// and to each manifest if it were created anew. Nothing that it sends is stored.
+package dryrun
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/switchback-k8s/switchback/internal/evidence"
+	"github.com/switchback-k8s/switchback/internal/kube"
+	"github.com/switchback-k8s/switchback/internal/run/ledger"
+	"github.com/switchback-k8s/switchback/internal/run/observe"
+)
+
+const concurrency = 6
+
+var dryRun = []string{metav1.DryRunAll}
+
+// Prober follows one cluster from step to step. It remembers earlier answers, to compare with, and so as to ask again
+// only where they may have changed. The zero value is ready.
+type Prober struct {
+	pods      map[string]*podRecord
+	writes    map[string]*writeRecord
+	manifests map[evidence.ID]*manifestRecord
+	// writers holds the ServiceAccount that last wrote each object, by its resource, namespace and name.
+	writers map[[3]string]string
+	// seen holds each Secret, ConfigMap, key and claim that a workload has needed and had.
+	seen map[string]bool
+	// stale is whether something has been written since every object was last asked about.
+	stale bool
+}
+
+// Round is the questions after one step.
+type Round struct {
+	*Prober
+	Clients kube.Clients
+	Ledger  *ledger.Ledger
+	Reading *observe.Reading
+	View    *evidence.View
+	// Step has its effects, changes and requests.
+	Step *evidence.Step
+	// Copy is whether the cluster came from a snapshot, whose objects then stand in for manifests.
+	Copy bool
+
+	// all is whether earlier answers about unchanged objects no longer hold.
+	all bool
+}
+
+// Begin prepares a round. BeforeChange is whether the next step is known to change a version, a setting or a release.
+func (r *Round) Begin(beforeChange bool) {
+	if r.pods == nil {
+		*r.Prober = Prober{
+			pods: map[string]*podRecord{}, writes: map[string]*writeRecord{}, manifests: map[evidence.ID]*manifestRecord{},
+			writers: map[[3]string]string{}, seen: map[string]bool{},
+		}
+	}
+	r.stale = r.stale || len(r.Step.Changes) > 0
+	r.all = r.Step.Restarts || r.Step.Reconfigures() || r.Step.Gaps[evidence.Journal] != "" || beforeChange && r.stale
+	r.stale = r.stale && !r.all
+	for _, request := range r.Step.Requests {
+		if request.Subresource == "" && strings.HasPrefix(request.User, "system:serviceaccount:") {
+			r.writers[[3]string{request.Resource, request.Namespace, request.Name}] = request.User
+		}
+	}
+}
+
+// member is one apiserver that serves some kind.
+type member struct {
+	*kube.Client
+	number   int
+	resource *evidence.Resource
+}
+
+// serving returns the members that were read, and serve a kind.
+func (r *Round) serving(group, kind string) (members []member) {
+	for _, server := range r.Reading.Servers {
+		if resource := server.Resource(group, kind); resource != nil && r.Reading.Bodies[server.Member] != nil {
+			members = append(members, member{r.Clients[server.Member], server.Member, resource})
+		}
+	}
+	return members
+}
+
+// live reports whether an object can be read, and neither it nor its namespace is on its way out.
+func (r *Round) live(object *evidence.Object) bool {
+	namespace := r.View.Named(evidence.ID{Kind: "Namespace", Name: object.Namespace})
+	return object.Deleting.IsZero() && (object.Namespace == "" || namespace != nil && namespace.Deleting.IsZero()) &&
+		!r.View.Unreadable(object) && r.Reading.Returned(object)
+}
+
+// ask sends a request. Its refusal is the server's answer, and its error means that there was none.
+func ask(ctx context.Context, request func(context.Context) error) (refusal, err error) {
+	err = kube.Retry(ctx, request)
+	switch noDryRun := apierrors.IsBadRequest(err) && kube.ErrorContains(err, "does not support dry run"); {
+	case kube.IsSimulated(err):
+		return nil, kube.ErrSimulated
+	case err == nil, !kube.IsResponse(err), kube.IsTransient(err), noDryRun:
+		return nil, err
+	}
+	return err, nil
+}
+
+// each asks about some things side by side. It gives up at the first that gets no answer, since each may take half a minute.
+func each[Thing fmt.Stringer](ctx context.Context, things []Thing, try func(context.Context, Thing) error) error {
+	workers, ctx := errgroup.WithContext(ctx)
+	workers.SetLimit(concurrency)
+	for _, thing := range things {
+		workers.Go(func() error {
+			if err := try(ctx, thing); err != nil {
+				return fmt.Errorf("%s: %w", thing, err)
+			}
+			return nil
+		})
+	}
+	return workers.Wait()
+}
+
+func refused(object *evidence.Object, cause evidence.Cause, refusal error) evidence.Problem {
+	return evidence.Problem{Object: object.Reported(""), Cause: cause, Words: evidence.Quote(kube.Message(refusal))}
+}
+
+// atFields is a problem with some fields, or none if there are none.
+func atFields(object *evidence.Object, cause evidence.Cause, fields []string) []evidence.Problem {
+	if len(fields) == 0 {
+		return nil
+	}
+	return []evidence.Problem{{Object: object.Reported(""), Cause: cause, Fields: slices.Compact(slices.Sorted(slices.Values(fields)))}}
+}
+
+func overQuota(refusal error) bool {
+	return apierrors.IsForbidden(refusal) && kube.ErrorContains(refusal, "exceeded quota: ")
+}

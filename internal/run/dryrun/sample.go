@@ -1,0 +1,73 @@
+package dryrun
+
+import (
+"context"
+"encoding/json"
+"hash/maphash"
+"maps"
+"slices"
+
+"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+"github.com/switchback-k8s/switchback/internal/evidence"
+"github.com/switchback-k8s/switchback/internal/kube/census"
+)
+
+// sampleSize is how many of the objects that are alike are tried at first.
+const sampleSize = 10
+
+// sampled tries a sample of each set of objects that are alike, and the rest of a set only if something is wrong in its sample.
+func (r *Round) sampled(ctx context.Context, objects []*evidence.Object, try func(context.Context, *evidence.Object) (bool, error)) error {
+	seed, sets := maphash.MakeSeed(), map[uint64][]*evidence.Object{}
+	for _, object := range objects {
+		key := maphash.Bytes(seed, likeness(object, r.Reading.Body(object)))
+		sets[key] = append(sets[key], object)
+	}
+	fine, sample := map[*evidence.Object]*bool{}, []*evidence.Object{}
+	for _, set := range sets {
+		sample = append(sample, set[:min(len(set), sampleSize)]...)
+	}
+	for _, object := range objects {
+		fine[object] = new(true)
+	}
+	note := func(ctx context.Context, object *evidence.Object) (err error) {
+		*fine[object], err = try(ctx, object)
+		return err
+	}
+	if err := each(ctx, sample, note); err != nil {
+		return err
+	}
+	var rest []*evidence.Object
+	for _, set := range sets {
+		if len(set) > sampleSize && slices.ContainsFunc(set, func(o *evidence.Object) bool { return !*fine[o] || r.troubled(o) }) {
+			rest = append(rest, set[sampleSize:]...)
+		}
+	}
+	return each(ctx, rest, note)
+}
+
+// troubled reports whether an earlier answer about an object was bad, so that it needs one of its own.
+func (r *Round) troubled(object *evidence.Object) bool {
+	write, manifest := r.writes[object.UID], r.manifests[object.ID]
+	return write != nil && len(write.problems) > 0 || manifest != nil && manifest.troubled()
+}
+
+// likeness is the same for the pods of one controller, and for objects that differ only in their names and in opaque data.
+func likeness(object *evidence.Object, body *unstructured.Unstructured) []byte {
+	parts := []any{object.Resource, object.Namespace}
+	if i := object.ControllerIndex(); i >= 0 && object.Is("", "Pod") {
+		parts = append(parts, object.Owners[i].UID)
+	} else {
+		content := maps.Clone(body.Object)
+		content["metadata"] = labelsAndAnnotations(body)
+		if object.Is("", "ConfigMap") || object.Is("", "Secret") {
+			content["data"] = slices.Sorted(maps.Keys(census.Field[map[string]any](content, "data")))
+		}
+		for _, entry := range census.Field[[]any](body.Object, "metadata", "managedFields") {
+			parts = append(parts, census.Field[string](entry, "operation"), census.Field[string](entry, "apiVersion"))
+		}
+		parts = append(parts, content)
+	}
+	text, _ := json.Marshal(parts) // What came from JSON goes back.
+	return text
+}
