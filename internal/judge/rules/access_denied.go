@@ -71,16 +71,15 @@ func takenAway(q *pass, step *evidence.Step, denial evidence.Denial, wanted want
 		return true
 	}
 	before := q.Steps[step.Number-2]
-	binding := q.view(before).Named(denial.Binding)
+	binding, account := q.view(before).Named(denial.Binding), q.view(step).Named(denial.Identity)
 	switch {
 	case denial.Attempted:
 		return false
 	case step.Moves:
-		return binding != nil && q.sourceOf(binding, before) == kubernetes
+		return binding != nil && q.sourceOf(binding, before) == kubernetes || binding == nil && account != nil && q.sourceOf(account, step) == kubernetes
 	case step.Release == "":
 		return wrote(step)
 	}
-	account := q.view(step).Named(denial.Identity)
 	if account == nil || q.sourceOf(account, step) != fromRelease(step.Release) &&
 		(denial.Identity.Name != "default" || wanted.at(before)[denial.Binding].Release != step.Release) {
 		return false

@@ -17,7 +17,9 @@ import (
 type Request struct {
 	// Identity is a ServiceAccount, a User or a Group.
 	Identity evidence.ID
-	Verb     string
+	// Groups are those of a User, a line each, if the audit log gave them.
+	Groups string
+	Verb   string
 	// Resource is such as pods or pods/log. It is empty for a Path.
 	Group, Resource, Namespace, Name, Path string
 }
@@ -30,13 +32,13 @@ type Attempt struct {
 
 const accountPrefix = "system:serviceaccount:"
 
-// IdentityOf is the identity of a user's name.
-func IdentityOf(user string) evidence.ID {
+// By returns a request with nothing but who makes it.
+func By(user string, groups []string) Request {
 	if account, is := strings.CutPrefix(user, accountPrefix); is {
 		namespace, name, _ := strings.Cut(account, ":")
-		return evidence.ID{Kind: rbacv1.ServiceAccountKind, Namespace: namespace, Name: name}
+		return Request{Identity: evidence.ID{Kind: rbacv1.ServiceAccountKind, Namespace: namespace, Name: name}}
 	}
-	return evidence.ID{Kind: rbacv1.UserKind, Name: user}
+	return Request{Identity: evidence.ID{Kind: rbacv1.UserKind, Name: user}, Groups: strings.Join(groups, "\n")}
 }
 
 // String is such as "list deployments.apps in shop".
@@ -55,6 +57,10 @@ func (r Request) resource() string {
 func (r Request) allowed(ctx context.Context, members []*kube.Client) (bool, error) {
 	spec := authorizationv1.SubjectAccessReviewSpec{User: r.Identity.Name, Groups: []string{"system:authenticated"}}
 	switch id := r.Identity; id.Kind {
+	case rbacv1.UserKind:
+		if r.Groups != "" {
+			spec.Groups = strings.Split(r.Groups, "\n")
+		}
 	case rbacv1.GroupKind:
 		spec.User, spec.Groups = "switchback:member", append(spec.Groups, id.Name)
 	case rbacv1.ServiceAccountKind:

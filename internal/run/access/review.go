@@ -25,19 +25,22 @@ type Reviewer struct {
 }
 
 // Review asks the authorizers about each request that a step may have cost someone: what bindings no longer give, what a client
-// was refused and had been allowed, and after a restart all that is known. It returns how many it asked about.
+// was refused and had been allowed, and if authorization may have changed, all that is known.
+// It returns how many it asked about.
 func (r *Reviewer) Review(
-	ctx context.Context, members []*kube.Client, reading *observe.Reading, attempts []Attempt, restarted bool,
+	ctx context.Context, members []*kube.Client, reading *observe.Reading, attempts []Attempt, changed bool,
 ) (denials []evidence.Denial, asked int, err error) {
 	if r.allowed == nil {
 		r.allowed, r.denied = map[Request]granted{}, map[Request]bool{}
 	}
 	now, view := grantsOf(reading), reading.View()
-	doubtful, unproven := r.doubts(now, attempts, restarted)
+	doubtful, unproven := r.doubts(now, attempts, changed)
 	r.earlier = now
-	requests := slices.DeleteFunc(slices.Concat(slices.Collect(maps.Keys(doubtful)), slices.Collect(maps.Keys(unproven))), func(r Request) bool {
+	gone := func(r Request) bool {
 		return r.Identity.Kind == rbacv1.ServiceAccountKind && view.Named(r.Identity) == nil
-	})
+	}
+	maps.DeleteFunc(r.allowed, func(request Request, _ granted) bool { return gone(request) })
+	requests := slices.DeleteFunc(slices.AppendSeq(slices.Collect(maps.Keys(doubtful)), maps.Keys(unproven)), gone)
 	allowed := make([]bool, len(requests))
 	workers, ctx := errgroup.WithContext(ctx)
 	workers.SetLimit(6)
@@ -72,7 +75,7 @@ func (r *Reviewer) Review(
 }
 
 // doubts returns the requests that may be denied by now, with whether they were attempted, and the samples not yet seen to be allowed.
-func (r *Reviewer) doubts(now grants, attempts []Attempt, restarted bool) (doubtful map[Request]bool, unproven map[Request]granted) {
+func (r *Reviewer) doubts(now grants, attempts []Attempt, changed bool) (doubtful map[Request]bool, unproven map[Request]granted) {
 	doubtful, unproven = maps.Clone(r.denied), map[Request]granted{}
 	doubt := func(request Request, attempted bool) { doubtful[request] = doubtful[request] || attempted }
 	for _, lost := range now.lostSince(r.earlier) {
@@ -85,7 +88,7 @@ func (r *Reviewer) doubts(now grants, attempts []Attempt, restarted bool) (doubt
 			doubt(attempt.Request, true)
 		}
 	}
-	if restarted {
+	if changed {
 		for request := range r.allowed {
 			doubt(request, false)
 		}

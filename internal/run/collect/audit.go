@@ -32,10 +32,14 @@ rules:
 - {level: Metadata, verbs: [create, update, patch]}
 `
 
+type auditUser struct {
+	Username string
+	Groups   []string
+}
+
 type auditEvent struct {
 	Verb, RequestURI, UserAgent string
-	User                        struct{ Username string }
-	ImpersonatedUser            struct{ Username string }
+	User, ImpersonatedUser      auditUser
 	ObjectRef                   struct{ APIGroup, Resource, Subresource, Namespace, Name string }
 	ResponseStatus              struct{ Code int }
 	Annotations                 struct {
@@ -56,12 +60,10 @@ func Requests(log []byte) (requests []evidence.Request, attempts []access.Attemp
 		if strings.HasPrefix(event.ObjectRef.Namespace, evidence.ProbeNamespace) {
 			continue
 		}
-		request := event.request()
 		if event.wrote() {
-			requests = append(requests, request)
+			requests = append(requests, event.request())
 		}
-		own := request.Agent == evidence.HarnessAgent || strings.HasPrefix(request.Agent, "kube-") && strings.HasPrefix(request.User, "system:")
-		if attempt := event.attempt(request.User); !own && event.Annotations.Decision != "" && !seen[attempt] {
+		if attempt, counts := event.attempt(); counts && !seen[attempt] {
 			seen[attempt], attempts = true, append(attempts, attempt)
 		}
 	}
@@ -78,12 +80,9 @@ func (e auditEvent) request() evidence.Request {
 	target := e.ObjectRef
 	request := evidence.Request{
 		Verb: e.Verb, Resource: strings.TrimSuffix(target.Resource+"."+target.APIGroup, "."), Subresource: target.Subresource,
-		Namespace: target.Namespace, Name: target.Name, User: e.User.Username,
+		Namespace: target.Namespace, Name: target.Name, User: e.user().Username,
 	}
 	request.Agent, _, _ = strings.Cut(e.UserAgent, " ")
-	if e.ImpersonatedUser.Username != "" {
-		request.User = e.ImpersonatedUser.Username
-	}
 	// The log puts a Namespace inside itself.
 	if request.Resource == "namespaces" {
 		request.Namespace = ""
@@ -91,10 +90,24 @@ func (e auditEvent) request() evidence.Request {
 	return request
 }
 
-func (e auditEvent) attempt(user string) access.Attempt {
-	target := e.ObjectRef
-	return access.Attempt{Allowed: e.Annotations.Decision == "allow", Request: access.Request{
-		Identity: access.IdentityOf(user), Verb: e.Verb, Group: target.APIGroup, Namespace: target.Namespace, Name: target.Name,
-		Resource: target.Resource + phrase.Optional("/", target.Subresource),
-	}}
+// attempt is false for Switchback's requests and Kubernetes' own, and for those that no authorizer can refuse.
+func (e auditEvent) attempt() (access.Attempt, bool) {
+	user, target := e.user(), e.ObjectRef
+	program, _, _ := strings.Cut(e.UserAgent, "/")
+	own := slices.Contains([]string{"kube-apiserver", "kube-controller-manager", "kube-scheduler", "kubelet", "kubeadm"}, program) ||
+		program == evidence.HarnessAgent || program == evidence.HarnessAgent+"-simulator" || slices.Contains(user.Groups, "system:masters")
+	request := access.By(user.Username, user.Groups)
+	request.Verb, request.Group, request.Resource = e.Verb, target.APIGroup, target.Resource+phrase.Optional("/", target.Subresource)
+	// An authorizer does not know the name of what is being created.
+	if request.Namespace = target.Namespace; e.Verb != "create" || target.Subresource != "" {
+		request.Name = target.Name
+	}
+	return access.Attempt{Request: request, Allowed: e.Annotations.Decision == "allow"}, !own && e.Annotations.Decision != ""
+}
+
+func (e auditEvent) user() auditUser {
+	if e.ImpersonatedUser.Username != "" {
+		return e.ImpersonatedUser
+	}
+	return e.User
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 
 	"github.com/switchback-k8s/switchback/internal/evidence"
 	"github.com/switchback-k8s/switchback/internal/kube"
@@ -54,7 +55,8 @@ func collectOutlook(ctx context.Context, in Input, step *evidence.Step) {
 	for number := range in.Reading.Bodies {
 		members, numbered[number] = append(members, in.Reader.Clients[number]), in.Reader.Clients[number]
 	}
-	step.Denials, step.Reviewed, err = in.reviewer.Review(ctx, members, in.Reading, in.Attempts, step.Restarts)
+	rbac := step.Wrote(func(id evidence.ID) bool { return id.Group == rbacv1.GroupName })
+	step.Denials, step.Reviewed, err = in.reviewer.Review(ctx, members, in.Reading, in.Attempts, step.Restarts || rbac)
 	in.Attempts = nil
 	step.AddGap(evidence.Access, err)
 	if step.Restarts || step.Number == 1 {
