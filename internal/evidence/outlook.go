@@ -142,12 +142,20 @@ func (id ID) IsHelmRecord() bool {
 type Service struct {
 	// Addresses maps a name such as "cluster IP" or "node port of 80/TCP" to a value such as 10.96.0.7 or 30080.
 	Addresses map[string]string `json:"addresses,omitempty"`
+	// Ports holds the number and any name of each.
+	Ports []string `json:"ports,omitempty"`
 	// Ready counts the ready endpoints of each port, such as 80/TCP, or of "" if it has none. It is nil for an ExternalName.
 	Ready map[string]int `json:"ready,omitempty"`
 	// Backends holds the UIDs of the controllers of its Ready pods, or of those pods that have none.
 	Backends []string `json:"backends,omitempty"`
 	// Why says what keeps it, or one of its ports, from having endpoints.
 	Why string `json:"why,omitempty"`
+}
+
+// Link names another object, and for a Service one of its ports, by number or by name.
+type Link struct {
+	ID
+	Port string `json:"port,omitempty"`
 }
 
 // Stated is what a manifest says of the things whose change is harmless only if it was asked for.

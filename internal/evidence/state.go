@@ -121,6 +121,8 @@ type Facts struct {
 	Restarts int64     `json:"restarts,omitempty"`
 	// Abandoned is whether a pod has stayed on a deleted node for longer than its collection can take.
 	Abandoned bool `json:"abandoned,omitempty"`
+	// HasToken is whether a pod mounts a token of its ServiceAccount.
+	HasToken bool `json:"hasToken,omitempty"`
 	// Cordoned describes a node.
 	Cordoned bool `json:"cordoned,omitempty"`
 
@@ -135,6 +137,8 @@ type Facts struct {
 	Grants []string `json:"grants,omitempty"`
 	// References are the objects that it cannot work without.
 	References []ID `json:"references,omitempty"`
+	// Links are the backends of an Ingress or a route, or the target of an autoscaler.
+	Links []Link `json:"links,omitempty"`
 	// Manifest holds the objects of a deployed Helm release.
 	Manifest []reports.Object `json:"manifest,omitempty"`
 	// Defines describes a CustomResourceDefinition.

@@ -15,7 +15,7 @@ var epoch = time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)
 // healthy returns three steps of a minute each, in which every rule has all that it needs and finds nothing.
 func healthy() *evidence.Run {
 	run := &evidence.Run{
-		Members: 1, Twin: &evidence.Twin{},
+		Edition: evidence.Edition, Members: 1, Twin: &evidence.Twin{},
 		Traffic: &evidence.Traffic{APIBudget: time.Hour, WorkloadBudget: time.Hour, Endpoints: []int{evidence.Balancer}},
 	}
 	run.Traffic.Watches = []evidence.Watch{{From: 1, To: 30, Seen: []int64{10, 20, 30}}}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/url"
+	"regexp"
 	"strings"
 	"time"
 
@@ -93,5 +94,8 @@ func Message(err error) string {
 			}
 		}
 	}
-	return message
+	return egressNoise.ReplaceAllString(message, "")
 }
+
+// egressNoise is how an apiserver introduces the answer of the local backend's proxy, which no real cluster has.
+var egressNoise = regexp.MustCompile(`proxy error from @switchback-\S+ while dialing \S+ code 503: 503 `)

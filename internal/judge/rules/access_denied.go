@@ -14,7 +14,7 @@ var accessDenied = Rule{
 	Summary: "a user, group or ServiceAccount is denied a request that it was allowed earlier",
 	Doc: `After each step, every member's authorizers are asked about what some binding gave and no longer gives, and about what the audit
 log shows a client to have been allowed and then refused. After a restart they are also asked about one permission of each binding, and
-about all that clients were seen to do. Reads are audited for ServiceAccounts only.
+about all that clients were seen to do.
 
 What a step takes away by applying or deleting RBAC objects, or by an uninstall, is meant. So is a release trimming the roles of its
 own ServiceAccounts, unless one of them then really makes the request, or is in use and has merely lost its binding to a role that still

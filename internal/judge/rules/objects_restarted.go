@@ -18,7 +18,8 @@ pod is no finding.
 
 Exempt are pods of a workload whose template was changed or that a snapshot caught in a rollout, pods that a drain or a command
 evicted or that a delete step removed, pods that the scenario's own objects preempted or its own taint drove out, pods on a node that
-was drained or removed, and Jobs and pods that had finished before the step. Containers of the cluster's own add-ons may restart,
+was drained or removed, and Jobs and pods that had finished before the step. A count that a release lowered and an autoscaler raised
+again is left to releases/capacity-dipped. Containers of the cluster's own add-ons may restart,
 since they do when the API is away.`,
 	Remedy: "Plan for a rolling restart of these workloads, or hold it off with updateStrategy OnDelete. " +
 		"Compare their revisions to see what the controller took for a change.",
@@ -123,7 +124,7 @@ func (d *podChanges) workloadOf(pod *evidence.Object) *evidence.Object {
 		}
 		if current == nil || !current.Deleting.IsZero() || owner.Is("", "Node") || owner.Is("batch", "Job") ||
 			d.changedSince(pod, current) ||
-			slices.Contains(d.q.Steps[0].Rolling, owner.UID) {
+			slices.Contains(d.q.Steps[0].Rolling, owner.UID) || d.scaledBack(current) {
 			return nil
 		}
 		if workload == nil || current.PodTemplate != "" {
@@ -131,6 +132,15 @@ func (d *podChanges) workloadOf(pod *evidence.Object) *evidence.Object {
 		}
 	}
 	return workload
+}
+
+// scaledBack reports whether an autoscaler undid what a release did to a workload's count. That is releases/capacity-dipped.
+func (d *podChanges) scaledBack(workload *evidence.Object) bool {
+	requests := d.q.auditIndex(d.now).about(workload)
+	written := slices.IndexFunc(requests, func(r evidence.Request) bool { return isStepsOwn(d.now, r) })
+	return d.now.Installs && written >= 0 && slices.ContainsFunc(requests[written:], func(r evidence.Request) bool {
+		return r.Subresource == "scale" && byController(r, "horizontal-pod-autoscaler")
+	})
 }
 
 // changedSince reports whether an owner's template was changed in this step, or earlier in the pod's life.

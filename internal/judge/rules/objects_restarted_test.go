@@ -38,6 +38,16 @@ func TestObjectsRestarted(t *testing.T) {
 	scaled := func(_ *path, o *evidence.Object) { o.Generation++ }
 	scheduler, taints := evidence.Request{Verb: "delete", User: "system:kube-scheduler"}, deletion("controller:node-controller")
 	examples := []example{
+		{name: "a release lowered its count, and an autoscaler raised it again", path: func(p *path) {
+			p.apply("apps/v1 StatefulSet shop/cache", template("a"))
+			p.create("v1 Pod shop/cache-1", ownedBy("StatefulSet shop/cache"), onNode("n1"))
+			p.install("op")
+			scale := request("update", "controller:horizontal-pod-autoscaler")
+			scale.Subresource = "scale"
+			p.audit("StatefulSet shop/cache", request("patch", evidence.HarnessAgent), scale)
+			p.remove("Pod shop/cache-1")
+			p.create("v1 Pod shop/cache-1", ownedBy("StatefulSet shop/cache"), onNode("n1"))
+		}},
 		{name: "preempted by what the scenario applied", path: func(p *path) {
 			p.step()
 			p.audit(p.apply("v1 Pod shop/urgent").String(), request("patch", evidence.HarnessAgent))

@@ -207,25 +207,56 @@ func TestObjectsUnwritable(t *testing.T) {
 		{name: "refused until the path goes back", path: func(p *path) {
 			p.apply(settings)
 			answers(p, evidence.DryRun{Refusal: "field is immutable"})
-			p.step()
 			answers(p, evidence.DryRun{})
 		}, want: []finding{{steps: "2", resolved: true, objects: settingsName, says: "field is immutable"}}},
 		{name: "refused before the move as well", path: func(p *path) {
 			p.apply(settings)
 			p.wanted(settingsName).DryRun = &evidence.DryRun{Refusal: "duplicate entries"}
 			answers(p, evidence.DryRun{Refusal: "duplicate entries"})
-		}, want: []finding{{steps: "2", severity: reports.Note, objects: settingsName, says: "even before this step"}}},
+		}, already: []finding{{steps: "1-2", objects: settingsName, says: "duplicate entries"}}},
 		{name: "what one move broke stays its fault through the next", path: func(p *path) {
 			p.apply(settings)
 			p.wanted(settingsName).DryRun = &evidence.DryRun{}
 			answers(p, evidence.DryRun{Refusal: "field is immutable"})
 			answers(p, evidence.DryRun{Refusal: "field is immutable"})
-		}, want: []finding{{steps: "2-3", objects: settingsName, says: "is now refused"}}},
+		}, want: []finding{{steps: "2-3", objects: settingsName, says: "will be refused"}}},
+		{name: "a release breaks it, and a change of the object says nothing more", path: func(p *path) {
+			p.apply(settings)
+			p.install("op")
+			p.wanted(settingsName).DryRun = &evidence.DryRun{Refusal: "denied"}
+			p.now.Writes = problem(settings, evidence.Refused)
+		}, want: []finding{{steps: "2", objects: settingsName, says: "the next apply of the manifest of " + settingsName}}},
+		{name: "a release's own new manifest has a form that only its tool takes", path: func(p *path) {
+			p.install("op")
+			p.apply(settings)
+			p.install("op")
+			w := p.wanted(settingsName)
+			w.AppliedAt, w.DryRun = 3, &evidence.DryRun{Refusal: "duplicate entries", Malformed: true}
+		}, already: []finding{{steps: "3", objects: settingsName, says: "its own tool"}}},
+		{name: "what a controller made", path: func(p *path) {
+			p.create(settings)
+			for _, cause := range []evidence.Cause{evidence.Refused, evidence.ApplyRefused, evidence.StatusRefused, evidence.NoStatus} {
+				p.move()
+				p.now.Writes = problem(settings, cause)
+			}
+		}, want: []finding{
+			{steps: "2", resolved: true, objects: settingsName, says: "even a label"},
+			{steps: "3", resolved: true, objects: settingsName, says: "server-side apply"},
+			{steps: "4", resolved: true, objects: settingsName, says: "the status of"},
+			{steps: "5", severity: reports.Warning, objects: settingsName, says: "status subresource"},
+		}},
+		{name: "in the first release's evidence only a move is blamed", path: func(p *path) {
+			p.Edition = 0
+			p.apply(settings)
+			p.install("op")
+			p.wanted(settingsName).DryRun = &evidence.DryRun{Refusal: "denied"}
+			answers(p, evidence.DryRun{Refusal: "denied"})
+		}, already: []finding{{steps: "2-3", objects: settingsName}}},
 		{name: "it could not be tried before the move", path: func(p *path) {
 			p.apply(settings)
 			p.lack(evidence.DryRuns)
 			answers(p, evidence.DryRun{Refusal: "field is immutable"})
-		}, gaps: []int{2}},
+		}, gaps: []int{1, 2}},
 		{name: "a step's own update", path: func(p *path) {
 			p.now.Refusal = &evidence.Refusal{
 				Message: "apply failed", Words: "field is immutable", Object: new(reported(settings)), Update: true,

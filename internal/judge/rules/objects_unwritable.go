@@ -29,7 +29,8 @@ apiservers' own objects are not tried.`,
 		for _, step := range q.observed() {
 			if refusal := step.Refusal; refusal != nil && refusal.Update {
 				q.examined++
-				q.event(step.Number, *refusal.Object, "%s", refusal.Message).output = refusal.Words
+				seen := q.event(step.Number, *refusal.Object, "%s", refusal.Message)
+				seen.output, seen.remedy = refusal.Words, remedyFor(refusal.Words)
 			}
 			checkRewrite(q, step)
 		}
@@ -46,13 +47,12 @@ apiservers' own objects are not tried.`,
 
 func reportWrite(q *pass, o onset) {
 	seen := q.reportOnset(o, "any change to "+subject+" will be refused, even a label")
-	seen.remedy = "Before this step, correct the field that is named, or remove the webhook or policy that is quoted."
+	seen.remedy = cmp.Or(remedyFor(o.Words), "Before this step, correct the field that is named, on a version that still accepts the object.")
 	switch o.Cause {
 	case evidence.ApplyRefused:
-		seen.message, seen.remedy = "the next server-side apply of "+subject+" will be refused", cmp.Or(managersRemedy(o.Words), seen.remedy)
+		seen.message = "the next server-side apply of " + subject + " will be refused"
 	case evidence.StatusRefused:
 		seen.message = "the status of " + subject + " can no longer be written, so its controller will fail on it"
-		seen.remedy = "Before this step, bring the stored status in line with what is quoted, or let the schema accept it."
 	case evidence.NoStatus:
 		seen.message = "the CRD of " + subject + " has lost its status subresource, so a controller that writes to it gets 404"
 		seen.severity, seen.remedy = reports.Warning, "Keep subresources.status in the CRD, unless this version's controller does without."
@@ -60,13 +60,21 @@ func reportWrite(q *pass, o onset) {
 	}
 }
 
-// managersRemedy is for the words in which field management refuses to convert an object.
-func managersRemedy(words evidence.Quote) string {
-	if !strings.Contains(string(words), "to an invalid group/version") {
-		return ""
+// remedyFor is empty unless a refusal's words show that the manifest is not what needs mending.
+func remedyFor(words evidence.Quote) string {
+	says := func(phrase string) bool { return strings.Contains(string(words), phrase) }
+	switch {
+	case says("to an invalid group/version"):
+		return "The object's metadata.managedFields name an API version that is gone. Before the CRD drops it, have each manager write " +
+			`in a newer one, or clear them: kubectl patch KIND NAME --type merge -p '{"metadata":{"managedFields":[{}]}}'.`
+	case says("failed calling webhook"):
+		return "The webhook that is named cannot be reached. Bring its server back, or delete its configuration in the same step."
+	case says("denied request"), says("denied the request"):
+		return "The webhook or policy that is named forbids this. Change or remove it before this step, or bring the object in line with it."
+	case says("is invalid: status.") && !says("status.storedVersions"):
+		return "The stored status no longer fits the schema. Have the old controller correct it before this step, or let the schema accept it."
 	}
-	return "The object's metadata.managedFields name an API version that is gone. Before the CRD drops it, have each manager write in " +
-		`a newer one, or clear them: kubectl patch KIND NAME --type merge -p '{"metadata":{"managedFields":[{}]}}'.`
+	return ""
 }
 
 // checkManifests follows the dry runs of the wanted objects' manifests. The first release made them only around moves.
@@ -109,7 +117,7 @@ func reportRefusedManifest(q *pass, step, first *evidence.Step, w evidence.Wante
 	o := onset{Problem: evidence.Problem{Object: w.Object, Words: w.DryRun.Refusal}, step: step, first: first}
 	o.born = first.Number == 1 || q.view(q.Steps[first.Number-2]).Named(evidence.IDOf(w.Object)) == nil
 	seen := q.reportOnset(o, "the next apply of the manifest of "+subject+" will be refused")
-	seen.remedy = managersRemedy(o.Words)
+	seen.remedy = remedyFor(o.Words)
 	// Its own tool has just got it accepted, in a way that is less strict about form.
 	if then := wanted.at(first)[evidence.IDOf(w.Object)]; then.DryRun != nil && then.DryRun.Malformed && then.AppliedAt == first.Number {
 		seen.preexisting, seen.message = true, "server-side apply refuses the manifest of "+subject+", though its own tool got it accepted"

@@ -63,6 +63,32 @@ func (p *path) move() {
 	p.now.Restarts, p.now.Moves = true, true
 }
 
+// install starts a step that installs or upgrades a release, and uninstall one that removes it.
+func (p *path) install(name string) {
+	p.uninstall(name)
+	p.now.Installs = true
+}
+
+func (p *path) uninstall(name string) {
+	p.step()
+	p.now.Release, p.now.Withdraws = name, true
+}
+
+// byHand starts a step in which the scenario writes objects of its own.
+func (p *path) byHand() {
+	p.step()
+	p.audit("Namespace shop", request("patch", evidence.HarnessAgent))
+}
+
+// problem is the answers in which one object has one.
+func problem(text string, cause evidence.Cause, fields ...string) evidence.Answers {
+	found := evidence.Problem{Object: reported(text), Cause: cause, Fields: fields}
+	if len(fields) == 0 {
+		found.Words = "so they say"
+	}
+	return evidence.Answers{Asked: 1, Problems: []evidence.Problem{found}}
+}
+
 // exec starts a step that runs a command.
 func (p *path) exec() {
 	p.step()

@@ -9,9 +9,10 @@ import (
 
 var releasesDataLost = Rule{
 	Name: "releases/data-lost", Severity: reports.Error, edition: evidence.WithOutlook,
-	Summary: "an upgrade or a rollback deleted a bound claim or its volume",
+	Summary: "an upgrade or a rollback deleted a bound claim or its volume; a warning if it left one for an empty one",
 	Doc: `A release may drop any object from its manifests, but a bound PersistentVolumeClaim holds data that nothing brings back. The rule
-fires when such a claim, or its volume, is gone or going after a step under test, whoever deleted it.
+fires when such a claim, or its volume, is gone or going after a step under test, whoever deleted it. It gives a warning when the claim
+stays, but no pod mounts it any more and a new, empty one is mounted instead, as when a StatefulSet or its claim template is renamed.
 
 Exempt are uninstalls and delete steps, and the claims of a pod's ephemeral volumes. A claim that is still wanted is left to
 objects/deleted.`,
@@ -22,13 +23,21 @@ objects/deleted.`,
 		wanted := wantedIndex{}
 		q.transitions(func(before, step *evidence.Step) {
 			was, now := q.view(before), q.view(step)
+			mountedBefore, mounted := mountedClaims(before), mountedClaims(step)
+			// empty holds, by namespace, the new claims that pods mount.
+			empty := map[string][]string{}
+			for _, claim := range step.Objects {
+				if mounted[claim.ID] != nil && was.Named(claim.ID) == nil && was.Named(volumeOf(claim)) == nil {
+					empty[claim.Namespace] = append(empty[claim.Namespace], claim.Name)
+				}
+			}
 			for _, claim := range before.Objects {
 				ephemeral := slices.ContainsFunc(claim.Owners, func(owner evidence.Owner) bool { return owner.Kind == "Pod" })
 				if claim.Volume == "" || !claim.Deleting.IsZero() || ephemeral {
 					continue
 				}
 				q.examined++
-				volume := was.Named(evidence.ID{Kind: "PersistentVolume", Name: claim.Volume})
+				volume := was.Named(volumeOf(claim))
 				volumeGone := !goneOrTerminating(volume) && goneOrTerminating(now.WithUID(volume.UID))
 				claimGone := goneOrTerminating(now.WithUID(claim.UID))
 				switch {
@@ -39,10 +48,43 @@ objects/deleted.`,
 					q.event(step.Number, claim.Reported(deleter(q, step, claim)), "%s was deleted, so no new pod can have its data", subject)
 				case volumeGone:
 					q.event(step.Number, claim.Reported(deleter(q, step, volume)), "the volume of %s was deleted", subject)
+				case mountedBefore[claim.ID] != nil && mounted[claim.ID] == nil && len(empty[claim.Namespace]) > 0 &&
+					!scaledDown(was, now, mountedBefore[claim.ID]):
+					seen := q.event(step.Number, claim.Reported("new: "+few(empty[claim.Namespace])),
+						"%s holds the data, but the new pods start on an empty claim instead", subject)
+					seen.severity = reports.Warning
+					seen.remedy = "Keep the names of the StatefulSet and its claim templates, or move the volume to the new claim before the pods start."
 				}
 			}
 		})
 	},
+}
+
+func volumeOf(claim *evidence.Object) evidence.ID {
+	return evidence.ID{Kind: "PersistentVolume", Name: claim.Volume}
+}
+
+// mountedClaims gives, for each claim that an unfinished pod mounts, one such pod.
+func mountedClaims(step *evidence.Step) map[evidence.ID]*evidence.Object {
+	mounted := map[evidence.ID]*evidence.Object{}
+	for _, pod := range step.Objects {
+		for _, id := range pod.References {
+			if id.Is("", "PersistentVolumeClaim") && pod.Deleting.IsZero() {
+				mounted[id] = pod
+			}
+		}
+	}
+	return mounted
+}
+
+// scaledDown reports whether a pod went because its workload is to have fewer, or was a Job's.
+func scaledDown(was, now *evidence.View, pod *evidence.Object) bool {
+	workload := was.Workload(pod)
+	if workload == nil || workload.Replicas == nil {
+		return workload != nil
+	}
+	later := now.WithUID(workload.UID)
+	return later != nil && later.Replicas != nil && later.Replicas.Wanted < workload.Replicas.Wanted
 }
 
 // deleter says who deleted an object in a step, if the audit log does.

@@ -18,6 +18,8 @@ type example struct {
 	members int
 	path    func(p *path)
 	want    []finding
+	// already is what it must list as preexisting.
+	already []finding
 	// gaps lists the steps for which the rule must say that it lacks evidence.
 	gaps []int
 }
@@ -42,7 +44,7 @@ func check(t *testing.T, name string, examples []example) {
 	t.Helper()
 	rule := rules.All()[slices.Index(rules.Names(), name)]
 	if !slices.ContainsFunc(examples, func(e example) bool { return len(e.want) > 0 }) ||
-		!slices.ContainsFunc(examples, func(e example) bool { return len(e.want)+len(e.gaps) == 0 }) {
+		!slices.ContainsFunc(examples, func(e example) bool { return len(e.want)+len(e.already)+len(e.gaps) == 0 }) {
 		t.Errorf("%s needs an example in which it fires, and one in which it is silent", name)
 	}
 	for _, e := range examples {
@@ -51,6 +53,7 @@ func check(t *testing.T, name string, examples []example) {
 			e.path(p)
 			outcome := rule.Judge(p.Run)
 			compareFindings(t, rule, outcome.Findings, e.want)
+			compareFindings(t, rule, outcome.Preexisting, e.already)
 			var gaps []int
 			for _, gap := range outcome.Gaps {
 				gaps = append(gaps, gap.Step)

@@ -28,7 +28,9 @@ var accounts = map[schema.GroupKind]string{
 }
 
 // Known reports whether a kind is one whose pods Try can make.
-func Known(group, kind string) bool { return accounts[schema.GroupKind{Group: group, Kind: kind}] != "" }
+func Known(group, kind string) bool {
+	return accounts[schema.GroupKind{Group: group, Kind: kind}] != ""
+}
 
 // Attempt is a pod as it was sent, and as the server would have stored it.
 type Attempt struct{ Sent, Made *unstructured.Unstructured }

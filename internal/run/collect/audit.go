@@ -13,7 +13,7 @@ import (
 	"github.com/switchback-k8s/switchback/internal/run/access"
 )
 
-// AuditPolicy logs who wrote what, and also what ServiceAccounts read. It never logs a request's body.
+// AuditPolicy logs who asked for what, and never a request's body.
 const AuditPolicy = `apiVersion: audit.k8s.io/v1
 kind: Policy
 omitStages: [RequestReceived]
@@ -29,7 +29,7 @@ rules:
 - {level: None, nonResourceURLs: ["*"]}
 - {level: Metadata, userGroups: [system:serviceaccounts]}
 - {level: None, resources: [{group: coordination.k8s.io}]}
-- {level: Metadata, verbs: [create, update, patch]}
+- {level: Metadata}
 `
 
 type auditUser struct {

@@ -57,6 +57,9 @@ func (r *Round) followDrift(ctx context.Context, object *evidence.Object, d *dri
 		}
 	}
 	differing, unfollowed := differences(content(before), content(now), content(live))
+	if slices.Contains(unfollowed, "spec.replicas") && r.autoscaled(object) {
+		unfollowed = slices.DeleteFunc(unfollowed, func(path string) bool { return path == "spec.replicas" })
+	}
 	d.behind = slices.DeleteFunc(d.behind, func(path string) bool { return !slices.Contains(differing, path) })
 	if len(unfollowed) == 0 || !released && !r.redefined(object) {
 		return nil
@@ -70,6 +73,13 @@ func (r *Round) followDrift(ctx context.Context, object *evidence.Object, d *dri
 		d.cause = evidence.OldDefault
 	}
 	return nil
+}
+
+// autoscaled reports whether an autoscaler sets a workload's count, which may happen to be the earlier manifest's.
+func (r *Round) autoscaled(workload *evidence.Object) bool {
+	return slices.ContainsFunc(r.Reading.Objects, func(o *evidence.Object) bool {
+		return o.Group == "autoscaling" && slices.Contains(o.Links, evidence.Link{ID: workload.ID})
+	})
 }
 
 // redefined reports whether the step wrote an object's CRD.

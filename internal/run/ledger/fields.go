@@ -73,7 +73,7 @@ func (c *Content) Where(f Field) string {
 }
 
 // Leaves returns every field of an object that has none inside it.
-func Leaves(object map[string]any) []Field { return leaves(nil, object, nil) }
+func Leaves(object map[string]any) []Field { return walk(nil, object, nil) }
 
 func (c *Content) value(f Field) any {
 	var at any = c.object
@@ -109,10 +109,7 @@ func kept(manifest, live *unstructured.Unstructured) []Field {
 		content["data"] = both
 	}
 	answer := Search(live.Object)
-	return slices.DeleteFunc(leaves(nil, content, ownershipOf(live)), func(f Field) bool {
-		_, empty := f.Value.(map[string]any)
-		return empty || !answer.Has(f)
-	})
+	return slices.DeleteFunc(leaves(nil, content, ownershipOf(live)), func(f Field) bool { return !answer.Has(f) })
 }
 
 func metadata(object *unstructured.Unstructured, field string) any {
@@ -120,7 +117,15 @@ func metadata(object *unstructured.Unstructured, field string) any {
 	return value
 }
 
+// leaves leaves out empty maps, which a server may keep or omit as it likes.
 func leaves(path []selector, value any, owned ownership) []Field {
+	return slices.DeleteFunc(walk(path, value, owned), func(f Field) bool {
+		_, empty := f.Value.(map[string]any)
+		return empty
+	})
+}
+
+func walk(path []selector, value any, owned ownership) []Field {
 	var fields []Field
 	switch value := value.(type) {
 	case nil:
@@ -129,12 +134,12 @@ func leaves(path []selector, value any, owned ownership) []Field {
 			return []Field{{path, value}}
 		}
 		for _, key := range slices.Sorted(maps.Keys(value)) {
-			fields = append(fields, leaves(append(slices.Clip(path), selector{key: key}), value[key], owned.field(key))...)
+			fields = append(fields, walk(append(slices.Clip(path), selector{key: key}), value[key], owned.field(key))...)
 		}
 	case []any:
 		l, inside := newList(value, owned), owned.items()
 		for i, item := range value {
-			fields = append(fields, leaves(append(slices.Clip(path), selector{list: l, index: i}), item, inside)...)
+			fields = append(fields, walk(append(slices.Clip(path), selector{list: l, index: i}), item, inside)...)
 		}
 	default:
 		fields = []Field{{path, value}}

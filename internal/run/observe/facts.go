@@ -20,7 +20,7 @@ import (
 // factsOf reduces an object's content to what rules use.
 func factsOf(id evidence.ID, body *unstructured.Unstructured, salt evidence.Salt) evidence.Facts {
 	facts := census.PlacementOf(id, body)
-	facts.Node = cmp.Or(facts.Node, nodeOf(id, body))
+	facts.Node, facts.Links = cmp.Or(facts.Node, nodeOf(id, body)), links(id, body)
 	managers := census.Field[[]any](body.Object, "metadata", "managedFields")
 	facts.ByAPIServer = len(managers) > 0 &&
 		!slices.ContainsFunc(managers, func(entry any) bool { return census.Field[string](entry, "manager") != "kube-apiserver" })
@@ -36,6 +36,7 @@ func factsOf(id evidence.ID, body *unstructured.Unstructured, salt evidence.Salt
 			facts.Restarts += int64(status.RestartCount)
 		}
 		if !facts.Finished {
+			facts.HasToken = hasToken(pod)
 			for _, need := range Needs(pod) {
 				if !need.Optional && !slices.Contains(facts.References, need.ID) {
 					facts.References = append(facts.References, need.ID)

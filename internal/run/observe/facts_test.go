@@ -51,7 +51,7 @@ func TestFacts(t *testing.T) {
 				{projected: {sources: [{configMap: {name: e}}, {secret: {name: f}}, {serviceAccountToken: {path: token}}]}}],
 			initContainers: [{envFrom: [{configMapRef: {name: b}}, {secretRef: {name: g}}]}],
 			containers: [{env: [{value: plain}, {valueFrom: {configMapKeyRef: {name: h}}}, {valueFrom: {secretKeyRef: {name: i}}}]}]}`,
-			evidence.Facts{Node: "n1", Restarts: 3, References: inShop(
+			evidence.Facts{Node: "n1", Restarts: 3, HasToken: true, References: inShop(
 				"ServiceAccount a", "ConfigMap b", "Secret c", "PersistentVolumeClaim d", "ConfigMap e", "Secret f", "Secret g",
 				"ConfigMap h", "Secret i")}},
 		{"v1 Pod", "spec: {serviceAccountName: a}, status: {phase: Succeeded}", evidence.Facts{Finished: true}},

@@ -5,6 +5,7 @@ import (
 	"compress/gzip"
 	"encoding/base64"
 	"encoding/json"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/yaml"
 
 	"github.com/switchback-k8s/switchback/internal/evidence"
@@ -80,6 +82,50 @@ func environmentNeeds(container corev1.Container, need func(kind, name string, o
 			need("Secret", ref.Name, ref.Optional, corev1.KeyToPath{Key: ref.Key})
 		}
 	}
+}
+
+func hasToken(pod *corev1.Pod) bool {
+	return slices.ContainsFunc(pod.Spec.Volumes, func(volume corev1.Volume) bool {
+		return volume.Projected != nil &&
+			slices.ContainsFunc(volume.Projected.Sources, func(source corev1.VolumeProjection) bool { return source.ServiceAccountToken != nil })
+	})
+}
+
+// links returns the references that no admission checks, and that an object is useless without.
+func links(id evidence.ID, body *unstructured.Unstructured) (found []evidence.Link) {
+	add := func(group, kind, namespace, name string, port any) {
+		link := evidence.Link{ID: evidence.ID{Group: group, Kind: kind, Namespace: cmp.Or(namespace, id.Namespace), Name: name}}
+		if port != nil {
+			link.Port = fmt.Sprint(port)
+		}
+		if name != "" && !slices.Contains(found, link) {
+			found = append(found, link)
+		}
+	}
+	text, spec := census.Field[string], body.Object["spec"]
+	switch {
+	case id.Is("autoscaling", "HorizontalPodAutoscaler"):
+		target := census.Field[any](spec, "scaleTargetRef")
+		gvk := schema.FromAPIVersionAndKind(text(target, "apiVersion"), text(target, "kind"))
+		add(gvk.Group, gvk.Kind, "", text(target, "name"), nil)
+	case id.Is("networking.k8s.io", "Ingress"):
+		services := []any{census.Field[any](spec, "defaultBackend", "service")}
+		for _, rule := range census.Field[[]any](spec, "rules") {
+			for _, path := range census.Field[[]any](rule, "http", "paths") {
+				services = append(services, census.Field[any](path, "backend", "service"))
+			}
+		}
+		for _, service := range services {
+			add("", "Service", "", text(service, "name"), cmp.Or(census.Field[any](service, "port", "name"), census.Field[any](service, "port", "number")))
+		}
+	case id.Group == "gateway.networking.k8s.io":
+		for _, rule := range census.Field[[]any](spec, "rules") {
+			for _, backend := range census.Field[[]any](rule, "backendRefs") {
+				add(text(backend, "group"), text(backend, "kind"), text(backend, "namespace"), text(backend, "name"), census.Field[any](backend, "port"))
+			}
+		}
+	}
+	return found
 }
 
 func bindingFacts(binding *rbacv1.RoleBinding) (subjects []string, references []evidence.ID) {

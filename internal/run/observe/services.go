@@ -53,6 +53,9 @@ func describeServices(reading *Reading) {
 		if service.Spec.Type == corev1.ServiceTypeExternalName {
 			continue
 		}
+		for _, port := range service.Spec.Ports {
+			object.Service.Ports = append(object.Service.Ports, strings.Fields(fmt.Sprint(port.Port, " ", port.Name))...)
+		}
 		if len(service.Spec.Ports) == 0 {
 			service.Spec.Ports = []corev1.ServicePort{{}}
 		}
