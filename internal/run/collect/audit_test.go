@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/switchback-k8s/switchback/internal/evidence"
+	"github.com/switchback-k8s/switchback/internal/run/access"
 )
 
 func TestRequests(t *testing.T) {
@@ -39,5 +40,23 @@ func TestADamagedAuditLineIsAnErrorAndLosesNoOther(t *testing.T) {
 	got, _, err := Requests([]byte("{\"verb\": \"create\"}\n{\"verb\": \"pa\n{\"verb\": \"delete\"}\n"))
 	if want := []evidence.Request{{Verb: "create"}, {Verb: "delete"}}; err == nil || !slices.Equal(got, want) {
 		t.Errorf("got %+v and %v", got, err)
+	}
+}
+
+func TestAttemptsAreThoseOfClientsThatAnAuthorizerCanRefuse(t *testing.T) {
+	const account = `"user": {"username": "system:serviceaccount:shop:op"}`
+	event := func(who, agent, decision string) string {
+		return `{"verb": "list", "objectRef": {"resource": "pods"}, "responseStatus": {"code": 200}, ` + who + `, "userAgent": "` + agent +
+			`/v1", "annotations": {"authorization.k8s.io/decision": "` + decision + "\"}}\n"
+	}
+	requests, got, err := Requests([]byte(event(account, "op", "allow") + event(account, "op", "allow") + event(account, "op", "forbid") +
+		event(`"user": {"groups": ["system:masters"]}, "impersonatedUser": {"username": "dev", "groups": ["team"]}`, "kubectl", "allow") +
+		event(`"user": {"username": "admin", "groups": ["system:masters"]}`, "kubectl", "allow") +
+		event(account, "kube-controller-manager", "forbid") + event(account, evidence.HarnessAgent, "forbid")))
+	op := access.Request{Identity: evidence.ID{Kind: "ServiceAccount", Namespace: "shop", Name: "op"}, Verb: "list", Resource: "pods"}
+	dev := access.Request{Identity: evidence.ID{Kind: "User", Name: "dev"}, Groups: "team", Verb: "list", Resource: "pods"}
+	want := []access.Attempt{{Request: op, Allowed: true}, {Request: op}, {Request: dev, Allowed: true}}
+	if err != nil || len(requests) > 0 || !slices.Equal(got, want) {
+		t.Errorf("got %+v, the writes %+v and %v", got, requests, err)
 	}
 }

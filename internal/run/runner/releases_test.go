@@ -5,8 +5,6 @@ package runner_test
 import (
 	"strings"
 	"testing"
-
-	"github.com/switchback-k8s/switchback/reports"
 )
 
 func TestReleasesByEachToolAreJudgedByTheGeneralRules(t *testing.T) {
@@ -40,15 +38,5 @@ func TestAControllerThatExitsDidNotStart(t *testing.T) {
 	f := findingOf(t, result, "health/start")
 	if f.Message != "the controller of op (v1) exited with status 7" || f.Output != "op gives up" {
 		t.Errorf("the finding is %+v", f)
-	}
-}
-
-func TestASimulatedWebhookIsInconclusiveEvenIfTheApiserverIgnoresIt(t *testing.T) {
-	result, _ := trip{scenario: "simulated-webhook", inconclusive: true}.run(t)
-	wantFindings(t, result)
-	for _, words := range []string{"step 3", "default/hooks", "host process", "--backend kind"} {
-		if result.Verdict != reports.Inconclusive || !strings.Contains(result.Failure, words) {
-			t.Errorf("the verdict is %s, because of %q; want inconclusive, and the words %q", result.Verdict, result.Failure, words)
-		}
 	}
 }

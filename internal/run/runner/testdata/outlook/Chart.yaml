@@ -1,0 +1,3 @@
+apiVersion: v2
+name: outlook
+version: 1.0.0
