@@ -81,8 +81,9 @@ const (
 	// Outdated fields have not followed their manifest or their controller, and OldDefault ones keep a default that has changed.
 	Outdated   Cause = "outdated"
 	OldDefault Cause = "old-default"
-	// HelmCRD is Outdated, for a CRD from a chart's crds folder.
-	HelmCRD Cause = "helm-crd"
+	// HelmCRD is Outdated, for a CRD from a chart's crds folder. One that is NotInstalled has been added to that folder.
+	HelmCRD      Cause = "helm-crd"
+	NotInstalled Cause = "not-installed"
 	// Reissued is an address that a member gave to a second Service.
 	Reissued Cause = "reissued"
 )
@@ -104,8 +105,8 @@ type Denial struct {
 	Resource string `json:"resource,omitempty"`
 	// Binding had allowed it. It is zero for a request that is known only from the audit log.
 	Binding ID `json:"binding,omitzero"`
-	// RoleAllows is whether the role that the binding named still has the permission.
-	RoleAllows bool `json:"roleAllows,omitempty"`
+	// Unbound is whether the role still has the permission, and the identity has lost its binding to that and got no other.
+	Unbound bool `json:"unbound,omitempty"`
 	// Attempted is whether the identity has really made the request since, and been refused.
 	Attempted bool `json:"attempted,omitempty"`
 }

@@ -41,6 +41,7 @@ func Run(run *evidence.Run) *reports.Result {
 		outcomes[i] = safely(rule, run)
 		result.FreshRoles += outcomes[i].FreshRoles
 		result.Preexisting = append(result.Preexisting, outcomes[i].Preexisting...)
+		result.Unjudged = slices.Concat(result.Unjudged, outcomes[i].Unjudged)
 		for _, finding := range outcomes[i].Findings {
 			// Step 1 only starts the copy. What it shows excuses no gap either, or a path that was never judged could pass.
 			if run.Snapshot != nil && finding.Step == 1 {

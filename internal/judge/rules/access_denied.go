@@ -16,9 +16,9 @@ var accessDenied = Rule{
 log shows a client to have been allowed and then refused. After a restart they are also asked about one permission of each binding, and
 about all that clients were seen to do.
 
-What a step takes away by applying or deleting RBAC objects, or by an uninstall, is meant. So is a release trimming the roles of its
+What a step takes away by applying or deleting RBAC objects, by a command or by an uninstall is meant. So is a release trimming the roles of its
 own ServiceAccounts, unless one of them then really makes the request, or is in use and has merely lost its binding to a role that still
-exists. Kubernetes' own components and resources that are no longer served are left out.`,
+exists, with none in its place. Kubernetes' own components and resources that are no longer served are left out.`,
 	Remedy: "Before this step, bind this identity to a role that will still have these permissions. Check with kubectl auth can-i --as.",
 	unit:   "access reviews",
 	check: func(q *pass) {
@@ -84,10 +84,9 @@ func takenAway(q *pass, step *evidence.Step, denial evidence.Denial, wanted want
 		(denial.Identity.Name != "default" || wanted.at(before)[denial.Binding].Release != step.Release) {
 		return false
 	}
-	inUse := slices.ContainsFunc(step.Objects, func(o *evidence.Object) bool {
+	return !denial.Unbound || !slices.ContainsFunc(step.Objects, func(o *evidence.Object) bool {
 		return o.Is("", "Pod") && slices.Contains(o.References, denial.Identity)
 	})
-	return !inUse || !denial.RoleAllows
 }
 
 // isServed is true of a path, and of a pattern.

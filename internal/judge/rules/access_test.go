@@ -68,12 +68,12 @@ func TestAccessDenied(t *testing.T) {
 			want: []finding{{steps: "3", objects: own.String()}}},
 		{name: "its own account then makes the request", path: denied(upgrade, evidence.Denial{Identity: own, Attempted: true}),
 			want: []finding{{steps: "3", objects: own.String()}}},
-		{name: "its own account has only lost its binding", path: denied(upgrade, evidence.Denial{Identity: own, RoleAllows: true}),
+		{name: "its own account has only lost its binding", path: denied(upgrade, evidence.Denial{Identity: own, Unbound: true}),
 			want: []finding{{steps: "3", objects: own.String()}}},
 
 		{name: "a release trims its own role", path: denied(upgrade, evidence.Denial{Identity: own})},
 		{name: "its account is no longer used", path: denied(func(p *path) { upgrade(p); p.remove("Pod shop/op-1") },
-			evidence.Denial{Identity: own, RoleAllows: true})},
+			evidence.Denial{Identity: own, Unbound: true})},
 		{name: "the scenario took it away before a move", path: func(p *path) {
 			denied((*path).byHand, evidence.Denial{Identity: user, Attempted: true})(p)
 			p.move()

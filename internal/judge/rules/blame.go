@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -15,7 +16,10 @@ func (q *pass) underTest(step *evidence.Step) bool {
 	if q.Edition < evidence.WithOutlook {
 		return step.Moves
 	}
-	return step.Number > 1 && (step.Reconfigures() || step.Rewrite != nil || !wrote(step))
+	if _, known := q.tested[step]; !known {
+		q.tested[step] = step.Number > 1 && (step.Reconfigures() || step.Rewrite != nil || !wrote(step))
+	}
+	return q.tested[step]
 }
 
 func wrote(step *evidence.Step) bool {
@@ -25,7 +29,9 @@ func wrote(step *evidence.Step) bool {
 
 // upgrades reports whether a step moves Kubernetes, or a release that was installed already.
 func (q *pass) upgrades(step *evidence.Step) bool {
-	return step.Moves || step.Installs && q.previousInstall(step) != nil
+	return step.Moves || step.Installs && q.previousInstall(step) != nil || step.Opaque && step.Wrote(func(id evidence.ID) bool {
+		return id.IsHelmRecord() && !strings.HasSuffix(id.Name, ".v1")
+	})
 }
 
 // previousInstall returns the step that installed the version which a release's step replaces, or nil.
@@ -41,14 +47,17 @@ func (q *pass) previousInstall(step *evidence.Step) *evidence.Step {
 	return nil
 }
 
-// mustPreserve reports whether a step under test was meant to leave all in place, as an uninstall or a restore is not.
+// mustPreserve reports whether a step under test was meant to leave all in place. An uninstall and a restore are not,
+// and nor is a command that only deletes CRDs, webhooks or Helm's records.
 func (q *pass) mustPreserve(step *evidence.Step) bool {
-	removes := step.Withdraws && !step.Installs || step.Opaque && slices.ContainsFunc(step.Changes, func(c evidence.Change) bool {
-		return c.Operation == evidence.Deleted && c.Object.Configures()
-	}) && !slices.ContainsFunc(step.Changes, func(c evidence.Change) bool {
-		return c.Operation == evidence.Created && c.Object.Configures()
-	})
-	return q.underTest(step) && !removes && step.RestoredTo == 0
+	if _, known := q.preserving[step]; !known {
+		did := func(operation evidence.Operation) bool {
+			return slices.ContainsFunc(step.Changes, func(c evidence.Change) bool { return c.Operation == operation && c.Object.Configures() })
+		}
+		removes := step.Withdraws && !step.Installs || step.Opaque && did(evidence.Deleted) && !did(evidence.Created)
+		q.preserving[step] = q.underTest(step) && !removes && step.RestoredTo == 0
+	}
+	return q.preserving[step]
 }
 
 // transitions calls visit for each step that must preserve things, with the step before it, if both were fully read.
@@ -72,44 +81,66 @@ type onset struct {
 	born bool
 }
 
+// thread is one problem of one object, from step to step.
+type thread struct {
+	id    evidence.ID
+	cause evidence.Cause
+	field string
+	// ofKind, if set, makes it that of all the objects of this kind that the object owns.
+	ofKind string
+}
+
+// origin is where a thread began.
+type origin struct {
+	step *evidence.Step
+	born bool
+}
+
 // follow calls visit for each problem after each step. A step's answers may be partial: what they show still counts.
+// An object that replaces another of the same owner carries on that one's problems.
 func (q *pass) follow(part evidence.Part, answersOf func(*evidence.Step) evidence.Answers, visit func(onset)) {
-	type thread struct {
-		id    evidence.ID
-		cause evidence.Cause
-		field string
-	}
-	began := map[thread]*evidence.Step{}
+	began := map[thread]origin{}
 	for _, step := range q.answered(part) {
-		answers, holding := answersOf(step), map[thread]*evidence.Step{}
+		answers, holding := answersOf(step), map[thread]origin{}
 		q.examined += answers.Asked
 		if step.Gaps[part]+step.Gaps[evidence.API] != "" {
 			holding = maps.Clone(began)
 		}
 		for _, problem := range answers.Problems {
-			id, fields := evidence.IDOf(problem.Object), problem.Fields
+			id := evidence.IDOf(problem.Object)
+			born := step.Number == 1 || q.view(q.Steps[step.Number-2]).Named(id) == nil
+			family := thread{id: id, cause: problem.Cause, ofKind: id.Kind}
+			if line := ownerChain(q.view(step), q.view(step).Named(id)); len(line) > 0 {
+				family.id = line[len(line)-1].ID
+			}
+			fields := problem.Fields
 			if len(fields) == 0 {
 				fields = []string{""}
 			}
-			byStep := map[int][]string{}
+			var onsets []onset
 			for _, field := range fields {
-				key := thread{id, problem.Cause, field}
-				if holding[key] = began[key]; began[key] == nil {
-					holding[key] = step
+				own := thread{id: id, cause: problem.Cause, field: field}
+				from := began[own]
+				if family.field = field; from.step == nil && born {
+					from = began[family]
 				}
-				byStep[holding[key].Number] = append(byStep[holding[key].Number], field)
+				from = cmp.Or(from, origin{step, born})
+				holding[own], holding[family] = from, from
+				i := slices.IndexFunc(onsets, func(o onset) bool { return o.first == from.step })
+				if i < 0 {
+					i, onsets = len(onsets), append(onsets, onset{Problem: problem, step: step, first: from.step, born: from.born})
+					onsets[i].Fields = nil
+				}
+				if field != "" {
+					onsets[i].Fields = append(onsets[i].Fields, field)
+				}
 			}
-			for _, number := range slices.Sorted(maps.Keys(byStep)) {
-				o := onset{Problem: problem, step: step, first: q.Steps[number-1], born: true}
-				o.Fields = slices.DeleteFunc(byStep[number], func(field string) bool { return field == "" })
-				if number > 1 {
-					before := q.Steps[number-2]
-					if o.born = q.view(before).Named(id) == nil; !o.born && before.Gaps[part] != "" {
-						q.addGap(step.Number, "%s has a problem, and could not be tried before step %d: %s", id, number, before.Gaps[part])
-						continue
-					}
+			for _, o := range onsets {
+				if why := q.Steps[max(0, o.first.Number-2)].Gaps[part]; !o.born && why != "" {
+					q.addGap(step.Number, "%s has a problem, and could not be tried before step %d: %s", id, o.first.Number, why)
+				} else {
+					visit(o)
 				}
-				visit(o)
 			}
 		}
 		began = holding
@@ -157,4 +188,10 @@ func (q *pass) warningsAbout(step *evidence.Step, object *evidence.Object) evide
 	}
 	lines := q.warnings[step.Number][object.UID]
 	return evidence.Quote(strings.Join(lines[:min(len(lines), limit)], "\n"))
+}
+
+// ownerRespecified reports whether the object that controls a workload got a new spec in a step, which may ask for another count.
+func ownerRespecified(q *pass, before, step *evidence.Step, workload *evidence.Object) bool {
+	owner := q.view(before).Controller(workload)
+	return owner != nil && q.view(step).WithUID(owner.UID) != nil && q.view(step).WithUID(owner.UID).Spec != owner.Spec
 }

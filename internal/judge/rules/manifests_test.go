@@ -69,6 +69,7 @@ func TestObjectsDrifted(t *testing.T) {
 			want: []finding{{steps: "3", objects: settingsName, says: "crds/ |  | " + schema + ".properties.description"}}},
 		{name: "only the descriptions", path: drifts(evidence.HelmCRD, "metadata.annotations.a", schema+".description"),
 			want: []finding{{steps: "3", severity: reports.Note, objects: settingsName, says: "only descriptions"}}},
+		{name: "added to that folder", path: drifts(evidence.NotInstalled), want: []finding{{steps: "3", objects: settingsName, says: "crds/"}}},
 		{name: "a tool that only creates", path: drifts(evidence.Outdated, "data.description"),
 			want: []finding{{steps: "3", objects: settingsName, says: "left fields as they were"}}},
 		{name: "a default", path: drifts(evidence.OldDefault, "spec.size"), want: []finding{{steps: "3", objects: settingsName, says: "default"}}},

@@ -14,6 +14,7 @@ var objectsDrifted = Rule{
 	Doc: `After a release's step, each of its manifests is created or applied in a dry run, and so is each custom object whose CRD has
 changed. The rule fires for a field whose outcome is different from before, while the live object still has the earlier one. So values
 that are allocated, random or written by others never count. If only descriptions, labels and annotations lag behind, it gives a note.
+A CRD that an upgrade adds to a chart's crds folder, and that Helm therefore never installs, counts too.
 
 What an operator made has no manifest. At the end of the path, each object that a custom resource controls is compared with its
 counterpart in the twin, for missing fields and for images.`,
@@ -29,8 +30,11 @@ counterpart in the twin, for missing fields and for images.`,
 			switch o.Cause {
 			case evidence.HelmCRD:
 				seen.message = subject + " is still as an earlier chart made it, because Helm does not upgrade or roll back crds/"
-				seen.remedy = "Until it is updated, the apiserver validates and prunes by the old schema. Before this step, run: " +
-					"helm show crds CHART | kubectl apply --server-side --force-conflicts -f -"
+				seen.remedy = "Until it is updated, the apiserver validates and prunes by the old schema. Before this step, run: " + applyCRDs
+			case evidence.NotInstalled:
+				seen.message = subject + " is in the chart and not in the cluster, because Helm does not upgrade crds/"
+				seen.remedy = "Whatever uses it fails until it is installed. Before this step, run: " + applyCRDs
+				return
 			case evidence.OldDefault:
 				seen.message = subject + " keeps a default that its CRD has changed, so the same manifest now gives another object"
 				seen.remedy = "State the value in the manifest, so that a restore or a new cluster behaves as this one does."
@@ -53,6 +57,8 @@ counterpart in the twin, for missing fields and for images.`,
 		}
 	},
 }
+
+const applyCRDs = "helm show crds CHART | kubectl apply --server-side --force-conflicts -f -"
 
 func cosmetic(path string) bool {
 	return strings.HasPrefix(path, "metadata") || strings.HasSuffix(path, ".description") && !strings.HasSuffix(path, ".properties.description") &&

@@ -245,6 +245,14 @@ func TestObjectsUnwritable(t *testing.T) {
 			{steps: "4", resolved: true, objects: settingsName, says: "the status of"},
 			{steps: "5", severity: reports.Warning, objects: settingsName, says: "status subresource"},
 		}},
+		{name: "a pod that an upgrade replaces was unwritable before", path: func(p *path) {
+			p.create("apps/v1 StatefulSet shop/db")
+			p.create("v1 Pod shop/a", ownedBy("StatefulSet shop/db"))
+			p.now.Writes = problem("v1 Pod shop/a", evidence.Refused)
+			p.move()
+			p.create("v1 Pod shop/b", ownedBy("StatefulSet shop/db"))
+			p.now.Writes = problem("v1 Pod shop/b", evidence.Refused)
+		}, already: []finding{{steps: "1", resolved: true, objects: "Pod shop/a"}, {steps: "1-2", objects: "Pod shop/b"}}},
 		{name: "in the first release's evidence only a move is blamed", path: func(p *path) {
 			p.Edition = 0
 			p.apply(settings)

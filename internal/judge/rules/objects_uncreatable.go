@@ -11,8 +11,9 @@ var objectsUncreatable = Rule{
 	Name: "objects/uncreatable", Severity: reports.Warning, edition: evidence.WithOutlook,
 	Summary: "an object lives on, but its manifest would be refused or lose fields if it were created anew",
 	Doc: `An apiserver lets an existing object keep what it would refuse in a new one. That shows only in a restore, a new cluster or a
-GitOps re-sync. So each wanted manifest is created in a dry run, through every member, and the answer is searched for its fields. In a
-copy of a snapshot, the objects without an owner stand in for manifests. An object or a release that the twin refuses counts too.
+GitOps re-sync. So each wanted manifest is created in a dry run, through every member, and the answer is searched for its fields. A custom
+object without a manifest stands in for one, and in a copy of a snapshot so does each object without an owner.
+An object or a release that the twin refuses counts too.
 
 Colliding with the object itself, by its name, node port or quota, is no refusal. A manifest that could never be created, such as a
 partial one, is not reported. One that cannot be applied either is left to objects/unwritable, and a field that the live object has lost

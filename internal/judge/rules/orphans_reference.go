@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/switchback-k8s/switchback/internal/evidence"
 	"github.com/switchback-k8s/switchback/reports"
@@ -11,11 +12,15 @@ var orphansReference = Rule{
 	Name: "orphans/reference", Severity: reports.Warning,
 	Summary: "an APIService, webhook, binding, Helm release or pod points at something that is gone",
 	Doc: `At the end of the path the rule follows APIServices and webhooks to their Services, bindings to their roles, policies and
-ServiceAccounts, unfinished pods to the ServiceAccounts, ConfigMaps, Secrets and claims that they need, and deployed Helm releases to
+ServiceAccounts, unfinished pods and CronJobs to
+the ServiceAccounts, ConfigMaps, Secrets and claims that they need, and deployed Helm releases to
 the API versions in their stored manifests. In a copy of a snapshot, releases are followed after every step.
 
 Kubernetes ships bindings for controllers that are switched off. So a reference that the scenario did not make counts only if its
-target once existed, and the twin does not have the same dangling reference.`,
+target once existed, and the twin does not have the same dangling reference.
+
+Where pods are simulated, a Secret or ConfigMap that has never existed is listed as not judged if a program may have been meant to make
+it: a Job or a custom object in its namespace, or a ServiceAccount there that may create one.`,
 	Remedy: "Restore the target. If it is meant to be gone, take the reference out of the manifest that has it.",
 	unit:   "references",
 	check: func(q *pass) {
@@ -38,7 +43,12 @@ target once existed, and the twin does not have the same dangling reference.`,
 			}
 			for _, target := range object.References {
 				q.examined++
-				if q.view(end).Named(target) == nil && (origins.scenarios(object) || lostTarget(q, object, target)) {
+				if q.view(end).Named(target) == nil && leftToAProgram(q, target) {
+					const why = "no manifest has it, and the Job or controller that may make it is only simulated; --backend kind runs those"
+					if unjudged := (reports.Unjudged{What: target.String(), Why: why}); !slices.Contains(q.unjudged, unjudged) {
+						q.unjudged = append(q.unjudged, unjudged)
+					}
+				} else if q.view(end).Named(target) == nil && (origins.scenarios(object) || lostTarget(q, object, target)) {
 					since := q.firstHeld(end, func(v *evidence.View) bool { return v.WithUID(object.UID) != nil && v.Named(target) == nil })
 					seen := q.event(end.Number, object.Reported(""), "%s is referred to, but does not exist", target)
 					seen.since = since.Number
@@ -52,6 +62,30 @@ target once existed, and the twin does not have the same dangling reference.`,
 			}
 		}
 	},
+}
+
+// leftToAProgram reports whether something that is missing may be the work of a pod that did not really run.
+func leftToAProgram(q *pass, target evidence.ID) bool {
+	if !slices.Contains(q.Simulated, "pods") || q.Snapshot != nil || !target.Is("", "Secret") && !target.Is("", "ConfigMap") ||
+		slices.ContainsFunc(q.Steps, func(step *evidence.Step) bool { return q.view(step).Named(target) != nil }) {
+		return false
+	}
+	plural := strings.ToLower(target.Kind) + "s"
+	return slices.ContainsFunc(q.Steps, func(step *evidence.Step) bool {
+		view := q.view(step)
+		creates := func(binding *evidence.Object) bool {
+			role := view.Named(binding.References[0])
+			return role != nil && slices.ContainsFunc(role.Grants, func(grant string) bool {
+				verb, resource, _ := strings.Cut(grant, " ")
+				return (verb == "create" || verb == "*") && (resource == plural || resource == "*." || resource == "*.*")
+			}) && slices.ContainsFunc(binding.References[1:], func(account evidence.ID) bool { return account.Namespace == target.Namespace })
+		}
+		return step.Wrote(func(id evidence.ID) bool { return id.Is("batch", "Job") && id.Namespace == target.Namespace }) ||
+			slices.ContainsFunc(step.Objects, func(o *evidence.Object) bool {
+				return o.Namespace == target.Namespace && view.Named(definitionOf(o).ID) != nil ||
+					strings.HasSuffix(o.Kind, "RoleBinding") && !o.ByAPIServer && len(o.References) > 0 && creates(o)
+			})
+	})
 }
 
 // lostTarget reports whether a built-in object's reference once led somewhere, and would in a fresh install.

@@ -1,9 +1,11 @@
 package rules_test
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/switchback-k8s/switchback/internal/evidence"
+	"github.com/switchback-k8s/switchback/internal/judge/rules"
 	"github.com/switchback-k8s/switchback/reports"
 )
 
@@ -246,4 +248,34 @@ func TestOrphansReference(t *testing.T) {
 		{name: "the referrer is being deleted", path: func(p *path) { p.apply(webhook, refers, deleting()) }},
 		{name: "the end was not read", path: func(p *path) { p.lack(evidence.Census) }, gaps: []int{1}},
 	})
+}
+
+func TestASecretThatOnlyAProgramWouldMakeIsNotJudgedAmongSimulatedPods(t *testing.T) {
+	const secret = "v1 Secret shop/cert"
+	job := func(p *path) { p.create("batch/v1 Job shop/make-cert") }
+	for _, test := range []struct {
+		name     string
+		path     func(*path)
+		unjudged bool
+	}{
+		{"a Job", job, true},
+		{"an account that may create it", func(p *path) {
+			role := p.create("rbac.authorization.k8s.io/v1 Role shop/op", facts(evidence.Facts{Grants: []string{"create secrets"}}))
+			references := []evidence.ID{role.ID, p.create("v1 ServiceAccount shop/op").ID}
+			p.create("rbac.authorization.k8s.io/v1 RoleBinding shop/op", facts(evidence.Facts{References: references}))
+		}, true},
+		{"nothing would make it", func(*path) {}, false},
+		{"a Job elsewhere", func(p *path) { p.create("batch/v1 Job other/make-cert") }, false},
+		{"pods really run", func(p *path) { job(p); p.Simulated = nil }, false},
+		{"it was there once", func(p *path) { job(p); p.create(secret); p.step(); p.remove("Secret shop/cert") }, false},
+	} {
+		p := newPath(1)
+		p.Simulated = []string{"pods"}
+		p.apply("v1 Pod shop/web", facts(evidence.Facts{References: []evidence.ID{id(secret)}}))
+		test.path(p)
+		outcome := rules.All()[slices.Index(rules.Names(), "orphans/reference")].Judge(p.Run)
+		if len(outcome.Unjudged)+len(outcome.Findings) != 1 || (len(outcome.Unjudged) == 1) != test.unjudged {
+			t.Errorf("%s: the outcome is %+v", test.name, outcome)
+		}
+	}
 }

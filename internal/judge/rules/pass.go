@@ -19,10 +19,13 @@ type pass struct {
 	cordons      map[int]map[string]bool
 	warnings     map[int]map[string][]string
 	twin         *evidence.View
+	// tested and preserving remember the answers of underTest and mustPreserve.
+	tested, preserving map[*evidence.Step]bool
 	// wantedBy is made when it is first needed.
 	wantedBy map[evidence.ID]source
 
 	freshRoles string
+	unjudged   []reports.Unjudged
 	examined   int
 	gaps       []Gap
 	violations []*violation
@@ -35,6 +38,7 @@ func newPass(run *evidence.Run, rule Rule) *pass {
 	return &pass{
 		Run: run, rule: rule, views: map[int]*evidence.View{}, auditIndexes: map[int]auditIndex{}, cordons: map[int]map[string]bool{},
 		warnings: map[int]map[string][]string{}, complete: map[int]bool{},
+		tested: map[*evidence.Step]bool{}, preserving: map[*evidence.Step]bool{},
 	}
 }
 
@@ -187,16 +191,16 @@ type span struct {
 
 // spans joins each object's violations over the steps in which its cause lasted.
 func (q *pass) spans() []*span {
-	type thread struct {
+	type key struct {
 		since   int
 		message string
 		id      evidence.ID
 		source  source
 	}
 	var spans []*span
-	latest := map[thread]*span{}
+	latest := map[key]*span{}
 	for _, s := range q.violations {
-		key := thread{s.since, s.message, evidence.IDOf(s.object), s.source}
+		key := key{s.since, s.message, evidence.IDOf(s.object), s.source}
 		open := latest[key]
 		if open != nil && (open.last == s.step || s.lasting && !q.clearBetween(open.last, s.step)) {
 			open.last = s.step

@@ -14,7 +14,8 @@ var releasesCapacityDipped = Rule{
 	Summary: "during an upgrade a workload had fewer Ready pods than its strategy allows, or was replaced outright",
 	Doc: `Every write to a pod is replayed, so no dip is too short to be seen. During a release's upgrade or rollback, a workload may lose
 what its update strategy allows, from the count that it had. A lower count is asked for only if the manifest's spec.replicas has changed
-to it. So the rule fires when dropping that field, or applying it again, undoes the work of an autoscaler.
+to it, or the spec of the custom resource that controls the workload has changed. So the rule
+fires when dropping that field, or applying it again, undoes the work of an autoscaler.
 
 It also fires when a workload behind a Service is deleted and a new one takes its place, since the old pods then stop whether or not the
 new ones are Ready. A tool that has waited for them is exempt. A workload that stays short is left to workloads/unavailable.`,
@@ -39,6 +40,8 @@ new ones are Ready. A tool that has waited for them is exempt. A workload that s
 				stated, earlier := wanted.at(step)[was.ID].Stated.Replicas, wanted.at(q.previousInstall(step))[was.ID].Stated.Replicas
 				if stated != nil && (earlier == nil || *earlier != *stated) {
 					count = min(count, *stated)
+				} else if ownerRespecified(q, before, step, was) {
+					count = min(count, now.Replicas.Wanted)
 				}
 				if int64(low.Lowest) < count-now.Replicas.MayLose {
 					detail := fmt.Sprintf("from %d Ready to %d, and %d in the end", low.Before, low.Lowest, now.Replicas.Ready)

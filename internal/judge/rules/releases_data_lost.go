@@ -3,16 +3,17 @@ package rules
 import (
 	"slices"
 
+	"github.com/switchback-k8s/switchback/internal/base/phrase"
 	"github.com/switchback-k8s/switchback/internal/evidence"
 	"github.com/switchback-k8s/switchback/reports"
 )
 
 var releasesDataLost = Rule{
 	Name: "releases/data-lost", Severity: reports.Error, edition: evidence.WithOutlook,
-	Summary: "an upgrade or a rollback deleted a bound claim or its volume; a warning if it left one for an empty one",
+	Summary: "an upgrade or a rollback deleted a bound claim or its volume; a warning if the new pods leave one unused",
 	Doc: `A release may drop any object from its manifests, but a bound PersistentVolumeClaim holds data that nothing brings back. The rule
 fires when such a claim, or its volume, is gone or going after a step under test, whoever deleted it. It gives a warning when the claim
-stays, but no pod mounts it any more and a new, empty one is mounted instead, as when a StatefulSet or its claim template is renamed.
+stays and no pod mounts it any more, though its workload runs on or a new, empty claim is mounted instead, as after a renaming.
 
 Exempt are uninstalls and delete steps, and the claims of a pod's ephemeral volumes. A claim that is still wanted is left to
 objects/deleted.`,
@@ -48,12 +49,13 @@ objects/deleted.`,
 					q.event(step.Number, claim.Reported(deleter(q, step, claim)), "%s was deleted, so no new pod can have its data", subject)
 				case volumeGone:
 					q.event(step.Number, claim.Reported(deleter(q, step, volume)), "the volume of %s was deleted", subject)
-				case mountedBefore[claim.ID] != nil && mounted[claim.ID] == nil && len(empty[claim.Namespace]) > 0 &&
-					!scaledDown(was, now, mountedBefore[claim.ID]):
-					seen := q.event(step.Number, claim.Reported("new: "+few(empty[claim.Namespace])),
-						"%s holds the data, but the new pods start on an empty claim instead", subject)
+				case mountedBefore[claim.ID] != nil && mounted[claim.ID] == nil &&
+					carriesOn(was.Workload(mountedBefore[claim.ID]), now, len(empty[claim.Namespace]) > 0):
+					seen := q.event(step.Number, claim.Reported(phrase.Optional("new: ", few(empty[claim.Namespace]))),
+						"%s holds the data, but the new pods start without it", subject)
 					seen.severity = reports.Warning
-					seen.remedy = "Keep the names of the StatefulSet and its claim templates, or move the volume to the new claim before the pods start."
+					seen.remedy = "Keep the claim in the pod template, and the names of a StatefulSet and its claim templates; " +
+						"or move the volume to the new claim before the pods start."
 				}
 			}
 		})
@@ -77,14 +79,13 @@ func mountedClaims(step *evidence.Step) map[evidence.ID]*evidence.Object {
 	return mounted
 }
 
-// scaledDown reports whether a pod went because its workload is to have fewer, or was a Job's.
-func scaledDown(was, now *evidence.View, pod *evidence.Object) bool {
-	workload := was.Workload(pod)
-	if workload == nil || workload.Replicas == nil {
-		return workload != nil
+// carriesOn reports whether a workload runs on with as many pods as before, or if it is gone, whether it has a successor.
+func carriesOn(workload *evidence.Object, now *evidence.View, successor bool) bool {
+	if workload == nil || now.WithUID(workload.UID) == nil {
+		return successor && (workload == nil || workload.Replicas != nil)
 	}
-	later := now.WithUID(workload.UID)
-	return later != nil && later.Replicas != nil && later.Replicas.Wanted < workload.Replicas.Wanted
+	later := now.WithUID(workload.UID).Replicas
+	return later != nil && workload.Replicas != nil && later.Ready >= workload.Replicas.Wanted
 }
 
 // deleter says who deleted an object in a step, if the audit log does.

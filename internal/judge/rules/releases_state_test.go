@@ -23,7 +23,7 @@ func TestReleasesDataLost(t *testing.T) {
 		return func(p *path) {
 			p.create("v1 " + volume)
 			p.create("v1 "+claim, facts(evidence.Facts{Volume: "disk"}))
-			p.create("apps/v1 "+db, facts(evidence.Facts{Replicas: &evidence.Replicas{Wanted: 1}}))
+			p.create("apps/v1 "+db, facts(evidence.Facts{Replicas: &evidence.Replicas{Wanted: 1, Ready: 1}}))
 			mounts(p, pod, claim, ownedBy(db))
 			step(p)
 			rest(p)
@@ -40,10 +40,13 @@ func TestReleasesDataLost(t *testing.T) {
 			want: []finding{{steps: "3", objects: claim, says: "no new pod"}}},
 		{name: "the volume alone", path: then((*path).move, func(p *path) { p.remove(volume) }),
 			want: []finding{{steps: "2", objects: claim, says: "the volume of"}}},
-		{name: "left for an empty one", path: then(upgrade, elsewhere),
+		{name: "its workload runs on without it", path: then(upgrade, func(p *path) { p.remove(pod) }),
+			want: []finding{{steps: "3", severity: reports.Warning, objects: claim}}},
+		{name: "left for an empty one", path: then(upgrade, func(p *path) { elsewhere(p); p.remove(db) }),
 			want: []finding{{steps: "3", severity: reports.Warning, objects: claim, says: "new: new"}}},
 
 		{name: "scaled down beside a new claim", path: then(upgrade, func(p *path) { elsewhere(p); p.get(db).Replicas = &evidence.Replicas{} })},
+		{name: "its workload is dropped", path: then(upgrade, func(p *path) { p.remove(pod); p.remove(db) })},
 		{name: "an uninstall", path: then(func(p *path) { p.uninstall("op") }, both)},
 		{name: "by the scenario's hand", path: then((*path).byHand, both)},
 		{name: "ephemeral", path: then(func(p *path) { p.update(claim, ownedBy(pod)); upgrade(p) }, both)},
@@ -132,6 +135,13 @@ func TestReleasesCapacityDipped(t *testing.T) {
 		{name: "replaced by a tool that waits", path: then(replaced("deploy", true))},
 		{name: "as the strategy allows", path: then(func(p *path) { loses(p, 1) })},
 		{name: "the manifest has a new count", path: then(func(p *path) { loses(p, 3); p.wanted(web).Stated.Replicas = new(int64(0)) })},
+		{name: "its custom resource asks for fewer", path: then(func(p *path) {
+			owner := p.create("example.com/v1 Shop shop/main", facts(evidence.Facts{Spec: "three"}))
+			p.update(web, ownedBy(owner.String()))
+			p.install("op")
+			p.get(owner.String()).Spec = "one"
+			loses(p, 2)
+		})},
 		{name: "it stays short", path: then(func(p *path) { loses(p, 2); p.get(web).Replicas.Wanted = 3 })},
 		{name: "writes are missing", path: then(func(p *path) { loses(p, 2); p.lack(evidence.Journal) }), gaps: []int{3}},
 	})

@@ -68,6 +68,8 @@ type Outcome struct {
 	Findings []reports.Finding
 	// Preexisting is what was wrong, and that no step under test brought about.
 	Preexisting []reports.Finding
+	// Unjudged is what it could say nothing of because pods were simulated.
+	Unjudged []reports.Unjudged
 	// Newer is whether the run is from before the rule, which then has not looked at it.
 	Newer bool
 	// Examined counts what it looked at, in Unit.
@@ -92,6 +94,7 @@ func (r Rule) Judge(run *evidence.Run) Outcome {
 	q := newPass(run, r)
 	r.check(q)
 	return Outcome{
-		Findings: q.findings(false), Preexisting: q.findings(true), Examined: q.examined, Unit: r.unit, Gaps: q.gaps, FreshRoles: q.freshRoles,
+		Findings: q.findings(false), Preexisting: q.findings(true), Unjudged: q.unjudged,
+		Examined: q.examined, Unit: r.unit, Gaps: q.gaps, FreshRoles: q.freshRoles,
 	}
 }

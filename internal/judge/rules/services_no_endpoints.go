@@ -15,8 +15,8 @@ var servicesNoEndpoints = Rule{
 	Doc: `After a step under test, each port of a Service that had ready endpoints must still have some. They are counted from the Ready
 pods that the selector matches, and that have the port if it is named; for a Service without a selector, from its EndpointSlices.
 
-Exempt are a Service that its release has dropped, one whose pods were a Job's, and one whose workloads the release's manifests scale
-to zero. A workload that is short of pods is left to workloads/unavailable.`,
+Exempt are a Service that its release has dropped, one whose pods were a Job's, and one whose workloads a manifest or a custom resource
+scales to zero. A workload that is short of pods is left to workloads/unavailable.`,
 	Remedy: "Make the Service's spec.selector and targetPort match the pods of the new version, in the same step.",
 	unit:   "Services",
 	check: func(q *pass) {
@@ -37,14 +37,16 @@ to zero. A workload that is short of pods is left to workloads/unavailable.`,
 				dropped := wanted.at(before)[service.ID].UID != "" && wanted.at(step)[service.ID].UID == ""
 				blamed := preserves && !dropped && was != nil && was.Service != nil && !emptiedOtherwise(q, before, step, was, wanted.at(step))
 				for _, port := range slices.Sorted(maps.Keys(service.Service.Ready)) {
-					if service.Service.Ready[port] == 0 && (slices.Contains(lost[service.ID], port) || blamed && hadEndpoints(was.Service, port)) {
+					if service.Service.Ready[port] == 0 && (slices.Contains(lost[service.ID], port) || blamed && hadEndpoints(was.Service, service.Service, port)) {
 						still[service.ID] = append(still[service.ID], port)
 					}
 				}
 				if ports := still[service.ID]; len(ports) > 0 {
 					detail := phrase.Join(": ", phrase.Optional("port ", list(ports)), service.Service.Why)
-					q.state(step.Number, service.Reported(detail), "%s has lost all its ready endpoints, so connections to it fail", subject).
-						output = q.warningsAbout(step, service)
+					seen := q.state(step.Number, service.Reported(detail), "%s has lost all its ready endpoints, so connections to it fail", subject)
+					if seen.output = q.warningsAbout(step, service); hasEndpoints(service.Service) {
+						seen.message = "a port of " + seen.message
+					}
 				}
 			}
 			lost = still
@@ -52,11 +54,15 @@ to zero. A workload that is short of pods is left to workloads/unavailable.`,
 	},
 }
 
-// hadEndpoints takes a new port to be owed some if any other had.
-func hadEndpoints(service *evidence.Service, port string) bool {
-	if count, known := service.Ready[port]; known {
+// hadEndpoints takes a new port to be owed some only if the Service as a whole has lost them.
+func hadEndpoints(was, now *evidence.Service, port string) bool {
+	if count, known := was.Ready[port]; known {
 		return count > 0
 	}
+	return hasEndpoints(was) && !hasEndpoints(now)
+}
+
+func hasEndpoints(service *evidence.Service) bool {
 	return slices.ContainsFunc(slices.Collect(maps.Values(service.Ready)), func(count int) bool { return count > 0 })
 }
 
@@ -66,6 +72,8 @@ func emptiedOtherwise(q *pass, before, step *evidence.Step, service *evidence.Ob
 	return len(workloads) > 0 && !slices.ContainsFunc(workloads, func(workload *evidence.Object) bool {
 		now, stated := q.view(step).WithUID(workload.UID), wanted[workload.ID].Stated.Replicas
 		short := now != nil && now.Replicas != nil && now.Replicas.Ready == 0 && now.Replicas.Wanted > 0
-		return !workload.Is("batch", "Job") && !short && (stated == nil || *stated > 0)
+		asked := stated != nil && *stated == 0 ||
+			now != nil && now.Replicas != nil && now.Replicas.Wanted == 0 && ownerRespecified(q, before, step, workload)
+		return !workload.Is("batch", "Job") && !short && !asked
 	})
 }

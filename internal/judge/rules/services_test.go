@@ -36,6 +36,7 @@ func TestServicesNoEndpoints(t *testing.T) {
 			want: []finding{{steps: "2", objects: service}}},
 
 		{name: "scaled to zero by its manifest", path: then(install, func(p *path) { p.wanted(web).Stated.Replicas = new(int64(0)) })},
+		{name: "a new port has none", path: then(install, func(p *path) { ready(p, 2, 2); p.get(service).Service.Ready["81/TCP"] = 0 })},
 		{name: "its workload is short of pods", path: then(install, func(p *path) { p.get(web).Replicas = &evidence.Replicas{Wanted: 2} })},
 		{name: "by the scenario's hand, before a move", path: then((*path).byHand, (*path).move)},
 		{name: "an uninstall", path: then(func(p *path) { p.uninstall("op") }, nothing)},

@@ -2,6 +2,7 @@
 package nextpod
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -96,7 +97,7 @@ func podOf(workload *unstructured.Unstructured) *unstructured.Unstructured {
 		// The identity is the first pod's, which stays the same when the set is scaled. Only the name must be free.
 		first := fmt.Sprintf("%s-%d", name, census.Field[int64](workload.Object, "spec", "ordinals", "start"))
 		label(appsv1.StatefulSetPodNameLabel, first)
-		label(appsv1.ControllerRevisionHashLabelKey, hash)
+		label(appsv1.ControllerRevisionHashLabelKey, cmp.Or(census.Field[string](workload.Object, "status", "updateRevision"), name+"-"+hash))
 		set(first, "spec", "hostname")
 		if service := census.Field[string](workload.Object, "spec", "serviceName"); service != "" {
 			set(service, "spec", "subdomain")

@@ -71,36 +71,74 @@ func permissions(rules []rbacv1.PolicyRule) (all []Request) {
 type granted struct {
 	Request
 	binding, role evidence.ID
+	// unbound is as in evidence.Denial.
+	unbound bool
 }
 
 // through returns what some of a binding's role's permissions give one subject. A RoleBinding gives no paths.
 func (b binding) through(id, subject evidence.ID, some []Request) (all []granted) {
 	for _, request := range some {
 		if request.Identity, request.Namespace = subject, id.Namespace; request.Path == "" || id.Namespace == "" {
-			all = append(all, granted{request, id, b.role})
+			all = append(all, granted{Request: request, binding: id, role: b.role})
 		}
 	}
 	return all
 }
 
-// lostSince returns what an earlier binding gave, and no longer does. Something else may still allow it.
+// lostLimit is how many of the permissions that one subject has lost through one binding are reviewed.
+const lostLimit = 20
+
+// lostSince returns what an earlier binding gave, and none gives now in the same words. A pattern or a group may still allow it.
 func (g grants) lostSince(earlier grants) (lost []granted) {
+	has, bound := map[evidence.ID]map[Request]bool{}, map[evidence.ID][]evidence.ID{}
+	for id, role := range g.roles {
+		has[id] = map[Request]bool{}
+		for _, permission := range role {
+			has[id][permission] = true
+		}
+	}
+	for id, b := range g.bindings {
+		for _, subject := range b.subjects {
+			bound[subject] = append(bound[subject], id)
+		}
+	}
 	trimmed := map[evidence.ID][]Request{}
 	for id, had := range earlier.roles {
-		if has := g.roles[id]; !slices.Equal(had, has) {
-			trimmed[id] = slices.DeleteFunc(slices.Clone(had), func(r Request) bool { return slices.Contains(has, r) })
-		}
+		trimmed[id] = slices.DeleteFunc(slices.Clone(had), func(r Request) bool { return has[id][r] })
 	}
 	for id, was := range earlier.bindings {
 		for _, subject := range was.subjects {
-			gone := trimmed[was.role]
-			if now := g.bindings[id]; now.role != was.role || !slices.Contains(now.subjects, subject) {
-				gone = earlier.roles[was.role]
+			doubtful := trimmed[was.role]
+			if !g.bindings[id].binds(subject, was.role) {
+				doubtful = earlier.roles[was.role]
+			}
+			var gone []Request
+			for _, permission := range doubtful {
+				if len(gone) < lostLimit && !slices.ContainsFunc(bound[subject], func(other evidence.ID) bool {
+					return (other.Namespace == "" || other.Namespace == id.Namespace) && has[g.bindings[other].role][permission]
+				}) {
+					gone = append(gone, permission)
+				}
 			}
 			lost = append(lost, was.through(id, subject, gone)...)
 		}
 	}
 	return lost
+}
+
+func (b binding) binds(subject, role evidence.ID) bool {
+	return b.role == role && slices.Contains(b.subjects, subject)
+}
+
+// reboundSince returns the subjects that have been bound to a role anew.
+func (g grants) reboundSince(earlier grants) map[evidence.ID]bool {
+	rebound := map[evidence.ID]bool{}
+	for id, b := range g.bindings {
+		for _, subject := range b.subjects {
+			rebound[subject] = rebound[subject] || !earlier.bindings[id].binds(subject, b.role)
+		}
+	}
+	return rebound
 }
 
 // samples returns one permission of each subject of each binding, which shows whether the binding has any effect.

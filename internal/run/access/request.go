@@ -28,6 +28,8 @@ type Request struct {
 type Attempt struct {
 	Request
 	Allowed bool
+	// Pod is the UID of the pod whose token it was made with, if any.
+	Pod string
 }
 
 const accountPrefix = "system:serviceaccount:"

@@ -34,6 +34,11 @@ func (r *Reviewer) Review(
 		r.allowed, r.denied = map[Request]granted{}, map[Request]bool{}
 	}
 	now, view := grantsOf(reading), reading.View()
+	// A pod that is being replaced may be refused as it goes.
+	attempts = slices.DeleteFunc(attempts, func(a Attempt) bool {
+		pod := view.WithUID(a.Pod)
+		return !a.Allowed && a.Pod != "" && (pod == nil || !pod.Deleting.IsZero())
+	})
 	doubtful, unproven := r.doubts(now, attempts, changed)
 	r.earlier = now
 	gone := func(r Request) bool {
@@ -60,11 +65,9 @@ func (r *Reviewer) Review(
 		} else if !is && !allowed[i] {
 			was := r.allowed[request]
 			r.denied[request] = doubtful[request]
-			permission := request
-			permission.Identity, permission.Namespace = evidence.ID{}, ""
 			denials = append(denials, evidence.Denial{
 				Identity: request.Identity, Request: request.String(), Resource: request.resource(), Binding: was.binding,
-				RoleAllows: slices.Contains(now.roles[was.role], permission), Attempted: doubtful[request],
+				Unbound: was.unbound, Attempted: doubtful[request],
 			})
 		}
 	}
@@ -78,11 +81,14 @@ func (r *Reviewer) Review(
 func (r *Reviewer) doubts(now grants, attempts []Attempt, changed bool) (doubtful map[Request]bool, unproven map[Request]granted) {
 	doubtful, unproven = maps.Clone(r.denied), map[Request]granted{}
 	doubt := func(request Request, attempted bool) { doubtful[request] = doubtful[request] || attempted }
+	rebound := now.reboundSince(r.earlier)
 	for _, lost := range now.lostSince(r.earlier) {
+		permission := lost.Request
+		permission.Identity, permission.Namespace = evidence.ID{}, ""
+		lost.unbound = !rebound[lost.Identity] && slices.Contains(now.roles[lost.role], permission)
 		r.allowed[lost.Request] = lost
 		doubt(lost.Request, false)
 	}
-	// Only an earlier step's attempts count as allowed: a client that is being replaced may be refused as it goes.
 	for _, attempt := range attempts {
 		if _, known := r.allowed[attempt.Request]; known && !attempt.Allowed {
 			doubt(attempt.Request, true)

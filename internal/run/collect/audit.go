@@ -35,6 +35,9 @@ rules:
 type auditUser struct {
 	Username string
 	Groups   []string
+	Extra    struct {
+		Pod []string `json:"authentication.kubernetes.io/pod-uid"`
+	}
 }
 
 type auditEvent struct {
@@ -102,7 +105,8 @@ func (e auditEvent) attempt() (access.Attempt, bool) {
 	if request.Namespace = target.Namespace; e.Verb != "create" || target.Subresource != "" {
 		request.Name = target.Name
 	}
-	return access.Attempt{Request: request, Allowed: e.Annotations.Decision == "allow"}, !own && e.Annotations.Decision != ""
+	attempt := access.Attempt{Request: request, Allowed: e.Annotations.Decision == "allow", Pod: strings.Join(user.Extra.Pod, "")}
+	return attempt, !own && e.Annotations.Decision != ""
 }
 
 func (e auditEvent) user() auditUser {

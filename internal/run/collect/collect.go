@@ -20,7 +20,7 @@ type Input struct {
 	Protected []*ledger.Protected
 	// Copy is whether the cluster came from a snapshot.
 	Copy bool
-	// BeforeChange is whether the next step changes a version, a setting or a release.
+	// BeforeChange is whether the next step may be one under test.
 	BeforeChange bool
 }
 

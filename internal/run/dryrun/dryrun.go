@@ -52,7 +52,7 @@ type Round struct {
 	all bool
 }
 
-// Begin prepares a round. BeforeChange is whether the next step is known to change a version, a setting or a release.
+// Begin prepares a round. BeforeChange is whether the next step may be one under test.
 func (r *Round) Begin(beforeChange bool) {
 	if r.pods == nil {
 		*r.Prober = Prober{

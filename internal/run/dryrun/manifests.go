@@ -2,16 +2,13 @@ package dryrun
 
 import (
 	"context"
+	"regexp"
 	"slices"
-	"strings"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/switchback-k8s/switchback/internal/evidence"
 	"github.com/switchback-k8s/switchback/internal/kube"
-	"github.com/switchback-k8s/switchback/internal/kube/census"
 	"github.com/switchback-k8s/switchback/internal/run/ledger"
 )
 
@@ -30,15 +27,14 @@ func (m *manifestRecord) troubled() bool {
 	return len(m.creation)+len(m.behind) > 0 || m.applied != nil && *m.applied != evidence.DryRun{}
 }
 
-// Manifests applies each wanted object's manifest again and creates it anew. In a copy, what people made stands in for its manifest.
-// It fills in the DryRun of the step's wanted objects.
+// Manifests applies each wanted object's manifest again and creates it anew. It fills in the DryRun of the step's wanted objects.
 func (r *Round) Manifests(ctx context.Context) (creations, drift evidence.Answers, err error) {
 	var objects, due []*evidence.Object
 	for _, object := range r.Reading.Objects {
 		var manifest *unstructured.Unstructured
 		if entry := r.entry(object); entry != nil {
 			manifest = entry.Manifest
-		} else if !r.Copy || len(object.Owners) > 0 || object.Expires || object.ByAPIServer {
+		} else if !r.ownManifest(object) {
 			continue
 		}
 		if !r.live(object) {
@@ -71,16 +67,46 @@ func (r *Round) Manifests(ctx context.Context) (creations, drift evidence.Answer
 		if record.applied != nil {
 			applied[object.UID] = new(*record.applied)
 		}
-		creations.Problems = append(creations.Problems, record.creation...)
-		drift.Problems = append(drift.Problems, record.problems(object)...)
+		creations.Problems = append(creations.Problems, r.public(object, record.creation)...)
+		drift.Problems = append(drift.Problems, r.public(object, record.problems(object))...)
 	}
 	for i, wanted := range r.Step.Wanted {
 		if r.Ledger.Find(evidence.IDOf(wanted.Object)) != nil {
 			r.Step.Wanted[i].DryRun = applied[wanted.UID]
 		}
 	}
+	drift.Problems = append(drift.Problems, r.notInstalled()...)
 	creations.Asked, drift.Asked = len(objects), len(objects)
 	return creations, drift, err
+}
+
+// ownManifest reports whether an object that has no manifest stands in for one: a custom object, or what people made in a copy.
+func (r *Round) ownManifest(object *evidence.Object) bool {
+	return r.definition(object) != nil || r.Copy && len(object.Owners) == 0 && !object.Expires && !object.ByAPIServer
+}
+
+// public takes out of the paths of a custom object's problems the names of items, which are values of the user's.
+func (r *Round) public(object *evidence.Object, problems []evidence.Problem) []evidence.Problem {
+	if len(problems) == 0 || problems[0].Fields == nil || r.definition(object) == nil {
+		return problems
+	}
+	var fields []string
+	for _, path := range problems[0].Fields {
+		fields = append(fields, itemName.ReplaceAllString(path, "[*]"))
+	}
+	return atFields(object, problems[0].Cause, fields)
+}
+
+var itemName = regexp.MustCompile(`\[\w+=[^]]*]`)
+
+// notInstalled lists the CRDs that an upgrade has added to a chart's crds folder, which Helm looks at only once.
+func (r *Round) notInstalled() (problems []evidence.Problem) {
+	for _, entry := range r.Ledger.Entries() {
+		if entry.InHelmCRDs && entry.WholeAt == 0 && entry.UID == "" {
+			problems = append(problems, evidence.Problem{Object: kube.Reported(entry.Manifest), Cause: evidence.NotInstalled})
+		}
+	}
+	return problems
 }
 
 func (r *Round) entry(object *evidence.Object) *ledger.Entry {
@@ -142,86 +168,4 @@ func missing(fields []ledger.Field, object *unstructured.Unstructured) (paths []
 		}
 	}
 	return paths
-}
-
-// applyAgain notes a refusal in answer, or returns what the object would become.
-func applyAgain(
-	ctx context.Context, client kube.Objects, manifest *unstructured.Unstructured, answer *evidence.DryRun,
-) (applied *unstructured.Unstructured, err error) {
-	changed, annotations := manifest.DeepCopy(), map[string]any{probeAnnotation: "true"}
-	for key, value := range census.Field[map[string]any](manifest.Object, "metadata", "annotations") {
-		annotations[key] = value
-	}
-	census.Field[map[string]any](changed.Object, "metadata")["annotations"] = annotations
-	refusal, err := ask(ctx, func(ctx context.Context) (err error) {
-		applied, err = kube.Apply(ctx, client, changed, metav1.DryRunAll)
-		return err
-	})
-	if refusal != nil {
-		answer.Refusal = evidence.Quote(kube.Message(refusal))
-		answer.Undeclared = kube.ErrorContains(refusal, evidence.UndeclaredField)
-		answer.Malformed = kube.ErrorContains(refusal, "failed to create typed patch object")
-	}
-	return applied, err
-}
-
-// createAnew needs a free name to get an object back, so it tries one of the same form first. Some kinds tie the name to the content.
-// Under its own name, a manifest that is fine gets as far as colliding with the object itself.
-func createAnew(ctx context.Context, client kube.Objects, manifest *unstructured.Unstructured) (made *unstructured.Unstructured, refusal, err error) {
-	sent := manifest.DeepCopy()
-	if kube.IDOf(sent).Is("", "Service") {
-		unstructured.RemoveNestedField(sent.Object, "spec", "healthCheckNodePort")
-		for _, port := range census.Field[[]any](sent.Object, "spec", "ports") {
-			if fields, ok := port.(map[string]any); ok {
-				delete(fields, "nodePort")
-			}
-		}
-	}
-	for _, name := range []string{otherName(manifest.GetName()), manifest.GetName()} {
-		sent.SetName(name)
-		refusal, err = ask(ctx, func(ctx context.Context) (err error) {
-			made, err = client.Create(ctx, sent, metav1.CreateOptions{DryRun: dryRun, FieldValidation: metav1.FieldValidationIgnore})
-			return err
-		})
-		if refusal == nil {
-			return made, nil, err
-		}
-	}
-	if apierrors.IsAlreadyExists(refusal) || overQuota(refusal) || kube.ErrorContains(refusal, "is already marked as default") {
-		return nil, nil, nil
-	}
-	return nil, refusal, nil
-}
-
-// otherName changes a name's last letter.
-func otherName(name string) string {
-	i := strings.LastIndexFunc(name, func(r rune) bool { return 'a' <= r && r <= 'z' })
-	switch {
-	case i < 0:
-		return name + "q"
-	case name[i] == 'q':
-		return name[:i] + "x" + name[i+1:]
-	}
-	return name[:i] + "q" + name[i+1:]
-}
-
-// content is an object less its status, and less the metadata that a server keeps.
-func content(object *unstructured.Unstructured) map[string]any {
-	fields := map[string]any{}
-	for key, value := range object.Object {
-		if key != "status" && key != "apiVersion" && key != "kind" {
-			fields[key] = value
-		}
-	}
-	fields["metadata"] = labelsAndAnnotations(object)
-	return fields
-}
-
-// asManifest is a live object as a restore would send it.
-func asManifest(live *unstructured.Unstructured) *unstructured.Unstructured {
-	manifest := &unstructured.Unstructured{Object: content(live)}
-	manifest.SetGroupVersionKind(live.GroupVersionKind())
-	manifest.SetNamespace(live.GetNamespace())
-	manifest.SetName(live.GetName())
-	return manifest
 }

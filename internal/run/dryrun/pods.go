@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/switchback-k8s/switchback/internal/evidence"
@@ -41,6 +42,9 @@ func (r *Round) NextPods(ctx context.Context) (answers evidence.Answers, err err
 
 // makesPods leaves out a Job that is over, and what a Deployment or a CronJob speaks for.
 func makesPods(body *unstructured.Unstructured) bool {
+	if owner := metav1.GetControllerOf(body); owner != nil && owner.Kind == "CronJob" {
+		return false
+	}
 	if body.GetKind() == "Job" {
 		return census.Conditions(body.Object, func(kind string) bool { return kind == "Failed" }) == "" &&
 			census.Field[string](body.Object, "status", "completionTime") == ""

@@ -108,7 +108,7 @@ func (r *Round) waysToWrite(object *evidence.Object, body *unstructured.Unstruct
 	return ways
 }
 
-// statusChange alters only what any schema leaves free: a condition's message.
+// statusChange alters only what any schema leaves free: a condition's message, or the observed generation.
 func statusChange(body *unstructured.Unstructured) map[string]any {
 	conditions := slices.Clone(census.Field[[]any](body.Object, "status", "conditions"))
 	for i, condition := range conditions {
@@ -117,6 +117,9 @@ func statusChange(body *unstructured.Unstructured) map[string]any {
 			changed["message"], conditions[i] = "a dry run", changed
 			return map[string]any{"conditions": conditions}
 		}
+	}
+	if observed := census.Field[int64](body.Object, "status", "observedGeneration"); observed > 0 {
+		return map[string]any{"observedGeneration": observed + 1}
 	}
 	return map[string]any{}
 }
@@ -160,4 +163,3 @@ func hasStatus(crd *unstructured.Unstructured, version string) bool {
 		return census.Field[string](v, "name") == version && census.Field[map[string]any](v, "subresources", "status") != nil
 	})
 }
-

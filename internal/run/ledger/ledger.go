@@ -72,6 +72,12 @@ func (l *Ledger) Record(entry Entry, live *unstructured.Unstructured) {
 	l.put(entry)
 }
 
+// RecordAbsent notes an object that is wanted and has not been made. It is followed once it appears.
+func (l *Ledger) RecordAbsent(entry Entry) {
+	entry.Since = entry.Step
+	l.put(entry)
+}
+
 func (l *Ledger) put(entry Entry) {
 	id := kube.IDOf(entry.Manifest)
 	if known := l.byID[id]; known != nil {

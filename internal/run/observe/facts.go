@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -36,13 +37,13 @@ func factsOf(id evidence.ID, body *unstructured.Unstructured, salt evidence.Salt
 			facts.Restarts += int64(status.RestartCount)
 		}
 		if !facts.Finished {
-			facts.HasToken = hasToken(pod)
-			for _, need := range Needs(pod) {
-				if !need.Optional && !slices.Contains(facts.References, need.ID) {
-					facts.References = append(facts.References, need.ID)
-				}
-			}
+			facts.HasToken, facts.References = hasToken(pod), required(pod)
 		}
+	case id.Is("batch", "CronJob"):
+		// It has no pod to speak for it between its runs. A missing ServiceAccount makes the next one be refused.
+		pod := &corev1.Pod{Spec: Typed[batchv1.CronJob](body).Spec.JobTemplate.Spec.Template.Spec}
+		pod.Namespace, pod.Spec.ServiceAccountName = id.Namespace, ""
+		facts.References = required(pod)
 	case id.Is("", "Namespace"):
 		aboutDeletion := func(kind string) bool { return strings.HasPrefix(kind, "Namespace") }
 		facts.Blocked = evidence.Quote(census.Conditions(body.Object, aboutDeletion))

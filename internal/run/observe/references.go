@@ -84,6 +84,16 @@ func environmentNeeds(container corev1.Container, need func(kind, name string, o
 	}
 }
 
+// required returns the objects without which a pod does not start, its ServiceAccount first.
+func required(pod *corev1.Pod) (references []evidence.ID) {
+	for _, need := range Needs(pod) {
+		if !need.Optional && !slices.Contains(references, need.ID) {
+			references = append(references, need.ID)
+		}
+	}
+	return references
+}
+
 func hasToken(pod *corev1.Pod) bool {
 	return slices.ContainsFunc(pod.Spec.Volumes, func(volume corev1.Volume) bool {
 		return volume.Projected != nil &&
@@ -98,7 +108,8 @@ func links(id evidence.ID, body *unstructured.Unstructured) (found []evidence.Li
 		if port != nil {
 			link.Port = fmt.Sprint(port)
 		}
-		if name != "" && !slices.Contains(found, link) {
+		// An Ingress of the AWS load balancer controller names an action of its annotations in that way.
+		if name != "" && link.Port != "use-annotation" && !slices.Contains(found, link) {
 			found = append(found, link)
 		}
 	}

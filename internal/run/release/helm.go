@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strconv"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/switchback-k8s/switchback/clusters"
@@ -40,6 +42,9 @@ func (i *Installer) byHelm(ctx context.Context, work *staged) error {
 		i.revisions[work.Serial] = revision
 	}
 	before := i.Actor.Ledger.Clone()
+	if outcome == nil && revision > 1 {
+		objects = i.withoutAbsentCRDs(ctx, work, objects, inCRDs)
+	}
 	if err := i.finish(ctx, work.Release, objects, outcome); err != nil {
 		return err
 	}
@@ -47,6 +52,26 @@ func (i *Installer) byHelm(ctx context.Context, work *staged) error {
 		entry.InHelmCRDs = slices.Contains(inCRDs, kube.IDOf(entry.Manifest))
 	}
 	return i.markGenerated(ctx, work, before)
+}
+
+// withoutAbsentCRDs sets apart those of the crds folder that are not there, since only a first install makes any.
+func (i *Installer) withoutAbsentCRDs(
+	ctx context.Context, work *staged, objects []*unstructured.Unstructured, inCRDs []evidence.ID,
+) []*unstructured.Unstructured {
+	definitions := i.Actor.API().At(&evidence.Resource{Group: "apiextensions.k8s.io", Plural: "customresourcedefinitions"}, "v1", "")
+	return slices.DeleteFunc(objects, func(object *unstructured.Unstructured) bool {
+		id := kube.IDOf(object)
+		id.Namespace = ""
+		if known := i.Actor.Ledger.Find(id); !slices.Contains(inCRDs, id) || known != nil && known.UID != "" {
+			return false
+		}
+		if _, err := definitions.Get(ctx, id.Name, metav1.GetOptions{}); !apierrors.IsNotFound(err) {
+			return false
+		}
+		object.SetNamespace("")
+		i.Actor.Ledger.RecordAbsent(ledger.Entry{Manifest: object, Step: i.Actor.Step, Release: work.Name})
+		return true
+	})
 }
 
 // markGenerated finds out which of the values of Secrets that have changed the chart makes up. Those are the ones that
@@ -126,7 +151,9 @@ func (i *Installer) helmRevision(ctx context.Context, work *staged) (
 	crds, crdsErr := parse(work.Helm.Chart, definitions)
 	objects, err = parse(work.Helm.Chart, []byte(status.Manifest))
 	for _, crd := range crds {
-		inCRDs = append(inCRDs, kube.IDOf(crd))
+		if id := kube.IDOf(crd); id.Kind == "CustomResourceDefinition" {
+			inCRDs = append(inCRDs, evidence.ID{Group: id.Group, Kind: id.Kind, Name: id.Name})
+		}
 	}
 	return i.complete(work.Release, append(crds, objects...)), inCRDs, status.Version, errors.Join(crdsErr, err)
 }

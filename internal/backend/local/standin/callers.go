@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/kubernetes"
 
@@ -19,6 +20,8 @@ type caller struct {
 	omission clusters.Omission
 	// path is that of its object in the API, and pointer the place of the bundle in that.
 	path, pointer string
+	// converts is the kind of a conversion.
+	converts schema.GroupKind
 }
 
 type clientConfig struct {
@@ -33,6 +36,7 @@ type callerObject struct {
 	Spec     struct {
 		clientConfig
 		Group      string
+		Names      struct{ Kind string }
 		Conversion struct {
 			Webhook struct{ ClientConfig clientConfig }
 		}
@@ -65,8 +69,11 @@ func listCallers(ctx context.Context, admin kubernetes.Interface) (callers []cal
 		for _, object := range list.Items {
 			add := func(config clientConfig, pointer string) {
 				if config.Service != nil {
-					omission := clusters.Omission{What: kind.what + " " + object.Metadata.Name, Why: kind.why}
-					callers = append(callers, caller{*config.Service, config.CABundle, omission, kind.path + "/" + object.Metadata.Name, pointer})
+					callers = append(callers, caller{
+						service: *config.Service, bundle: config.CABundle, path: kind.path + "/" + object.Metadata.Name, pointer: pointer,
+						omission: clusters.Omission{What: kind.what + " " + object.Metadata.Name, Why: kind.why},
+						converts: schema.GroupKind{Group: object.Spec.Group, Kind: object.Spec.Names.Kind},
+					})
 				}
 			}
 			add(object.Spec.clientConfig, "/spec/caBundle")

@@ -37,18 +37,26 @@ func (s *Server) reachable(ctx context.Context, target *corev1.Service) error {
 	if err != nil {
 		return nil //nolint:nilerr // An apiserver that is starting says nothing against the Service.
 	}
-	ready := slices.ContainsFunc(pods.Items, func(pod corev1.Pod) bool {
-		return pod.DeletionTimestamp == nil && placement.Condition(&pod, corev1.PodReady).Status == corev1.ConditionTrue
-	})
+	var ready []types.UID
+	for _, pod := range pods.Items {
+		if pod.DeletionTimestamp == nil && placement.Condition(&pod, corev1.PodReady).Status == corev1.ConditionTrue {
+			ready = append(ready, pod.UID)
+		}
+	}
 	stuck := slices.ContainsFunc(pods.Items, func(pod corev1.Pod) bool {
 		return placement.Condition(&pod, corev1.PodScheduled).Status == corev1.ConditionFalse
 	})
 	s.mu.Lock()
 	known := s.known(name)
-	known.wasReady = known.wasReady || ready
-	installing := !known.wasReady && !stuck
+	if len(ready) > 0 && !slices.Contains(ready, known.pod) {
+		if known.pod != "" {
+			known.certificate = nil
+		}
+		known.pod = ready[0]
+	}
+	installing := known.pod == "" && !stuck
 	s.mu.Unlock()
-	if ready || installing && s.awaitsPods(ctx, name.Namespace, selector) {
+	if len(ready) > 0 || installing && s.awaitsPods(ctx, name.Namespace, selector) {
 		return nil
 	}
 	return refusal(name)

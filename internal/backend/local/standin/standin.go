@@ -18,6 +18,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/kubernetes"
 
@@ -38,14 +39,18 @@ type Server struct {
 	mu       sync.Mutex
 	services map[types.NamespacedName]*service
 	stoodIn  map[clusters.Omission]bool
+	// presented holds the certificate that was last chosen for each Service.
+	presented map[types.NamespacedName]*tls.Certificate
+	// definitions holds the path of the CRD of each kind that is converted.
+	definitions map[schema.GroupKind]string
 }
 
 // service is what is known of one Service.
 type service struct {
-	// certificate is nil until it has been called.
+	// certificate is the one that its pods have, if that is known.
 	certificate *tls.Certificate
-	// wasReady is whether it has ever been seen with a Ready pod.
-	wasReady bool
+	// pod is the last that was seen Ready, if any has been. Its successor reads the certificate's Secret again.
+	pod types.UID
 }
 
 // Start serves on loopback. The apiservers must trust the authority where a caller has no caBundle.
@@ -57,6 +62,7 @@ func Start(ctx context.Context, admin kubernetes.Interface, authority *pki.Autho
 	s := &Server{
 		admin: admin, authority: authority, listener: listener,
 		services: map[types.NamespacedName]*service{}, stoodIn: map[clusters.Omission]bool{},
+		presented: map[types.NamespacedName]*tls.Certificate{}, definitions: map[schema.GroupKind]string{},
 	}
 	s.server = &http.Server{Handler: http.HandlerFunc(s.serve), ReadHeaderTimeout: time.Minute, ErrorLog: log.New(io.Discard, "", 0)}
 	config := &tls.Config{GetCertificate: s.certificate, MinVersion: tls.VersionTLS12}
@@ -90,7 +96,7 @@ func (s *Server) Address(ctx context.Context, target *corev1.Service) (string, e
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, c := range callers {
-		s.stoodIn[c.omission] = true
+		s.stoodIn[c.omission], s.definitions[c.converts] = true, c.path
 	}
 	return s.listener.Addr().String(), nil
 }
@@ -126,6 +132,11 @@ func (s *Server) serve(w http.ResponseWriter, request *http.Request) {
 			http.Error(w, refusal(name).Error(), http.StatusInternalServerError)
 			return
 		}
+		s.mu.Lock()
+		if s.known(name).certificate == nil {
+			w.Header().Set("Connection", "close")
+		}
+		s.mu.Unlock()
 	}
-	answer(w, request)
+	s.answer(w, request)
 }

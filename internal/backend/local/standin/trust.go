@@ -19,8 +19,8 @@ import (
 func (s *Server) certificate(hello *tls.ClientHelloInfo) (*tls.Certificate, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if known := s.known(serviceOf(hello.ServerName)); known.certificate != nil {
-		return known.certificate, nil
+	if chosen := s.presented[serviceOf(hello.ServerName)]; chosen != nil {
+		return chosen, nil
 	}
 	// The check of an APIService's availability names no host, and verifies nothing.
 	own, err := s.issue("stand-in")
@@ -61,7 +61,7 @@ func (s *Server) chooseCertificate(ctx context.Context, name types.NamespacedNam
 	if trusting(best) == 0 && len(callers) > 0 && len(inSecrets) == 0 {
 		return ErrUntrusted
 	}
-	known.certificate = &best
+	known.certificate, s.presented[name] = &best, &best
 	return nil
 }
 
