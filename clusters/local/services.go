@@ -45,11 +45,11 @@ func (c *cluster) resolveService(ctx context.Context, target string) (string, er
 		return "", egress.ErrSimulated
 	}
 	address, err := c.standIn.Address(ctx, service)
-	if !errors.Is(err, standin.ErrUntrusted) {
+	if err == nil || errors.Is(err, standin.ErrNoPods) {
 		return address, err
 	}
 	// An extension apiserver is called all the time, so also before TrustStandIns.
-	if !c.isAggregated(ctx, name) {
+	if errors.Is(err, standin.ErrUntrusted) && !c.isAggregated(ctx, name) {
 		select {
 		case c.simulatedWebhooks <- name.String():
 		default: // The channel holds one already.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -18,7 +19,11 @@ import (
 	"github.com/switchback-k8s/switchback/internal/run/observe"
 )
 
-const concurrency = 6
+const (
+	concurrency = 6
+	// patience is an apiserver's own limit for a request, which a large CRD on a busy host comes near.
+	patience = time.Minute
+)
 
 var dryRun = []string{metav1.DryRunAll}
 
@@ -48,8 +53,8 @@ type Round struct {
 	// Copy is whether the cluster came from a snapshot, whose objects then stand in for manifests.
 	Copy bool
 
-	// all is whether earlier answers about unchanged objects no longer hold.
-	all bool
+	// all is whether earlier answers about unchanged objects no longer hold, and allCRDs whether that goes for CRDs too.
+	all, allCRDs bool
 }
 
 // Begin prepares a round. BeforeChange is whether the next step may be one under test.
@@ -63,11 +68,18 @@ func (r *Round) Begin(beforeChange bool) {
 	r.stale = r.stale || len(r.Step.Changes) > 0
 	r.all = r.Step.Restarts || r.Step.Reconfigures() || r.Step.Gaps[evidence.Journal] != "" || beforeChange && r.stale
 	r.stale = r.stale && !r.all
+	// Validating a large CRD takes seconds. A webhook that refuses all shows on other objects.
+	r.allCRDs = r.Step.Moves || r.Step.Wrote(func(id evidence.ID) bool { return strings.Contains(id.Kind, "AdmissionPolicy") })
 	for _, request := range r.Step.Requests {
 		if request.Subresource == "" && strings.HasPrefix(request.User, "system:serviceaccount:") {
 			r.writers[[3]string{request.Resource, request.Namespace, request.Name}] = request.User
 		}
 	}
+}
+
+// outdated reports whether an earlier answer about an object may no longer hold, though the object is unchanged.
+func (r *Round) outdated(object *evidence.Object) bool {
+	return r.all && (object.Defines == nil || r.allCRDs)
 }
 
 // member is one apiserver that serves some kind.
@@ -96,7 +108,7 @@ func (r *Round) live(object *evidence.Object) bool {
 
 // ask sends a request. Its refusal is the server's answer, and its error means that there was none.
 func ask(ctx context.Context, request func(context.Context) error) (refusal, err error) {
-	err = kube.Retry(ctx, request)
+	err = kube.Until(ctx, patience, request, func(err error) bool { return !kube.IsTransient(err) })
 	switch noDryRun := apierrors.IsBadRequest(err) && kube.ErrorContains(err, "does not support dry run"); {
 	case kube.IsSimulated(err):
 		return nil, kube.ErrSimulated
@@ -106,7 +118,7 @@ func ask(ctx context.Context, request func(context.Context) error) (refusal, err
 	return err, nil
 }
 
-// each asks about some things side by side. It gives up at the first that gets no answer, since each may take half a minute.
+// each asks about some things side by side. It gives up at the first that gets no answer, since each may take a minute.
 func each[Thing fmt.Stringer](ctx context.Context, things []Thing, try func(context.Context, Thing) error) error {
 	workers, ctx := errgroup.WithContext(ctx)
 	workers.SetLimit(concurrency)

@@ -44,7 +44,7 @@ func (r *Round) Manifests(ctx context.Context) (creations, drift evidence.Answer
 			r.manifests[object.ID] = &manifestRecord{}
 		}
 		record := r.manifests[object.ID]
-		if objects = append(objects, object); r.all || record.asked != manifest || record.modified != object.Modified {
+		if objects = append(objects, object); r.outdated(object) || record.asked != manifest || record.modified != object.Modified {
 			due, record.asked, record.modified = append(due, object), manifest, 0
 		}
 	}

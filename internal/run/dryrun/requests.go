@@ -46,7 +46,11 @@ func createAnew(ctx context.Context, client kube.Objects, manifest *unstructured
 			}
 		}
 	}
-	for _, name := range []string{otherName(manifest.GetName()), manifest.GetName()} {
+	names := []string{otherName(manifest.GetName()), manifest.GetName()}
+	if sent.GetKind() == "CustomResourceDefinition" {
+		names = names[1:]
+	}
+	for _, name := range names {
 		sent.SetName(name)
 		refusal, err = ask(ctx, func(ctx context.Context) (err error) {
 			made, err = client.Create(ctx, sent, metav1.CreateOptions{DryRun: dryRun, FieldValidation: metav1.FieldValidationIgnore})

@@ -27,18 +27,19 @@ type writeRecord struct {
 }
 
 // Writes tries a small change to each object, in each way in which it has been written.
-// The apiservers' own objects are left out, since they write those themselves as they start.
+// The apiservers' own objects are left out, since they write those themselves as they start, and so are the CRDs whose
+// manifests are applied.
 func (r *Round) Writes(ctx context.Context) (answers evidence.Answers, err error) {
 	var objects, due []*evidence.Object
 	for _, object := range r.Reading.Objects {
-		if object.Expires || object.ByAPIServer || !r.live(object) {
+		if object.Expires || object.ByAPIServer || !r.live(object) || object.Defines != nil && r.entry(object) != nil {
 			continue
 		}
 		if r.writes[object.UID] == nil {
 			r.writes[object.UID] = &writeRecord{}
 		}
 		objects = append(objects, object)
-		if record := r.writes[object.UID]; r.all || record.modified != object.Modified {
+		if record := r.writes[object.UID]; r.outdated(object) || record.modified != object.Modified {
 			due, record.modified = append(due, object), 0
 		}
 	}

@@ -11,4 +11,4 @@ spec:
 ---
 apiVersion: example.com/v1
 kind: Gauge
-metadata: {name: pressure}
+metadata: {name: pressure, labels: {unit: bar}}

@@ -20,7 +20,7 @@ func (s *Server) schemaOf(ctx context.Context, gvk schema.GroupVersionKind) map[
 	path := s.definitions[gvk.GroupKind()]
 	s.mu.Unlock()
 	var crd map[string]any
-	if body, err := s.admin.Discovery().RESTClient().Get().AbsPath(path).DoRaw(ctx); err != nil || json.Unmarshal(body, &crd) != nil {
+	if decode(ctx, s.admin.Discovery().RESTClient().Get().AbsPath(path), &crd) != nil {
 		return nil
 	}
 	for _, version := range census.Field[[]any](crd, "spec", "versions") {

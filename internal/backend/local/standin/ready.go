@@ -17,7 +17,7 @@ import (
 )
 
 func refusal(name types.NamespacedName) error {
-	return fmt.Errorf("connection refused: Service %s has no ready pods", name)
+	return fmt.Errorf("connection refused: Service %s %w", name, ErrNoPods)
 }
 
 // reachable fails for a Service that would be down on any cluster. One that is just being installed counts as up,

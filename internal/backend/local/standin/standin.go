@@ -26,6 +26,9 @@ import (
 	"github.com/switchback-k8s/switchback/internal/base/pki"
 )
 
+// ErrNoPods means that a call would fail on any cluster. All other errors of Address are the stand-in's own.
+var ErrNoPods = errors.New("has no ready pods")
+
 // ErrUntrusted means that a Service's callers trust only an authority whose key is nowhere in the cluster.
 var ErrUntrusted = errors.New("no certificate that its callers trust")
 
@@ -35,6 +38,10 @@ type Server struct {
 	authority *pki.Authority
 	listener  net.Listener
 	server    *http.Server
+
+	// reading guards read, which holds the callers of each revision of an object.
+	reading sync.Mutex
+	read    map[string][]caller
 
 	mu       sync.Mutex
 	services map[types.NamespacedName]*service
@@ -60,7 +67,7 @@ func Start(ctx context.Context, admin kubernetes.Interface, authority *pki.Autho
 		return nil, fmt.Errorf("start the stand-in for webhooks: %w", err)
 	}
 	s := &Server{
-		admin: admin, authority: authority, listener: listener,
+		admin: admin, authority: authority, listener: listener, read: map[string][]caller{},
 		services: map[types.NamespacedName]*service{}, stoodIn: map[clusters.Omission]bool{},
 		presented: map[types.NamespacedName]*tls.Certificate{}, definitions: map[schema.GroupKind]string{},
 	}
@@ -79,13 +86,13 @@ func (s *Server) Disconnect() {
 	s.server.SetKeepAlivesEnabled(true)
 }
 
-// Address returns where a connection to a Service should go, or why it would fail on any cluster.
+// Address returns where a connection to a Service should go.
 func (s *Server) Address(ctx context.Context, target *corev1.Service) (string, error) {
 	if err := s.reachable(ctx, target); err != nil {
 		return "", err
 	}
 	name := types.NamespacedName{Namespace: target.Namespace, Name: target.Name}
-	all, err := listCallers(ctx, s.admin)
+	all, err := s.callers(ctx, true)
 	if err != nil {
 		return "", err
 	}

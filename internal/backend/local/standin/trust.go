@@ -110,7 +110,7 @@ func keyPairs(secret corev1.Secret) (pairs []tls.Certificate) {
 // InjectAuthority does what a CA injector would, for the callers whose caBundle is a placeholder, or belongs to a key that is
 // nowhere in the cluster. It leaves alone those of the Services for which skip is true.
 func (s *Server) InjectAuthority(ctx context.Context, skip func(types.NamespacedName) bool) error {
-	callers, err := listCallers(ctx, s.admin)
+	callers, err := s.callers(ctx, false)
 	if err != nil {
 		return err
 	}
@@ -133,11 +133,9 @@ func (s *Server) InjectAuthority(ctx context.Context, skip func(types.Namespaced
 func (s *Server) inject(ctx context.Context, c caller) error {
 	client := s.admin.Discovery().RESTClient()
 	var before metav1.PartialObjectMetadata
-	body, err := client.Get().AbsPath(c.path).DoRaw(ctx)
-	if err == nil {
-		err = json.Unmarshal(body, &before)
-	}
+	err := decode(ctx, client.Get().AbsPath(c.path), &before)
 	replace := func(pointer string, value any) {
+		var body []byte
 		if err == nil {
 			body, err = json.Marshal([]map[string]any{{"op": "add", "path": pointer, "value": value}})
 		}
