@@ -1,16 +1,16 @@
 package dryrun
 
 import (
-"context"
-"encoding/json"
-"hash/maphash"
-"maps"
-"slices"
+	"context"
+	"encoding/json"
+	"hash/maphash"
+	"maps"
+	"slices"
 
-"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-"github.com/switchback-k8s/switchback/internal/evidence"
-"github.com/switchback-k8s/switchback/internal/kube/census"
+	"github.com/switchback-k8s/switchback/internal/evidence"
+	"github.com/switchback-k8s/switchback/internal/kube/census"
 )
 
 // sampleSize is how many of the objects that are alike are tried at first.
