@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	rbacv1 "k8s.io/api/rbac/v1"
+
 	"github.com/switchback-k8s/switchback/internal/evidence"
 	"github.com/switchback-k8s/switchback/reports"
 )
@@ -16,9 +18,9 @@ var accessDenied = Rule{
 log shows a client to have been allowed and then refused. After a restart they are also asked about one permission of each binding, and
 about all that clients were seen to do.
 
-What a step takes away by applying or deleting RBAC objects, by a command or by an uninstall is meant. So is a release trimming the roles of its
-own ServiceAccounts, unless one of them then really makes the request, or is in use and has merely lost its binding to a role that still
-exists, with none in its place. Kubernetes' own components and resources that are no longer served are left out.`,
+What a step takes away by applying or deleting RBAC objects, by a command or by an uninstall is meant. So is a release trimming the
+roles of its own ServiceAccounts, unless one of them then really makes the request, or is in use and has merely lost its binding to a
+role that still exists, with none in its place. Kubernetes' own components and resources that are no longer served are left out.`,
 	Remedy: "Before this step, bind this identity to a role that will still have these permissions. Check with kubectl auth can-i --as.",
 	unit:   "access reviews",
 	check: func(q *pass) {
@@ -49,7 +51,8 @@ exists, with none in its place. Kubernetes' own components and resources that ar
 			for _, since := range slices.Sorted(maps.Keys(denied)) {
 				byName := func(a, b evidence.ID) int { return strings.Compare(a.String(), b.String()) }
 				for _, id := range slices.SortedFunc(maps.Keys(denied[since]), byName) {
-					seen := q.state(step.Number, identityOf(id, few(denied[since][id])), "%s is now denied what it was allowed before", subject)
+					seen := q.state(step.Number, identityOf(id, few(denied[since][id])), "%s is now denied what it was allowed before",
+						subject)
 					seen.since = since
 				}
 			}
@@ -58,7 +61,7 @@ exists, with none in its place. Kubernetes' own components and resources that ar
 }
 
 func identityOf(id evidence.ID, detail string) reports.Object {
-	object := reports.Object{APIVersion: "rbac.authorization.k8s.io/v1", Kind: id.Kind, Namespace: id.Namespace, Name: id.Name, Detail: detail}
+	object := reports.Object{APIVersion: rbacv1.GroupName + "/v1", Kind: id.Kind, Namespace: id.Namespace, Name: id.Name, Detail: detail}
 	if id.Kind == "ServiceAccount" {
 		object.APIVersion = "v1"
 	}
@@ -76,7 +79,8 @@ func takenAway(q *pass, step *evidence.Step, denial evidence.Denial, wanted want
 	case denial.Attempted:
 		return false
 	case step.Moves:
-		return binding != nil && q.sourceOf(binding, before) == kubernetes || binding == nil && account != nil && q.sourceOf(account, step) == kubernetes
+		return binding != nil && q.sourceOf(binding, before) == kubernetes ||
+			binding == nil && account != nil && q.sourceOf(account, step) == kubernetes
 	case step.Release == "":
 		return wrote(step)
 	}

@@ -28,7 +28,8 @@ func TestAccessToken(t *testing.T) {
 			p.move()
 			p.now.Tokens = []evidence.Token{{Issued: 1}, {Issued: 2, Refusal: "invalid bearer token"}}
 		}, want: []finding{{steps: "2", says: "just issued"}}},
-		{name: "the account is made again", path: remade(true, func(*path) {}), want: []finding{{steps: "2", objects: account, says: "op-1"}}},
+		{name: "the account is made again", path: remade(true, func(*path) {}),
+			want: []finding{{steps: "2", objects: account, says: "op-1"}}},
 		{name: "and so is its pod", path: remade(true, func(p *path) {
 			p.create("v1 Pod shop/op-2", facts(p.get("Pod shop/op-1").Facts))
 			p.remove("Pod shop/op-1")

@@ -50,7 +50,8 @@ func checkAccounts(q *pass, before, step *evidence.Step) {
 	for _, account := range step.Objects {
 		if earlier := was.Named(account.ID); len(holders[account.ID]) > 0 && earlier != nil && now.WithUID(earlier.UID) == nil {
 			q.event(step.Number, account.Reported("used by "+few(holders[account.ID])),
-				"%s was deleted and made again, so pods that keep running get 401 Unauthorized until their tokens are renewed", subject).remedy =
+				"%s was deleted and made again, "+
+					"so pods that keep running get 401 Unauthorized until their tokens are renewed", subject).remedy =
 				"Update the ServiceAccount in place; with Helm, do not make it a hook. Or restart its pods in the same step."
 		}
 	}

@@ -52,7 +52,9 @@ func (q *pass) previousInstall(step *evidence.Step) *evidence.Step {
 func (q *pass) mustPreserve(step *evidence.Step) bool {
 	if _, known := q.preserving[step]; !known {
 		did := func(operation evidence.Operation) bool {
-			return slices.ContainsFunc(step.Changes, func(c evidence.Change) bool { return c.Operation == operation && c.Object.Configures() })
+			return slices.ContainsFunc(step.Changes, func(c evidence.Change) bool {
+				return c.Operation == operation && c.Object.Configures()
+			})
 		}
 		removes := step.Withdraws && !step.Installs || step.Opaque && did(evidence.Deleted) && !did(evidence.Created)
 		q.preserving[step] = q.underTest(step) && !removes && step.RestoredTo == 0

@@ -26,7 +26,8 @@ func TestObjectsUncreatable(t *testing.T) {
 	check(t, "objects/uncreatable", []example{
 		{name: "refused, and by the twin as well", path: after((*path).move, func(p *path) { byTwin(evidence.Invalid)(p); refused(p) }),
 			want: []finding{{steps: "2", objects: settingsName, says: "could not be created again"}}},
-		{name: "a field is dropped", path: after((*path).move, dropped), want: []finding{{steps: "2", objects: settingsName, says: "spec.a"}}},
+		{name: "a field is dropped", path: after((*path).move, dropped),
+			want: []finding{{steps: "2", objects: settingsName, says: "spec.a"}}},
 		{name: "only the twin refuses it", path: after(func(p *path) { p.install("op"); p.step() }, byTwin(evidence.Refused)),
 			want: []finding{{steps: "2-3", objects: settingsName, says: "a fresh install"}}},
 		{name: "the twin finds it invalid, after a command", path: after((*path).exec, byTwin(evidence.Invalid)),
@@ -69,10 +70,12 @@ func TestObjectsDrifted(t *testing.T) {
 			want: []finding{{steps: "3", objects: settingsName, says: "crds/ |  | " + schema + ".properties.description"}}},
 		{name: "only the descriptions", path: drifts(evidence.HelmCRD, "metadata.annotations.a", schema+".description"),
 			want: []finding{{steps: "3", severity: reports.Note, objects: settingsName, says: "only descriptions"}}},
-		{name: "added to that folder", path: drifts(evidence.NotInstalled), want: []finding{{steps: "3", objects: settingsName, says: "crds/"}}},
+		{name: "added to that folder", path: drifts(evidence.NotInstalled),
+			want: []finding{{steps: "3", objects: settingsName, says: "crds/"}}},
 		{name: "a tool that only creates", path: drifts(evidence.Outdated, "data.description"),
 			want: []finding{{steps: "3", objects: settingsName, says: "left fields as they were"}}},
-		{name: "a default", path: drifts(evidence.OldDefault, "spec.size"), want: []finding{{steps: "3", objects: settingsName, says: "default"}}},
+		{name: "a default", path: drifts(evidence.OldDefault, "spec.size"),
+			want: []finding{{steps: "3", objects: settingsName, says: "default"}}},
 		{name: "what an operator made", path: func(p *path) {
 			p.create(settings)
 			p.install("op")
@@ -109,7 +112,8 @@ func TestObjectsDisconnected(t *testing.T) {
 		}), want: []finding{{steps: "2-3", resolved: true, objects: ingress, says: "Service shop/web port http"}}},
 		{name: "the Service is gone", path: then("80", install, func(p *path) { p.remove(service) }),
 			want: []finding{{steps: "2", objects: ingress}}},
-		{name: "the Ingress is changed to a port that is not there", path: then("80", install, func(p *path) { p.update(ingress, leadsTo("81")) }),
+		{name: "the Ingress is changed to a port that is not there",
+			path: then("80", install, func(p *path) { p.update(ingress, leadsTo("81")) }),
 			want: []finding{{steps: "2", objects: ingress}}},
 		{name: "an autoscaler", path: func(p *path) {
 			target := p.create("apps/v1 Deployment shop/web")

@@ -28,7 +28,8 @@ that one does not.`,
 				var names []string
 				for _, link := range object.Links {
 					q.examined++
-					if !leads(q.view(step), link) && (slices.Contains(broken[object.ID], link) || preserves && worked(was, object.ID, link)) {
+					if !leads(q.view(step), link) &&
+						(slices.Contains(broken[object.ID], link) || preserves && worked(was, object.ID, link)) {
 						still[object.ID] = append(still[object.ID], link)
 						names = append(names, link.String()+phrase.Optional(" port ", link.Port))
 					}
@@ -48,7 +49,8 @@ that one does not.`,
 
 func leads(view *evidence.View, link evidence.Link) bool {
 	target := view.Named(link.ID)
-	return target != nil && (link.Port == "" || target.Service == nil || target.Service.Ready == nil || slices.Contains(target.Service.Ports, link.Port))
+	return target != nil && (link.Port == "" || target.Service == nil || target.Service.Ready == nil ||
+		slices.Contains(target.Service.Ports, link.Port))
 }
 
 // worked reports whether an object had a link that led somewhere, or if it did not have that one, whether all of its links did.

@@ -30,7 +30,8 @@ counterpart in the twin, for missing fields and for images.`,
 			switch o.Cause {
 			case evidence.HelmCRD:
 				seen.message = subject + " is still as an earlier chart made it, because Helm does not upgrade or roll back crds/"
-				seen.remedy = "Until it is updated, the apiserver validates and prunes by the old schema. Before this step, run: " + applyCRDs
+				seen.remedy = "Until it is updated, the apiserver validates and prunes by the old schema. Before this step, " +
+					"run: " + applyCRDs
 			case evidence.NotInstalled:
 				seen.message = subject + " is in the chart and not in the cluster, because Helm does not upgrade crds/"
 				seen.remedy = "Whatever uses it fails until it is installed. Before this step, run: " + applyCRDs
@@ -61,6 +62,7 @@ counterpart in the twin, for missing fields and for images.`,
 const applyCRDs = "helm show crds CHART | kubectl apply --server-side --force-conflicts -f -"
 
 func cosmetic(path string) bool {
-	return strings.HasPrefix(path, "metadata") || strings.HasSuffix(path, ".description") && !strings.HasSuffix(path, ".properties.description") &&
-		strings.Contains(path, "openAPIV3Schema")
+	return strings.HasPrefix(path, "metadata") ||
+		strings.HasSuffix(path, ".description") && !strings.HasSuffix(path, ".properties.description") &&
+			strings.Contains(path, "openAPIV3Schema")
 }

@@ -41,12 +41,14 @@ to objects/field-lost. A twin lacks what commands and snapshots made, so after t
 		for _, problem := range q.Twin.Refused {
 			if !reported[evidence.IDOf(problem.Object)] && (!partial || problem.Cause == evidence.Invalid) {
 				problem.Detail = string(problem.Words)
-				seen := q.event(end.Number, problem.Object, "a fresh install of the final state refuses %s, so a restore into one would", subject)
+				seen := q.event(end.Number, problem.Object, "a fresh install of the final state refuses %s, so a restore into one would",
+					subject)
 				seen.since = lastUnderTest(q)
 			}
 		}
 		if release := q.Twin.RefusedRelease; release != nil && !partial {
-			seen := q.event(end.Number, noObject, "release %s can be upgraded to its last version, but that cannot be installed afresh", release.Name)
+			seen := q.event(end.Number, noObject, "release %s can be upgraded to its last version, but that cannot be installed afresh",
+				release.Name)
 			seen.since, seen.output, seen.source = lastInstall(q, release.Name, end).Number, release.Words, fromRelease(release.Name)
 			seen.remedy = "Make this version work in an empty cluster. It depends on something that only an earlier one made."
 		}

@@ -47,7 +47,8 @@ apiservers' own objects are not tried.`,
 
 func reportWrite(q *pass, o onset) {
 	seen := q.reportOnset(o, "any change to "+subject+" will be refused, even a label")
-	seen.remedy = cmp.Or(remedyFor(o.Words), "Before this step, correct the field that is named, on a version that still accepts the object.")
+	seen.remedy = cmp.Or(remedyFor(o.Words),
+		"Before this step, correct the field that is named, on a version that still accepts the object.")
 	switch o.Cause {
 	case evidence.ApplyRefused:
 		seen.message = "the next server-side apply of " + subject + " will be refused"
@@ -70,9 +71,11 @@ func remedyFor(words evidence.Quote) string {
 	case says("failed calling webhook"):
 		return "The webhook that is named cannot be reached. Bring its server back, or delete its configuration in the same step."
 	case says("denied request"), says("denied the request"):
-		return "The webhook or policy that is named forbids this. Change or remove it before this step, or bring the object in line with it."
+		return "The webhook or policy that is named forbids this. Change or remove it before this step, " +
+			"or bring the object in line with it."
 	case says("is invalid: status.") && !says("status.storedVersions"):
-		return "The stored status no longer fits the schema. Have the old controller correct it before this step, or let the schema accept it."
+		return "The stored status no longer fits the schema. Have the old controller correct it before this step, " +
+			"or let the schema accept it."
 	}
 	return ""
 }
@@ -103,7 +106,8 @@ func checkManifests(q *pass, wanted wantedIndex) {
 			case was.DryRun != nil && was.DryRun.Refusal != "" && !was.DryRun.Undeclared:
 				began[w.UID] = previous
 			case was.UID != "" && was.DryRun == nil && previous.Gaps[evidence.DryRuns] != "":
-				q.addGap(step.Number, "%s is refused, and could not be tried before this step: %s", w.Object, previous.Gaps[evidence.DryRuns])
+				q.addGap(step.Number, "%s is refused, and could not be tried before this step: %s", w.Object,
+					previous.Gaps[evidence.DryRuns])
 				continue
 			default:
 				began[w.UID] = step
@@ -125,7 +129,8 @@ func reportRefusedManifest(q *pass, step, first *evidence.Step, w evidence.Wante
 }
 
 func reportUnservedManifest(q *pass, step *evidence.Step, w evidence.Wanted) {
-	seen := q.state(step.Number, w.Object, "manifests name %s in %s, which is no longer served, so the next apply will fail", w.Kind, w.APIVersion)
+	seen := q.state(step.Number, w.Object, "manifests name %s in %s, which is no longer served, so the next apply will fail", w.Kind,
+		w.APIVersion)
 	seen.severity, seen.remedy = reports.Warning, "Change the manifests to an API version that both releases serve, if there is one."
 	seen.since = q.firstHeld(step, func(v *evidence.View) bool { return v.WithUID(w.UID) != nil && !servedByAll(v, w.Object) }).Number
 }

@@ -44,7 +44,8 @@ it: a Job or a custom object in its namespace, or a ServiceAccount there that ma
 			for _, target := range object.References {
 				q.examined++
 				if q.view(end).Named(target) == nil && leftToAProgram(q, target) {
-					const why = "no manifest has it, and the Job or controller that may make it is only simulated; --backend kind runs those"
+					const why = "no manifest has it, and the Job or controller that may make it is only simulated; " +
+						"--backend kind runs those"
 					if unjudged := (reports.Unjudged{What: target.String(), Why: why}); !slices.Contains(q.unjudged, unjudged) {
 						q.unjudged = append(q.unjudged, unjudged)
 					}
@@ -78,7 +79,9 @@ func leftToAProgram(q *pass, target evidence.ID) bool {
 			return role != nil && slices.ContainsFunc(role.Grants, func(grant string) bool {
 				verb, resource, _ := strings.Cut(grant, " ")
 				return (verb == "create" || verb == "*") && (resource == plural || resource == "*." || resource == "*.*")
-			}) && slices.ContainsFunc(binding.References[1:], func(account evidence.ID) bool { return account.Namespace == target.Namespace })
+			}) && slices.ContainsFunc(binding.References[1:], func(account evidence.ID) bool {
+				return account.Namespace == target.Namespace
+			})
 		}
 		return step.Wrote(func(id evidence.ID) bool { return id.Is("batch", "Job") && id.Namespace == target.Namespace }) ||
 			slices.ContainsFunc(step.Objects, func(o *evidence.Object) bool {

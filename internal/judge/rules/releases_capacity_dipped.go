@@ -32,7 +32,8 @@ new ones are Ready. A tool that has waited for them is exempt. A workload that s
 			lows := step.Readiness(before)
 			for _, was := range before.Objects {
 				low, now := lows[was.UID], q.view(step).WithUID(was.UID)
-				if low == nil || goneOrTerminating(now) || now.Replicas == nil || was.Replicas == nil || now.Replicas.Ready < now.Replicas.Wanted {
+				if low == nil || goneOrTerminating(now) || now.Replicas == nil || was.Replicas == nil ||
+					now.Replicas.Ready < now.Replicas.Wanted {
 					continue
 				}
 				q.examined++
@@ -71,7 +72,8 @@ func checkReplaced(q *pass, before, step *evidence.Step) {
 			if q.examined++; workload.Replicas != nil && !waitedFor(q, step, workload, later.Service.Backends) {
 				seen := q.event(step.Number, workload.Reported("behind "+service.String()),
 					"%s was deleted and replaced, with no rolling update, so its Service is down until the new pods are Ready", subject)
-				seen.remedy = "Keep the workload's name and selector. If they must change, run both side by side for one release, or plan for the outage."
+				seen.remedy = "Keep the workload's name and selector. If they must change, run both side by side for one release, " +
+					"or plan for the outage."
 			}
 		}
 	}

@@ -15,11 +15,12 @@ var releasesCredentialChanged = Rule{
 	Doc: `A password that is drawn anew at each upgrade no longer matches the database, or the clients, that have the old one. The rule
 compares salted digests of each Secret that a running pod needed before an upgrade or a rollback.
 
-A value was asked for if a manifest states it, or an exec step wrote it. For Helm that means that rendering the chart once more gives it again. A value that no
-manifest states, as from a hook or an operator, is exempt if the twin has the same one. Without a twin that has the key, it counts if
-the key is named like a credential.`,
-	Remedy: "Give the value yourself, in the chart's values or an existing Secret, or make the release look up and keep the one that it finds.",
-	unit:   "Secrets in use",
+A value was asked for if an exec step wrote it or a manifest states it. For Helm that means that rendering the chart once more gives it
+again. A value that no manifest states, as from a hook or an operator, is exempt if the twin has the same one. Without a twin that has
+the key, it counts if the key is named like a credential.`,
+	Remedy: "Give the value yourself, in the chart's values or an existing Secret, " +
+		"or make the release look up and keep the one that it finds.",
+	unit: "Secrets in use",
 	check: func(q *pass) {
 		wanted := wantedIndex{}
 		q.transitions(func(before, step *evidence.Step) {
@@ -43,7 +44,8 @@ the key is named like a credential.`,
 					return now.Keys[key] == "" || now.Keys[key] == secret.Keys[key] || !madeUp(q, secret.ID, key, stated)
 				})
 				if len(changed) > 0 {
-					q.event(step.Number, now.Reported(few(changed)), "%s, which running pods use, got new values that nobody asked for", subject)
+					q.event(step.Number, now.Reported(few(changed)), "%s, which running pods use, got new values that nobody asked for",
+						subject)
 				}
 			}
 		})

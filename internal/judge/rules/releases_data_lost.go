@@ -44,9 +44,11 @@ objects/deleted.`,
 				switch {
 				case wanted.at(step)[claim.ID].UID == claim.UID && now.WithUID(claim.UID) == nil:
 				case claimGone && volumeGone:
-					q.event(step.Number, claim.Reported(deleter(q, step, claim)), "%s was deleted, and its volume and data with it", subject)
+					q.event(step.Number, claim.Reported(deleter(q, step, claim)), "%s was deleted, and its volume and data with it",
+						subject)
 				case claimGone:
-					q.event(step.Number, claim.Reported(deleter(q, step, claim)), "%s was deleted, so no new pod can have its data", subject)
+					q.event(step.Number, claim.Reported(deleter(q, step, claim)), "%s was deleted, so no new pod can have its data",
+						subject)
 				case volumeGone:
 					q.event(step.Number, claim.Reported(deleter(q, step, volume)), "the volume of %s was deleted", subject)
 				case mountedBefore[claim.ID] != nil && mounted[claim.ID] == nil &&

@@ -35,7 +35,8 @@ func TestReleasesDataLost(t *testing.T) {
 		mounts(p, "Pod shop/new-0", p.create("v1 PersistentVolumeClaim shop/new").String())
 	}
 	check(t, "releases/data-lost", []example{
-		{name: "with its volume", path: then(upgrade, both), want: []finding{{steps: "3", objects: claim, says: "data with it |  | by helm"}}},
+		{name: "with its volume", path: then(upgrade, both),
+			want: []finding{{steps: "3", objects: claim, says: "data with it |  | by helm"}}},
 		{name: "held up by a pod", path: then(upgrade, func(p *path) { p.update(claim, deleting("kubernetes.io/pvc-protection")) }),
 			want: []finding{{steps: "3", objects: claim, says: "no new pod"}}},
 		{name: "the volume alone", path: then((*path).move, func(p *path) { p.remove(volume) }),
@@ -45,7 +46,8 @@ func TestReleasesDataLost(t *testing.T) {
 		{name: "left for an empty one", path: then(upgrade, func(p *path) { elsewhere(p); p.remove(db) }),
 			want: []finding{{steps: "3", severity: reports.Warning, objects: claim, says: "new: new"}}},
 
-		{name: "scaled down beside a new claim", path: then(upgrade, func(p *path) { elsewhere(p); p.get(db).Replicas = &evidence.Replicas{} })},
+		{name: "scaled down beside a new claim",
+			path: then(upgrade, func(p *path) { elsewhere(p); p.get(db).Replicas = &evidence.Replicas{} })},
 		{name: "its workload is dropped", path: then(upgrade, func(p *path) { p.remove(pod); p.remove(db) })},
 		{name: "an uninstall", path: then(func(p *path) { p.uninstall("op") }, both)},
 		{name: "by the scenario's hand", path: then((*path).byHand, both)},
@@ -80,7 +82,8 @@ func TestReleasesCredentialChanged(t *testing.T) {
 			p.twin()
 			p.Twin.View().Named(id("v1 " + secret)).Keys = map[string]string{"dsn": "c"}
 		}), want: []finding{{steps: "3", objects: secret, says: "dsn"}}},
-		{name: "without a twin, by its name", path: changes("password", true, func(*path) {}), want: []finding{{steps: "3", objects: secret}}},
+		{name: "without a twin, by its name", path: changes("password", true, func(*path) {}),
+			want: []finding{{steps: "3", objects: secret}}},
 
 		{name: "the manifest asks for it", path: changes("password", true, stated())},
 		{name: "the twin has the same", path: changes("password", true, (*path).twin)},
@@ -129,7 +132,8 @@ func TestReleasesCapacityDipped(t *testing.T) {
 			want: []finding{{steps: "3", objects: web, says: "from 3 Ready to 1"}}},
 		{name: "the same count is applied again", path: then(func(p *path) { loses(p, 2); p.wanted(web).Stated.Replicas = new(int64(1)) }),
 			want: []finding{{steps: "3", objects: web}}},
-		{name: "replaced by Helm", path: then(replaced("Helm/4", true)), want: []finding{{steps: "3", objects: web, says: "behind Service"}}},
+		{name: "replaced by Helm", path: then(replaced("Helm/4", true)),
+			want: []finding{{steps: "3", objects: web, says: "behind Service"}}},
 		{name: "replaced by a tool that does not wait", path: then(replaced("deploy", false)), want: []finding{{steps: "3", objects: web}}},
 
 		{name: "replaced by a tool that waits", path: then(replaced("deploy", true))},

@@ -37,7 +37,8 @@ of the five oldest and the five newest. It must refuse.`,
 					address := service.Service.Addresses[name]
 					if other := holders[address]; other != nil && other != service {
 						q.state(step.Number, service.Reported(fmt.Sprintf("its %s is also that of %s", name, other.ID)),
-							"%s shares an address, so connections reach the wrong pods", subject).remedy = "Recreate one of the two. " + allocators
+							"%s shares an address, "+
+								"so connections reach the wrong pods", subject).remedy = "Recreate one of the two. " + allocators
 					}
 					holders[address] = service
 				}

@@ -35,15 +35,18 @@ scales to zero. A workload that is short of pods is left to workloads/unavailabl
 				q.examined++
 				was := q.view(before).Named(service.ID)
 				dropped := wanted.at(before)[service.ID].UID != "" && wanted.at(step)[service.ID].UID == ""
-				blamed := preserves && !dropped && was != nil && was.Service != nil && !emptiedOtherwise(q, before, step, was, wanted.at(step))
+				blamed := preserves && !dropped && was != nil && was.Service != nil &&
+					!emptiedOtherwise(q, before, step, was, wanted.at(step))
 				for _, port := range slices.Sorted(maps.Keys(service.Service.Ready)) {
-					if service.Service.Ready[port] == 0 && (slices.Contains(lost[service.ID], port) || blamed && hadEndpoints(was.Service, service.Service, port)) {
+					if service.Service.Ready[port] == 0 &&
+						(slices.Contains(lost[service.ID], port) || blamed && hadEndpoints(was.Service, service.Service, port)) {
 						still[service.ID] = append(still[service.ID], port)
 					}
 				}
 				if ports := still[service.ID]; len(ports) > 0 {
 					detail := phrase.Join(": ", phrase.Optional("port ", list(ports)), service.Service.Why)
-					seen := q.state(step.Number, service.Reported(detail), "%s has lost all its ready endpoints, so connections to it fail", subject)
+					seen := q.state(step.Number, service.Reported(detail),
+						"%s has lost all its ready endpoints, so connections to it fail", subject)
 					if seen.output = q.warningsAbout(step, service); hasEndpoints(service.Service) {
 						seen.message = "a port of " + seen.message
 					}

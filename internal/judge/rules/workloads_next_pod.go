@@ -48,13 +48,15 @@ short of pods already is left to workloads/unavailable.`,
 			case evidence.NotAdded:
 				if q.mustPreserve(o.first) {
 					seen := q.reportOnset(o, "the next pod of "+subject+" will lack what admission has so far added")
-					seen.severity, seen.remedy = reports.Warning, "Restore the webhook, LimitRange or ServiceAccount setting that added it, "+
+					seen.severity, seen.remedy = reports.Warning, "Restore the webhook, "+
+						"LimitRange or ServiceAccount setting that added it, "+
 						"or write it into the pod template."
 				}
 			case evidence.Altered:
 				if q.upgrades(o.step) {
 					o.first = o.step
-					seen := q.reportOnset(o, "the next pod of "+subject+" will get other values than its last, though its template is the same")
+					seen := q.reportOnset(o,
+						"the next pod of "+subject+" will get other values than its last, though its template is the same")
 					seen.severity, seen.lasting = reports.Warning, false
 					seen.remedy = "Check that the workload suits the new values, or pin the old ones in the pod template."
 				}

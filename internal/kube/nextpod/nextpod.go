@@ -63,7 +63,8 @@ func create(
 	if err != nil {
 		return nil, err
 	}
-	return controller.At(resource, "v1", workload.GetNamespace()).Create(ctx, object, metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}})
+	return controller.At(resource, "v1", workload.GetNamespace()).Create(ctx, object,
+		metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}})
 }
 
 func fromTemplate(workload *unstructured.Unstructured, apiVersion, kind string, path ...string) *unstructured.Unstructured {
@@ -97,7 +98,8 @@ func podOf(workload *unstructured.Unstructured) *unstructured.Unstructured {
 		// The identity is the first pod's, which stays the same when the set is scaled. Only the name must be free.
 		first := fmt.Sprintf("%s-%d", name, census.Field[int64](workload.Object, "spec", "ordinals", "start"))
 		label(appsv1.StatefulSetPodNameLabel, first)
-		label(appsv1.ControllerRevisionHashLabelKey, cmp.Or(census.Field[string](workload.Object, "status", "updateRevision"), name+"-"+hash))
+		label(appsv1.ControllerRevisionHashLabelKey,
+			cmp.Or(census.Field[string](workload.Object, "status", "updateRevision"), name+"-"+hash))
 		set(first, "spec", "hostname")
 		if service := census.Field[string](workload.Object, "spec", "serviceName"); service != "" {
 			set(service, "spec", "subdomain")

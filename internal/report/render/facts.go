@@ -17,10 +17,12 @@ func gaps(r *reports.Result) []string {
 			continue
 		}
 		reason := cmp.Or(strings.Join(firstOf(check.Missing, 2), "; "), "no evidence")
-		if check.Status == reports.Blocked {
+		switch check.Status {
+		case reports.Blocked:
 			reason = "blocked by an error: " + reason
-		} else if check.Status == reports.Newer {
+		case reports.Newer:
 			reason = "newer than the run, which lacks the evidence; repeat the run to have this checked"
+		default:
 		}
 		unchecked = append(unchecked, reports.Unjudged{What: check.Rule, Why: reason})
 	}

@@ -61,7 +61,8 @@ func (a *Actor) Replay(ctx context.Context, wanted *ledger.Ledger) (skipped []Sk
 }
 
 func problemOf(entry *ledger.Entry, refusal error) *evidence.Problem {
-	problem := &evidence.Problem{Object: kube.Reported(entry.Manifest), Cause: evidence.Refused, Words: evidence.Quote(kube.Message(refusal))}
+	problem := &evidence.Problem{Object: kube.Reported(entry.Manifest), Cause: evidence.Refused}
+	problem.Words = evidence.Quote(kube.Message(refusal))
 	switch {
 	case absent(refusal), apierrors.IsAlreadyExists(refusal):
 		return nil

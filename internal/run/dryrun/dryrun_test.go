@@ -41,7 +41,8 @@ func TestAPodIsComparedWithItsTemplateAndWithThePodBefore(t *testing.T) {
 		{name: "the template no longer has it", sent: [2]string{"a: 1", ""}, made: [2]string{"a: 1", ""}, changed: true},
 		{name: "another version's default", made: [2]string{"a: 1", ""}, moved: true},
 		{name: "what admission added", made: [2]string{"a: 1", ""}, want: "not-added spec.a"},
-		{name: "a sidecar, even in a move", sent: [2]string{web, web}, made: [2]string{"containers: [{name: proxy, image: a}, {name: web}]", web},
+		{name: "a sidecar, even in a move", sent: [2]string{web, web},
+			made:  [2]string{"containers: [{name: proxy, image: a}, {name: web}]", web},
 			moved: true, want: "not-added spec.containers[name=proxy]"},
 		{name: "a sidecar's content", sent: [2]string{web, web}, made: [2]string{
 			"containers: [{name: web}, {name: proxy, image: a, args: [b]}]", "containers: [{name: web}, {name: proxy, image: c}]"}},

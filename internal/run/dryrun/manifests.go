@@ -122,7 +122,8 @@ func (r *Round) tryManifest(ctx context.Context, object *evidence.Object) error 
 	record.applied, record.creation = nil, nil
 	for _, m := range r.serving(object.Group, object.Kind) {
 		live := r.Reading.Bodies[m.number][object.ID]
-		manifest, fields := live, []ledger.Field(nil)
+		var manifest *unstructured.Unstructured
+		var fields []ledger.Field
 		switch {
 		case entry != nil:
 			manifest, fields = entry.Manifest, entry.Fields

@@ -36,7 +36,9 @@ func applyAgain(
 
 // createAnew needs a free name to get an object back, so it tries one of the same form first. Some kinds tie the name to the content.
 // Under its own name, a manifest that is fine gets as far as colliding with the object itself.
-func createAnew(ctx context.Context, client kube.Objects, manifest *unstructured.Unstructured) (made *unstructured.Unstructured, refusal, err error) {
+func createAnew(
+	ctx context.Context, client kube.Objects, manifest *unstructured.Unstructured,
+) (made *unstructured.Unstructured, refusal, err error) {
 	sent := manifest.DeepCopy()
 	if kube.IDOf(sent).Is("", "Service") {
 		unstructured.RemoveNestedField(sent.Object, "spec", "healthCheckNodePort")

@@ -97,7 +97,9 @@ func required(pod *corev1.Pod) (references []evidence.ID) {
 func hasToken(pod *corev1.Pod) bool {
 	return slices.ContainsFunc(pod.Spec.Volumes, func(volume corev1.Volume) bool {
 		return volume.Projected != nil &&
-			slices.ContainsFunc(volume.Projected.Sources, func(source corev1.VolumeProjection) bool { return source.ServiceAccountToken != nil })
+			slices.ContainsFunc(volume.Projected.Sources, func(source corev1.VolumeProjection) bool {
+				return source.ServiceAccountToken != nil
+			})
 	})
 }
 
@@ -127,12 +129,14 @@ func links(id evidence.ID, body *unstructured.Unstructured) (found []evidence.Li
 			}
 		}
 		for _, service := range services {
-			add("", "Service", "", text(service, "name"), cmp.Or(census.Field[any](service, "port", "name"), census.Field[any](service, "port", "number")))
+			add("", "Service", "", text(service, "name"),
+				cmp.Or(census.Field[any](service, "port", "name"), census.Field[any](service, "port", "number")))
 		}
 	case id.Group == "gateway.networking.k8s.io":
 		for _, rule := range census.Field[[]any](spec, "rules") {
 			for _, backend := range census.Field[[]any](rule, "backendRefs") {
-				add(text(backend, "group"), text(backend, "kind"), text(backend, "namespace"), text(backend, "name"), census.Field[any](backend, "port"))
+				add(text(backend, "group"), text(backend, "kind"), text(backend, "namespace"), text(backend, "name"),
+					census.Field[any](backend, "port"))
 			}
 		}
 	}

@@ -153,7 +153,8 @@ func hasPort(pod map[string]any, port corev1.ServicePort) bool {
 	})
 	return slices.ContainsFunc(append(sidecars, census.Field[[]any](pod, "spec", "containers")...), func(container any) bool {
 		return slices.ContainsFunc(census.Field[[]any](container, "ports"), func(have any) bool {
-			return census.Field[string](have, "name") == port.TargetPort.StrVal && census.Field[string](have, "protocol") == string(port.Protocol)
+			return census.Field[string](have, "name") == port.TargetPort.StrVal &&
+				census.Field[string](have, "protocol") == string(port.Protocol)
 		})
 	})
 }

@@ -42,7 +42,8 @@ func Addresses(ctx context.Context, members map[int]*kube.Client, objects []*evi
 			}
 		}
 		if len(reissued) > 0 {
-			answers.Problems = append(answers.Problems, evidence.Problem{Object: holder.Reported(""), Cause: evidence.Reissued, Fields: reissued})
+			answers.Problems = append(answers.Problems,
+				evidence.Problem{Object: holder.Reported(""), Cause: evidence.Reissued, Fields: reissued})
 		}
 	}
 	return answers, nil

@@ -92,7 +92,8 @@ func (c *Canaries) abandonedAPIService(ctx context.Context) string {
 
 func (c *Canaries) leadsNowhere(ctx context.Context, service *corev1.Service) bool {
 	if len(service.Spec.Selector) > 0 {
-		pods, err := c.API.CoreV1().Pods(service.Namespace).List(ctx, metav1.ListOptions{LabelSelector: labels.FormatLabels(service.Spec.Selector)})
+		pods, err := c.API.CoreV1().Pods(service.Namespace).List(ctx,
+			metav1.ListOptions{LabelSelector: labels.FormatLabels(service.Spec.Selector)})
 		return err == nil && len(pods.Items) == 0
 	}
 	options := metav1.ListOptions{LabelSelector: discoveryv1.LabelServiceName + "=" + service.Name}

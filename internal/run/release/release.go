@@ -75,11 +75,12 @@ func (i *Installer) Install(ctx context.Context, release *scenario.Release) erro
 }
 
 // InstallWithoutTool brings about what a release wants without its tool, as Actor.Replay does, and starts its controller.
-func (i *Installer) InstallWithoutTool(ctx context.Context, release *scenario.Release, wanted *ledger.Ledger) (refused []actions.Skipped, err error) {
+func (i *Installer) InstallWithoutTool(ctx context.Context, release *scenario.Release, wanted *ledger.Ledger) ([]actions.Skipped, error) {
 	if err := i.prepare(ctx, release); err != nil {
 		return nil, err
 	}
-	if refused, err = i.Actor.Replay(ctx, wanted); err != nil {
+	refused, err := i.Actor.Replay(ctx, wanted)
+	if err != nil {
 		return nil, err
 	}
 	return refused, i.control(ctx, release)

@@ -140,7 +140,9 @@ func (x *examiner) collect(ctx context.Context, asked plan.State, step *evidence
 		return len(step.Failures) > 0 || !slices.Contains(planned.After.Protections, p.By)
 	})
 	book.AdoptReplacements(view, protected)
-	in := collect.Input{Testbed: x.env.Testbed, Memory: &x.memory, Reading: reading, View: view, Protected: protected, Copy: x.baseline.isCopy()}
+	in := collect.Input{
+		Testbed: x.env.Testbed, Memory: &x.memory, Reading: reading, View: view, Protected: protected, Copy: x.baseline.isCopy(),
+	}
 	if step.Number < len(x.plan.Steps) {
 		next := x.plan.Steps[step.Number]
 		in.BeforeChange = mayReconfigure(next)

@@ -54,5 +54,7 @@ func (s *Server) respond(ctx context.Context, asked review) map[string]any {
 		}
 		convert(object, asked.Request.DesiredAPIVersion, target)
 	}
-	return map[string]any{"uid": asked.Request.UID, "convertedObjects": asked.Request.Objects, "result": map[string]string{"status": "Success"}}
+	return map[string]any{
+		"uid": asked.Request.UID, "convertedObjects": asked.Request.Objects, "result": map[string]string{"status": "Success"},
+	}
 }

@@ -19,7 +19,8 @@ func TestAConversionLosesNothingOnARoundTripAndKeepsLaterChanges(t *testing.T) {
 		}
 		return parsed
 	}
-	convert(object, "example.com/v2", schemaOf("properties: {spec: {properties: {zone: {}, tier: {}, ports: {items: {properties: {name: {}}}}}}}"))
+	convert(object, "example.com/v2", schemaOf("properties: {spec: {properties: {zone: {}, tier: {}, "+
+		"ports: {items: {properties: {name: {}}}}}}}"))
 	// The apiserver prunes what v2 lacks, and a client changes one field and removes another.
 	object.Object["spec"] = map[string]any{"zone": "b", "ports": []any{map[string]any{"name": "web"}}}
 	convert(object, "example.com/v1", schemaOf("x-kubernetes-preserve-unknown-fields: true"))
