@@ -90,6 +90,9 @@ type Cell struct {
 	Findings          []BriefFinding `json:"findings"`
 	Simulated         []string       `json:"simulated,omitempty"`
 
+	// Conditions are those of the run's comparisons of APIs, without their objects and the server's words.
+	Conditions []Condition `json:"conditions,omitempty"`
+
 	// Started is zero for a cell that did not run.
 	Started time.Time `json:"started,omitzero"`
 	Seconds float64   `json:"seconds,omitempty"`

@@ -90,7 +90,7 @@ broken/d.yaml:6: unknown key "lables" (try "labels")`},
 }
 
 // A family label puts a scenario in the default matrix, which must run on a machine without containers.
-func TestOnlyTheFiveFamiliesAreInTheDefaultMatrix(t *testing.T) {
+func TestOnlyTheSixFamiliesAreInTheDefaultMatrix(t *testing.T) {
 	shipped, err := scenario.Shipped(scenario.Options{})
 	if err != nil {
 		t.Fatal(err)
@@ -102,7 +102,7 @@ func TestOnlyTheFiveFamiliesAreInTheDefaultMatrix(t *testing.T) {
 		}
 	}
 	slices.Sort(names)
-	want := []string{"downgrade", "gc-migration", "ha-partial-rollback", "node-group-replacement", "upgrade"}
+	want := []string{"api-changes", "downgrade", "gc-migration", "ha-partial-rollback", "node-group-replacement", "upgrade"}
 	if names = slices.Compact(names); !slices.Equal(names, want) {
 		t.Errorf("these have a family: %v; want %v", names, want)
 	}

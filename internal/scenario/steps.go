@@ -53,6 +53,9 @@ type Step struct {
 	MigrateStorage *MigrateStorage `json:"migrateStorage,omitempty"`
 	// Rewrite writes every object again, unchanged, so that it is stored with this version's encoding and defaults.
 	Rewrite *Rewrite `json:"rewrite,omitempty"`
+	// CompareAPIs tries every field and value on the cluster's version and on another, and reports what they treat differently.
+	// It starts an apiserver of each beside the cluster, with the cluster's CRDs, and changes nothing in the cluster.
+	CompareAPIs *CompareAPIs `json:"compareAPIs,omitempty"`
 	// Etcd moves etcd to another version, or takes or restores a snapshot.
 	Etcd *Etcd `json:"etcd,omitempty"`
 	// AddNodeGroup joins new nodes.
@@ -269,6 +272,25 @@ func (*MigrateStorage) check(c checker) { c.notEmpty("resources") }
 
 // Rewrite has no options.
 type Rewrite struct{}
+
+// CompareAPIs describes the apiserver to compare with. Where it gives no setting, that has the cluster's.
+type CompareAPIs struct {
+	// With is its version. The default is the cluster's, which compares two sets of settings.
+	With string `json:"with,omitempty" format:"version"`
+	// Kinds are the only ones to compare, such as Service. The default is all that are stored.
+	Kinds []string `json:"kinds,omitempty"`
+	Settings
+}
+
+func (*CompareAPIs) check(c checker) {
+	c.notBlank("with", "kinds")
+	if c.has("encryption") {
+		c.errorf("encryption", "the apiservers that are compared encrypt nothing: remove encryption")
+	}
+	if c.node.Blank {
+		c.errorf("", "the step has nothing under it: give it a version, as in {with: 1.34}, or settings")
+	}
+}
 
 // Etcd does exactly one of To, Cancel, Snapshot and Restore.
 type Etcd struct {

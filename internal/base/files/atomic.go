@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"time"
 )
 
 // WriteAtomic replaces a file with what fill writes, or leaves it as it was. It makes the folder if need be.
@@ -54,4 +55,14 @@ func EncodeJSON(w io.Writer, value any) error {
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)
 	return encoder.Encode(value)
+}
+
+// Prune removes the files in a cache's folder that are older than their lifetime, as far as it can.
+func Prune(dir string, lifetime time.Duration) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()).Abs() > lifetime {
+			_ = os.Remove(filepath.Join(dir, entry.Name()))
+		}
+	}
 }

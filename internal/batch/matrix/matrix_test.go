@@ -103,7 +103,7 @@ func TestTheNightlyMatrixHasEveryFamilyOnKindForTheNewestPair(t *testing.T) {
 			onKind = append(onKind, entry.Scenario+" "+entry.To)
 		}
 	}
-	if onKind = slices.Compact(onKind); len(onKind) != 5 || strings.Count(fmt.Sprint(onKind), "1.31") != 5 {
+	if onKind = slices.Compact(onKind); len(onKind) != 6 || strings.Count(fmt.Sprint(onKind), "1.31") != 6 {
 		t.Errorf("on kind it has %v", onKind)
 	}
 	if _, err := expand("../../../deploy/prow/matrix.yaml"); err != nil {

@@ -28,11 +28,16 @@ func ParseShard(text string) (reports.Shard, error) {
 	return reports.Shard{Index: index, Count: count}, nil
 }
 
+// startsPerComparison is how many processes could be started in the time that a comparison of APIs takes.
+const startsPerComparison = 30
+
 // processStarts counts the processes that a cell starts, as an estimate of its time.
 func processStarts(p *plan.Plan) int {
 	starts := len(p.Steps[0].After.Instances)
 	for _, step := range p.Steps {
-		starts += 1 + len(step.Changes)
+		if starts += 1 + len(step.Changes); step.CompareAPIs != nil {
+			starts += startsPerComparison
+		}
 	}
 	return starts
 }

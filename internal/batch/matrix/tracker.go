@@ -110,7 +110,12 @@ func (t *Tracker) fill(number int, r *reports.Result, folder string) {
 	cell.Versions, cell.Simulated, cell.Command, cell.Folder = r.Versions, r.Simulated, r.Command, folder
 	cell.Started, cell.Seconds, cell.Findings = r.Started, r.Seconds, compare.Brief(r.Findings)
 	cell.Verdict, cell.Conclusive, cell.Reason, cell.Rollback = r.Verdict, r.Conclusive, inconclusiveReason(r), r.Rollback.Possible
-	cell.Binaries = compare.Digest(r.Binaries)
+	cell.Binaries, cell.Conditions = compare.Digest(r.Binaries), nil
+	for _, comparison := range r.APIChanges {
+		for _, condition := range comparison.Conditions {
+			cell.Conditions = append(cell.Conditions, condition.Brief())
+		}
+	}
 	cell.Flaky, t.results[number] = compare.Flaky(cell), r
 }
 

@@ -41,7 +41,7 @@ func facts(r *reports.Result, limit int) []fact {
 		{"Rollback", rollback(r, list)},
 	}
 	all = append(all, snapshotFacts(r, list)...)
-	if c := r.Coverage; c != nil && r.Snapshot == nil {
+	if c := r.Coverage; c != nil && r.Snapshot == nil && len(r.APIChanges) == 0 {
 		text := fmt.Sprintf("%d of %d stored resources held an object", c.Covered, c.Served)
 		if len(c.Uncovered) > limit {
 			text += "; report.md names the others"
@@ -50,6 +50,7 @@ func facts(r *reports.Result, limit int) []fact {
 		}
 		all = append(all, fact{"Coverage", text})
 	}
+	all = append(all, fieldFacts(r)...)
 	if t := r.Traffic; t != nil {
 		all = append(all,
 			fact{"Downtime", downtime(r)},

@@ -25,14 +25,18 @@ var (
 
 var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
-		"style":         func() template.CSS { return template.CSS(pageStyle) },
-		"script":        func() template.JS { return template.JS(pageScript) },
-		"contentPolicy": contentPolicy,
-		"date":          func(t time.Time) string { return t.UTC().Format(timeLayout) },
-		"duration":      Duration,
-		"optional":      optionalDuration,
-		"line":          Line,
-		"lines":         func(text string) string { return strings.Join(Lines(text), "\n") },
+		"style":             func() template.CSS { return template.CSS(pageStyle) },
+		"script":            func() template.JS { return template.JS(pageScript) },
+		"contentPolicy":     contentPolicy,
+		"date":              func(t time.Time) string { return t.UTC().Format(timeLayout) },
+		"duration":          Duration,
+		"optional":          optionalDuration,
+		"conditions":        conditionGroups,
+		"conditionsHeading": func() string { return conditionsHeading },
+		"conditionsLead":    func() string { return conditionsLead },
+		"missingFields":     missingFields,
+		"line":              Line,
+		"lines":             func(text string) string { return strings.Join(Lines(text), "\n") },
 	}).ParseFS(templateFiles, "site/*.html"))
 })
 

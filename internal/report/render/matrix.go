@@ -12,6 +12,7 @@ import (
 const (
 	goesBackMark    = "†"
 	outsideSkewMark = "‡"
+	conditionsMark  = "§"
 	flakyMark       = "(flaky)"
 	absentMark      = "–"
 )
@@ -20,6 +21,7 @@ const (
 var marks = []fact{
 	{goesBackMark, "within the version skew policy, but upstream supports no path that goes back"},
 	{outsideSkewMark, "outside the version skew policy"},
+	{conditionsMark, "so many fields, values or APIs fare differently, which matters only if you use them"},
 	{flakyMark, flakyMeaning},
 	{absentMark, "not in this matrix"},
 }
@@ -54,6 +56,9 @@ func cellText(c reports.Cell) string {
 	case !c.UpstreamSupported:
 		text += " " + goesBackMark
 	}
+	if len(c.Conditions) > 0 {
+		text += fmt.Sprintf(" %s%d", conditionsMark, len(c.Conditions))
+	}
 	if c.Flaky {
 		text += " " + flakyMark
 	}
@@ -76,7 +81,7 @@ func MatrixTable(w io.Writer, m *reports.Matrix, style Style) error {
 		s.line(span{notice, magenta})
 	}
 	for _, cell := range m.Cells {
-		if !cell.Ran() || cell.Verdict == reports.Pass {
+		if !cell.Ran() || cell.Verdict == reports.Pass && len(cell.Conditions) == 0 {
 			continue
 		}
 		s.heading(fmt.Sprintf("%s, %s", rowName(cell), path(cell.Versions...)))
@@ -84,6 +89,9 @@ func MatrixTable(w io.Writer, m *reports.Matrix, style Style) error {
 			if f.Severity != reports.Note {
 				s.paragraph(span{fmt.Sprintf("  %-8s", f.Severity), severityColours[f.Severity]}, f.Rule+" "+briefFinding(f))
 			}
+		}
+		for _, line := range briefConditions(cell) {
+			s.paragraph(span{"  only if ", faint}, line)
 		}
 		if cell.Reason != "" {
 			s.paragraph(span{"  unknown ", magenta}, cell.Reason)
@@ -172,6 +180,10 @@ func (p *page) cell(c reports.Cell) {
 		items = append(items, "**not conclusive:** "+markdown(c.Reason))
 	}
 	p.list(items)
+	if len(c.Conditions) > 0 {
+		p.add("%s", conditionsHeading)
+		p.list(escaped(briefConditions(c)...))
+	}
 	if c.Command != "" {
 		p.addMarkdown(codeBlock(c.Command))
 	}

@@ -60,6 +60,7 @@ type runView struct {
 	Name, Title, Link, Reason string
 	Flaky, Regression         bool
 	History                   []pastRunView
+	Conditions                []string
 }
 
 type pastRunView struct {
@@ -151,7 +152,7 @@ func newRunView(c reports.Cell) runView {
 	run := runView{
 		Status: cellStatus(c), Name: Name(c.Scenario, c.Variant), Title: c.Title(), Link: link(c, RunPageName),
 		Reason: Line(strings.TrimPrefix(strings.TrimPrefix(c.Reason, string(notRun)), ": ")),
-		Flaky:  c.Flaky, Regression: c.Change != nil && c.Change.Regression,
+		Flaky:  c.Flaky, Regression: c.Change != nil && c.Change.Regression, Conditions: briefConditions(c),
 	}
 	if c.Scenario == familyName(c) {
 		run.Name = c.Variant

@@ -41,6 +41,29 @@ func (a *Actor) Apply(ctx context.Context, manifests *scenario.Manifests) error 
 	})
 }
 
+// ApplyGenerated adds to a fixture's copy objects that were made for this apiserver, and returns each as it was stored. One that is
+// refused lowers coverage, and is nil.
+func (a *Actor) ApplyGenerated(
+	ctx context.Context, manifests *scenario.Manifests, objects []*unstructured.Unstructured,
+) ([]*unstructured.Unstructured, error) {
+	stored := make([]*unstructured.Unstructured, len(objects))
+	for i, object := range objects {
+		entry := ledger.Entry{Manifest: object.DeepCopy(), Step: a.Step, Origin: origin(manifests), Rewrite: true}
+		live, err := a.submit(ctx, a.Reader.Clients[manifests.Via], entry.Manifest)
+		if err == nil {
+			stored[i] = live
+			a.Ledger.Record(entry, live)
+			continue
+		}
+		err = a.rejected("apply", object, err)
+		if rejection, refused := errors.AsType[*Rejection](err); !refused || rejection.Update {
+			return stored, err
+		}
+		a.Note(fmt.Sprintf("fixture %s left an object out in step %d: %v", manifests.Fixture, a.Step, err))
+	}
+	return stored, nil
+}
+
 // isSchemaMismatch reports whether a server refused a manifest for its schema, as opposed to a fault or a policy.
 func isSchemaMismatch(answer error) bool {
 	status, _ := errors.AsType[*apierrors.StatusError](answer)

@@ -11,13 +11,19 @@ import (
 	"github.com/switchback-k8s/switchback/internal/base/phrase"
 	"github.com/switchback-k8s/switchback/internal/evidence"
 	"github.com/switchback-k8s/switchback/internal/scenario"
+	"github.com/switchback-k8s/switchback/internal/scenario/fixture"
 	"github.com/switchback-k8s/switchback/internal/scenario/plan"
 )
 
 var objectActions = map[string]Action{
 	"apply": {
 		Title: func(s plan.Step, _ scenario.Origin) string { return "apply " + manifestsTitle(s.Apply) },
-		Do:    func(ctx context.Context, env *Env, s plan.Step) error { return env.Apply(ctx, s.Apply) },
+		Do: func(ctx context.Context, env *Env, s plan.Step) error {
+			if s.Apply.Fixture == fixture.EveryField {
+				return applyEveryField(ctx, env, s)
+			}
+			return env.Apply(ctx, s.Apply)
+		},
 	},
 	"delete": {
 		Title:   func(s plan.Step, _ scenario.Origin) string { return "delete " + manifestsTitle(s.Delete) },

@@ -10,6 +10,7 @@ import (
 	"github.com/switchback-k8s/switchback/clusters"
 	"github.com/switchback-k8s/switchback/internal/evidence"
 	"github.com/switchback-k8s/switchback/internal/run/actions"
+	"github.com/switchback-k8s/switchback/internal/run/lab"
 	"github.com/switchback-k8s/switchback/internal/run/testbed"
 	"github.com/switchback-k8s/switchback/internal/scenario"
 	"github.com/switchback-k8s/switchback/internal/scenario/plan"
@@ -36,6 +37,8 @@ type Env struct {
 	*testbed.Testbed
 	Evidence *evidence.Step
 	Progress func(doing string)
+	// Lab starts apiservers beside the cluster.
+	Lab *lab.Lab
 	// Unconfirmed holds the places that a refused change may or may not have reached.
 	Unconfirmed map[clusters.Place]bool
 
@@ -50,7 +53,7 @@ func NewEnv(bed *testbed.Testbed, progress func(string)) *Env {
 
 // actionOf returns the zero Action for the start of the cluster. Each table is keyed by the verb as a scenario spells it.
 func actionOf(step scenario.Step) Action {
-	for _, table := range []map[string]Action{objectActions, programActions, controlPlaneActions, nodeActions} {
+	for _, table := range []map[string]Action{objectActions, fieldActions, programActions, controlPlaneActions, nodeActions} {
 		if action, found := table[step.Verb()]; found {
 			return action
 		}

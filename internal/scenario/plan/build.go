@@ -163,6 +163,8 @@ func (b *builder) step(written scenario.Step) (step Step, err error) {
 		err = b.move(&step, written.Downgrade, down)
 	case written.Restart != nil:
 		b.restart(&step)
+	case written.CompareAPIs != nil:
+		step.Other, err = b.other(written.CompareAPIs)
 	case written.Etcd != nil:
 		b.operateEtcd(&step)
 	case written.AddNodeGroup != nil:
@@ -189,7 +191,7 @@ func (b *builder) step(written scenario.Step) (step Step, err error) {
 	// A breach belongs to the step that brings it about.
 	standing := stateBreaches(before.Instances)
 	step.Skew = slices.DeleteFunc(step.Skew, func(breach string) bool { return slices.Contains(standing, breach) })
-	if step.Title == "" && b.in.Title != nil {
+	if step.After = b.State; step.Title == "" && b.in.Title != nil {
 		step.Title = b.in.Title(step, b.scenario.Origin)
 	}
 	if written.ExpectRefusal != "" {

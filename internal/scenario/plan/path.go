@@ -43,10 +43,14 @@ func (s State) at(place clusters.Place) *clusters.Instance {
 	return nil
 }
 
-// Versions returns the versions that the apiservers go through, such as 1.33.4, 1.34.3, 1.33.4.
+// Versions returns the versions that the apiservers go through, such as 1.33.4, 1.34.3, 1.33.4. One that is only compared
+// with counts too.
 func (p *Plan) Versions() []string {
 	versions := []string{p.Spec.Release.Version}
 	for i, step := range p.Steps {
+		if step.CompareAPIs != nil {
+			versions = append(versions, step.Other.Release.Version)
+		}
 		for _, change := range step.Changes {
 			if change.Component == clusters.APIServer && change.Release != p.Steps[i-1].After.at(change.Place).Release {
 				versions = append(versions, change.Release.Version)

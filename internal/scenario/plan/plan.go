@@ -49,6 +49,8 @@ type Step struct {
 	Title string
 	// Changes are the instances to start anew, in the safe order, for an upgrade, downgrade, restart or restore.
 	Changes []clusters.Instance
+	// Other is the apiserver that the step compares the cluster's with.
+	Other clusters.Instance
 	// Group is the node group that the step adds.
 	Group clusters.NodeGroup
 	// After is what should run once the step is over.

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/switchback-k8s/switchback/clusters"
+	"github.com/switchback-k8s/switchback/internal/backend/component"
 	"github.com/switchback-k8s/switchback/internal/base/version"
 	"github.com/switchback-k8s/switchback/internal/scenario"
 )
@@ -38,6 +39,23 @@ func (b *builder) adopt(given scenario.Settings) {
 	if given.Encryption.Given {
 		b.settings.EncryptionConfig = encryptionConfig(given.Encryption.Value, b.in.KeySeed)
 	}
+}
+
+// other describes the apiserver of a comparison, which leaves the cluster's settings as they are.
+func (b *builder) other(c *scenario.CompareAPIs) (other clusters.Instance, err error) {
+	other = b.OldestAPIServer()
+	if c.With != "" {
+		if other.Release, err = b.resolve("with", c.With); err != nil {
+			return other, err
+		}
+	}
+	own := b.settings
+	b.adopt(c.Settings)
+	other, b.settings = b.instance(other.Place, other.Release), own
+	if err := component.CheckSealable(other.Settings); err != nil {
+		b.mistakef("extraArgs", "the apiservers that are compared are sealed as copies are, and %v", err)
+	}
+	return other, nil
 }
 
 // instance gives a release the current settings. Only a later binary emulates, and a kubelet never does.
