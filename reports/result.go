@@ -64,6 +64,10 @@ type Result struct {
 	// Coverage says how many of the served resources held an object.
 	Coverage *Coverage `json:"coverage,omitempty"`
 	Traffic  *Traffic  `json:"traffic,omitempty"`
+	// FieldCoverage says how many fields the generated objects held.
+	FieldCoverage []FieldCoverage `json:"fieldCoverage,omitempty"`
+	// APIChanges holds what happens only to a cluster that uses some field, value or API. It counts for no verdict.
+	APIChanges []APIComparison `json:"apiChanges,omitempty"`
 	// LowestReady has each workload's worst moment in the steps that took pods off nodes, the worst first.
 	LowestReady []Readiness `json:"lowestReady,omitempty"`
 }

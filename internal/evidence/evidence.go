@@ -68,6 +68,9 @@ type Step struct {
 	Trial *RollbackTrial `json:"trial,omitempty"`
 	// Rewrite is the outcome of a rewrite step, or of its dry run as a copy starts.
 	Rewrite *Rewrite `json:"rewrite,omitempty"`
+	// Comparison is the outcome of a compareAPIs step. FieldCoverage is from that, or from applying every-field.
+	Comparison    *Comparison     `json:"comparison,omitempty"`
+	FieldCoverage []FieldCoverage `json:"fieldCoverage,omitempty"`
 	// Rolling holds the UIDs of the workloads that were still replacing their pods once a copy had started.
 	Rolling []string `json:"rolling,omitempty"`
 }

@@ -56,6 +56,7 @@ func Run(run *evidence.Run) *reports.Result {
 	for i, rule := range all {
 		result.Checks = append(result.Checks, check(run, rule.Name, outcomes[i], blockers))
 	}
+	addFields(result, run)
 	slices.SortStableFunc(result.Findings, func(a, b reports.Finding) int {
 		return cmp.Or(cmp.Compare(weight(b.Severity), weight(a.Severity)), cmp.Compare(a.Step, b.Step))
 	})

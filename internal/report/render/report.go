@@ -37,6 +37,7 @@ func Report(w io.Writer, r *reports.Result) error {
 		p.list(escaped(r.Unexpected...))
 	}
 	p.findings(r)
+	p.conditions(r)
 	for _, list := range snapshotLists(r) {
 		p.add("## %s", list.Heading)
 		p.list(escaped(list.Items...))

@@ -32,6 +32,7 @@ func Summary(w io.Writer, r *reports.Result, dir string, style Style) error {
 		}
 	}
 	s.findings(r)
+	s.conditions(r)
 	s.list(preexistingHeading, preexisting(r, briefly))
 	s.fullList(unjudgedHeading, unjudged(unjudgedOf(r), briefly))
 	s.list("Not checked", gaps(r))

@@ -105,6 +105,7 @@ func (e *execution) start(ctx context.Context, planned plan.Step, step *evidence
 		return err
 	}
 	e.env = steps.NewEnv(bed, e.doing)
+	e.env.Lab = e.newLab()
 	if createErr != nil {
 		return createErr
 	}
