@@ -91,7 +91,7 @@ which step there is no way back.`,
 	root.SetFlagErrorFunc(suggestFlag)
 	root.AddCommand(
 		a.runCommand(), a.matrixCommand(), a.reproduceCommand(), a.bisectCommand(), a.routeCommand(), a.stopCommand(),
-		a.inspectCommand(), a.rehearseCommand(),
+		a.inspectCommand(), a.rehearseCommand(), a.gatesCommand(),
 		a.listCommand(), a.validateCommand(), a.planCommand(), a.explainCommand(), a.judgeCommand(),
 		a.fetchCommand(), a.doctorCommand(), a.cleanCommand(), demo.Command(),
 	)

@@ -46,10 +46,7 @@ else 3 if a cell holds no answer, else 0.`,
 	}
 	m := &matrixRun{runs: a.newRuns(command), source: newMatrixSource(command), baseline: baselineFlag(command)}
 	m.parallelFlag(command, batch.Auto)
-	command.Flags().Func("shard", "run only the part `I/N` of the cells, with I from 1 to N", func(text string) (err error) {
-		m.shard, err = matrix.ParseShard(text)
-		return err
-	})
+	shardFlag(command, &m.shard, "cells")
 	command.Flags().BoolVar(&m.resume, "resume", false,
 		"keep the answers that the matrix in the artifacts folder has, and run only the rest")
 	command.RunE = action(func(ctx context.Context, args []string) error {

@@ -47,7 +47,8 @@ type Difference struct {
 
 // Template is the reception of a difference's content in a kind that embeds it.
 type Template struct {
-	Kind string `json:"kind"`
+	Kind   string          `json:"kind"`
+	Object json.RawMessage `json:"object"`
 	Reception
 }
 

@@ -47,7 +47,7 @@ func conditionGroups(comparisons []reports.APIComparison) (groups []conditionGro
 			for _, c := range comparison.Conditions {
 				switch {
 				case c.Direction != direction:
-				case slices.Contains(reports.TypesOf(c.Effects), reports.Unserved):
+				case isUnserved(c):
 					unserved = append(unserved, c)
 				default:
 					group.Items = append(group.Items, newConditionView(c))
@@ -223,7 +223,7 @@ func conditionCount(n int) string {
 // briefConditions has a line for each condition of a cell.
 func briefConditions(c reports.Cell) []string {
 	return mapSlice(c.Conditions, func(b reports.Condition) string {
-		if slices.Contains(reports.TypesOf(b.Effects), reports.Unserved) {
+		if isUnserved(b) {
 			b.Path = "in " + b.APIVersion
 		}
 		types := mapSlice(reports.TypesOf(b.Effects), func(t reports.EffectType) string { return string(t) })

@@ -57,7 +57,7 @@ func (l *Lab) Compare(ctx context.Context, r Request) (_ *evidence.Comparison, _
 	coverage := []evidence.FieldCoverage{survey.Coverage(kinds[0]), survey.Coverage(kinds[1])}
 	coverage[0].Version, coverage[1].Version = r.From.Name(r.To), r.To.Name(r.From)
 	progress("trying each version's objects on the other")
-	comparison, err := Differences(ctx, from, to, kinds, r.Kinds)
+	comparison, err := Differences(ctx, from, to, kinds, Scope{Kinds: r.Kinds})
 	if err != nil {
 		return nil, nil, err
 	}
@@ -141,20 +141,31 @@ func union(first, second []*survey.Probe) (all []*survey.Probe) {
 // admitted holds the kinds whose admission depends on stored objects of other kinds, such as LimitRanges and ServiceCIDRs.
 var admitted = []string{"Pod", "PersistentVolumeClaim", "Service"}
 
-// Differences tries the probes of each apiserver's kinds on the other, on the way up from the first and on the way back.
-func Differences(ctx context.Context, from, to *Server, kinds [2][]*survey.Kind, only []string) (*evidence.Comparison, error) {
-	ways := []*way{
-		{pair: pair{from, to}, direction: reports.Up, kinds: kinds[0]},
-		{pair: pair{to, from}, direction: reports.Back, kinds: kinds[1]},
-	}
-	var inquiries []*inquiry
-	for _, w := range ways {
+// Scope narrows Differences.
+type Scope struct {
+	// Kinds, if not empty, are the only ones.
+	Kinds []string
+	// OnlyIfCreateDiffers saves storing the objects that both apiservers create alike.
+	OnlyIfCreateDiffers bool
+}
+
+func inquiriesOf(from, to *Server, kinds [2][]*survey.Kind, scope Scope) (inquiries []*inquiry) {
+	for _, w := range []*way{
+		{pair: pair{from, to}, direction: reports.Up, kinds: kinds[0], scope: scope},
+		{pair: pair{to, from}, direction: reports.Back, kinds: kinds[1], scope: scope},
+	} {
 		for _, kind := range w.kinds {
-			if len(only) == 0 || slices.Contains(only, kind.Kind) {
+			if len(scope.Kinds) == 0 || slices.Contains(scope.Kinds, kind.Kind) {
 				inquiries = append(inquiries, &inquiry{way: w, kind: kind})
 			}
 		}
 	}
+	return inquiries
+}
+
+// Differences tries the probes of each apiserver's kinds on the other, on the way up from the first and on the way back.
+func Differences(ctx context.Context, from, to *Server, kinds [2][]*survey.Kind, scope Scope) (*evidence.Comparison, error) {
+	inquiries := inquiriesOf(from, to, kinds, scope)
 	// Every dry run comes before anything is stored, and the kinds that stored objects bear on come first.
 	byKind(inquiries, func(q *inquiry) { q.offerAll(ctx) })
 	for _, first := range []bool{true, false} {

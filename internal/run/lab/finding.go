@@ -95,7 +95,8 @@ func (q *inquiry) embed(ctx context.Context, f *finding, kind *survey.Kind, obje
 			if q.gap(err); err != nil {
 				continue
 			}
-			if f.Templates = append(f.Templates, evidence.Template{Kind: outer.Kind, Reception: reception}); at[0] == "spec" {
+			f.Templates = append(f.Templates, evidence.Template{Kind: outer.Kind, Object: raw(grafted), Reception: reception})
+			if at[0] == "spec" {
 				q.embed(ctx, f, outer, grafted, at)
 			}
 		}

@@ -19,6 +19,7 @@ type way struct {
 	pair
 	direction reports.Direction
 	kinds     []*survey.Kind
+	scope     Scope
 }
 
 // inquiry is one kind in one direction.
@@ -105,21 +106,22 @@ func (q *inquiry) offerAll(ctx context.Context) {
 func (q *inquiry) investigate(ctx context.Context) {
 	q.explained, q.harmless, q.suspects = map[string]string{}, map[string]bool{}, map[*survey.Probe]bool{}
 	q.findUnserved(ctx)
-	if q.kind.Bare == nil {
+	if q.kind.Bare == nil && (len(q.findings) > 0 || !q.scope.OnlyIfCreateDiffers) {
 		q.gap(fmt.Errorf("no %s was found that %s accepts", q.kind.Kind, q.from.Release.Version))
 	}
 	slices.SortStableFunc(q.offers, func(a, b offer) int { return a.rank() - b.rank() })
 	q.screen(ctx, slices.DeleteFunc(slices.Clone(q.offers), func(o offer) bool {
-		return o.probe.Of != nil || o.probe.Repeat || o.refusal != nil || len(o.dropped) > 0
+		return q.scope.OnlyIfCreateDiffers || o.probe.Of != nil || o.probe.Repeat || o.refusal != nil || len(o.dropped) > 0
 	}))
 	for _, o := range q.offers {
 		if !q.follow(ctx, o) && !survey.IsZero(tree.Get(o.probe.Object, o.probe.Path)) {
 			q.harmless[q.place(o.probe.Path)] = true
 		}
 	}
-	for _, f := range q.findings {
+	for i, f := range q.findings {
 		// Where every value shows it, none is to blame. A field's absence is not one of its values.
-		if !q.harmless[f.Path] && tree.Has(f.object, f.path) {
+		exception := slices.ContainsFunc(q.findings[:i], func(earlier *finding) bool { return earlier.Path == f.Path })
+		if !q.harmless[f.Path] && !exception && tree.Has(f.object, f.path) {
 			f.Values = nil
 		}
 	}
@@ -194,7 +196,11 @@ func (q *inquiry) follow(ctx context.Context, o offer) bool {
 			}
 		}
 		if q.fresh(place, symptoms) {
-			q.record(ctx, q.filled(o, path), path, none)
+			// An empty struct makes a poor example, but may fare worse than a filled one.
+			if filled := q.filled(o, path); filled != nil {
+				q.record(ctx, filled, path, none)
+			}
+			q.record(ctx, probe.Object, path, none)
 		}
 		return true
 	}
@@ -231,7 +237,7 @@ func (q *inquiry) follow(ctx context.Context, o offer) bool {
 
 func none(tree.Change) bool { return false }
 
-// filled prefers to an offer of an empty struct one that has something in it and fares the same, since it makes a better example.
+// filled returns, for an offer of an empty struct, an object that has something in it and is created alike. It may be nil.
 func (q *inquiry) filled(o offer, path tree.Path) tree.Object {
 	if o.probe.Of == nil && tree.Hollow(tree.Get(o.probe.Object, path)) {
 		for _, other := range q.offers {
@@ -241,5 +247,5 @@ func (q *inquiry) filled(o offer, path tree.Path) tree.Object {
 			}
 		}
 	}
-	return o.probe.Object
+	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -84,6 +85,9 @@ type Server struct {
 
 // Start starts an apiserver, with those of some CRDs that it accepts. The caller closes it.
 func (l *Lab) Start(ctx context.Context, side Side, crds []unstructured.Unstructured) (*Server, error) {
+	if runtime.GOOS != "linux" {
+		return nil, fmt.Errorf("comparing apiservers needs Linux, since Kubernetes has no servers for %s: use Switchback's image", runtime.GOOS)
+	}
 	side.Settings.EncryptionConfig = nil
 	s := &Server{Side: side, refusedCRDs: map[string]string{}}
 	var err error

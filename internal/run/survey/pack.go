@@ -49,7 +49,7 @@ func (s *Server) Pack(ctx context.Context, kinds []*Kind) ([]*unstructured.Unstr
 		}
 		group.Go(func() error {
 			for _, probe := range kind.Probes {
-				if len(p.In) == 0 && !probe.Repeat {
+				if len(p.In) == 0 && !probe.Repeat || len(probe.Path) == 0 && p.Set != nil {
 					p.add(ctx, probe.Object, probe.Path)
 				}
 			}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -13,6 +14,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/discovery"
 
 	"github.com/switchback-k8s/switchback/internal/base/tree"
 	"github.com/switchback-k8s/switchback/internal/evidence"
@@ -80,15 +82,24 @@ func discover(ctx context.Context, client *kube.Client, namespace string) (resou
 	if err != nil {
 		return nil, err
 	}
+	// An apiserver can be set to publish no storage hashes, so it is the verbs that tell what is stored.
+	_, lists, err := client.Discovery().ServerGroupsAndResources()
+	stored, _ := discovery.GroupVersionResources(discovery.FilteredBy(discovery.SupportsAllVerbs{Verbs: []string{"create", "watch"}}, lists))
+	if len(stored) == 0 {
+		return nil, errors.Join(errors.New("discovery lists no stored resource"), err)
+	}
+	hashes := slices.ContainsFunc(server.Resources, func(r evidence.Resource) bool { return r.StorageHash != "" })
 	for _, served := range server.Resources {
 		custom := slices.ContainsFunc(crds, func(crd unstructured.Unstructured) bool { return crd.GetName() == served.Name() })
-		if served.StorageHash == "" || custom || !(fixture.Resource{Group: served.Group}).BuiltIn() {
+		_, isStored := stored[schema.GroupVersionResource{Group: served.Group, Version: served.Versions[0], Resource: served.Plural}]
+		if !isStored || custom || !(fixture.Resource{Group: served.Group}).BuiltIn() {
 			continue
 		}
 		for i, version := range served.Versions {
 			resources = append(resources, &Resource{
 				APIVersion: schema.GroupVersion{Group: served.Group, Version: version}.String(),
-				Kind:       served.Kind, Plural: served.Plural, Namespaced: served.Namespaced, Main: i == 0,
+				Kind:       served.Kind, Plural: served.Plural, Namespaced: served.Namespaced,
+				Main: i == 0 && (served.StorageHash != "" || !hashes), // Of two groups that share one storage, only the first has the hash.
 			})
 		}
 	}

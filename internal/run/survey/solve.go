@@ -106,7 +106,7 @@ func (a Answer) SortedCauses() []metav1.StatusCause {
 }
 
 var echoed = regexp.MustCompile(`(?s)^(Invalid value|Unsupported value|Duplicate value|Not found): ` +
-	`("(?:[^"\\]|\\.)*"|\S*[{(\[].*[})\]]|[^:]*)(: |$)`)
+	`("(?:[^"\\]|\\.)*"|\S*[{(\[].*?[})\]]|[^:]*)(: |$)`)
 
 // complaintOf is the message of a cause, less the value that it repeats.
 func complaintOf(cause metav1.StatusCause) string {
