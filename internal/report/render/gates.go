@@ -118,7 +118,7 @@ func GatePage(w io.Writer, t *reports.GateTable) error {
 
 // GateParagraph answers, for one gate, the readiness review's questions on disabling it and on rolling back.
 func GateParagraph(t *reports.GateTable, g reports.Gate) string {
-	opening := fmt.Sprintf("%s (%s in %s) was tested with `switchback gates %s --from %s --gate %s`, which runs real apiservers on etcd "+
+	opening := fmt.Sprintf("%s (%s in %s) was tested with \"switchback gates %s --from %s --gate %s\", which runs real apiservers on etcd "+
 		"with every other gate on.", g.Name, g.Stage, t.Version, t.Version, t.Previous, g.Name)
 	if len(g.AlsoOff) > 0 {
 		opening += fmt.Sprintf(" The apiserver starts without it only if %s is off too.", strings.Join(g.AlsoOff, " and "))
@@ -139,8 +139,8 @@ func GateParagraph(t *reports.GateTable, g reports.Gate) string {
 // governs has a sentence for each thing that happens to new objects.
 func governs(g reports.Gate) []string {
 	verbs := map[reports.EffectType]string{
-		reports.Unserved: "does not serve", reports.RefusedOnCreate: "refuses new objects with",
-		reports.DroppedOnCreate: "drops from new objects", reports.DefaultChanged: "fills in other defaults for",
+		reports.Unserved: "does not serve", reports.RefusedOnCreate: "refuses a new object for",
+		reports.DroppedOnCreate: "creates a new object without", reports.DefaultChanged: "fills in other defaults for",
 	}
 	conditions := slices.DeleteFunc(slices.Clone(g.Conditions), func(c reports.Condition) bool {
 		return c.Direction == reports.Up && c.Effects[0].Type == reports.DefaultChanged // The way back has it too.

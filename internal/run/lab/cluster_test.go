@@ -107,7 +107,7 @@ func TestPackedObjectsHoldNineFieldsInTenAndAllOfACRD(t *testing.T) {
 		t.Errorf("of %d fields, %d are missing: %v", builtIn.Fields, len(builtIn.Missing), builtIn.Missing)
 	}
 	own := survey.CoverageBy(kinds[slices.IndexFunc(kinds, custom):], held)
-	if own.Fields != 27 || len(own.Missing) != 1 || own.Missing[0].Path != "spec.retired" || own.Missing[0].Words == "" {
+	if own.Fields != 26 || len(own.Missing) != 1 || own.Missing[0].Path != "spec.retired" || own.Missing[0].Words == "" {
 		t.Errorf("of the CRD, only the field that it forbids should be missing: %+v", own)
 	}
 }

@@ -52,6 +52,9 @@ func TestEveryFindingReplays(t *testing.T) {
 			}) {
 				t.Errorf("nothing says %v", want)
 			}
+			for _, d := range comparison.Differences {
+				t.Logf("%s: %s %s %s %.40s %v", d.Direction, d.APIVersion, d.Kind, d.Path, d.Values, d.Types())
+			}
 			up := replay(t, from, to, claimsOf(comparison, reports.Up))
 			back := replay(t, to, from, claimsOf(comparison, reports.Back))
 			if back == 0 {
@@ -195,13 +198,13 @@ func texts(paths []tree.Path) (all []string) {
 	return slices.Compact(all)
 }
 
-// same takes two times for equal, since a finding has a stand-in for the moment of the request.
+// same overlooks times and the client's fingerprint, for which a finding has stand-ins.
 func same(claimed json.RawMessage, seen any) bool {
 	var value any
 	if claimed == nil || utiljson.Unmarshal(claimed, &value) != nil {
 		return seen == nil
 	}
-	return moment.ReplaceAllString(tree.Text(value), "") == moment.ReplaceAllString(tree.Text(seen), "")
+	return madeUp.ReplaceAllString(tree.Text(value), "") == madeUp.ReplaceAllString(tree.Text(seen), "")
 }
 
-var moment = regexp.MustCompile(`\d{4}-\d\d-\d\dT[\d:]{8}Z`)
+var madeUp = regexp.MustCompile(`\d{4}-\d\d-\d\dT[\d:]{8}Z|X509SHA256=\w+`)

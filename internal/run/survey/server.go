@@ -138,6 +138,8 @@ func (s *Server) request(verb string, r *Resource, name ...string) *rest.Request
 		SetHeader("Accept", "application/json").Param("fieldValidation", metav1.FieldValidationIgnore).MaxRetries(0)
 }
 
+var errPanic = errors.New("the apiserver broke off the request, as it does after a panic")
+
 func (s *Server) send(ctx context.Context, object tree.Object, dryRun []string, build func(*Resource) *rest.Request) Answer {
 	r := s.Resource(object)
 	if r == nil {
@@ -147,6 +149,7 @@ func (s *Server) send(ctx context.Context, object tree.Object, dryRun []string, 
 		return Answer{Refusal: err.Error()}
 	}
 	var body []byte
+	resets := 0
 	err := kube.Retry(ctx, func(ctx context.Context) error {
 		request := build(r)
 		for _, value := range dryRun {
@@ -154,8 +157,17 @@ func (s *Server) send(ctx context.Context, object tree.Object, dryRun []string, 
 		}
 		result := request.Do(ctx)
 		body, _ = result.Raw()
+		// A handler that panics resets the stream. Once may be chance.
+		if kube.ErrorContains(result.Error(), "INTERNAL_ERROR") {
+			if resets++; resets > 1 {
+				return errPanic
+			}
+		}
 		return result.Error()
 	})
+	if errors.Is(err, errPanic) {
+		return Answer{Refusal: err.Error()}
+	}
 	if err == nil {
 		var stored tree.Object
 		if err = utiljson.Unmarshal(body, &stored); err == nil {

@@ -24,7 +24,8 @@ func must[T any](value T, err error) T {
 func schemaOf(text string) *openapi.Schema { return must(openapi.ParseCustom([]byte(text), "K")) }
 
 func objectOf(text string) (object tree.Object) {
-	return must(object, decodeYAML([]byte(text), &object))
+	err := decodeYAML([]byte("---\n"+text), &object)
+	return must(object, err)
 }
 
 func TestASeedMeetsItsSchema(t *testing.T) {
