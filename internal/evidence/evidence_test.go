@@ -23,6 +23,8 @@ func fill(value reflect.Value, text string) {
 				fill(field, text)
 			}
 		}
+	case reflect.Uint8: // It is a byte of raw JSON.
+		value.SetUint('1')
 	case reflect.Slice:
 		value.Set(reflect.MakeSlice(value.Type(), 1, 1))
 		fill(value.Index(0), text)
