@@ -15,3 +15,10 @@ func TestHardship(t *testing.T) {
 }
 
 // runOnClusters fills the cache first, because a script's environment is too bare for that.
+
+func TestGates(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it surveys every field with all gates on and off")
+	}
+	runOnClusters(t, "testdata/gates")
+}

@@ -16,7 +16,8 @@ func addFields(result *reports.Result, run *evidence.Run) {
 	check := reports.Check{Rule: comparisonCheck, Status: reports.Checked, Unit: "objects"}
 	for _, step := range run.Steps {
 		for _, seen := range step.FieldCoverage {
-			c := reports.FieldCoverage{Version: seen.Version, Step: step.Number, Fields: seen.Fields, Covered: seen.Fields - len(seen.Missing)}
+			c := reports.FieldCoverage{Version: seen.Version, Step: step.Number, Fields: seen.Fields}
+			c.Covered = seen.Fields - len(seen.Missing)
 			for _, m := range seen.Missing {
 				c.Missing = append(c.Missing, reports.MissingField{Kind: m.Kind, Path: m.Path, Reason: m.Reason, Words: string(m.Words)})
 			}
@@ -24,7 +25,8 @@ func addFields(result *reports.Result, run *evidence.Run) {
 		}
 		if seen := step.Comparison; seen != nil {
 			result.APIChanges = append(result.APIChanges, reports.APIComparison{
-				Step: step.Number, From: seen.From, To: seen.To, Tried: seen.Tried, Stored: seen.Stored, Conditions: Conditions(seen.Differences),
+				Step: step.Number, From: seen.From, To: seen.To, Tried: seen.Tried, Stored: seen.Stored,
+				Conditions: Conditions(seen.Differences),
 			})
 			check.Examined += seen.Tried
 			gaps := seen.Gaps

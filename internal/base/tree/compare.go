@@ -36,7 +36,10 @@ func diff(path Path, was, is any) (changes []Change) {
 // Missing lists the parts of a request that one answer has and another lacks, or has replaced.
 func Missing(request, with, without Object) (lost []Path) {
 	for _, change := range Diff(with, without) {
-		if asked := Get(request, change.Path); asked != nil && (change.Is == nil || reflect.DeepEqual(asked, change.Was)) {
+		asked := Get(request, change.Path)
+		// An answer may have something of its own in the place of what was asked for.
+		granted := len(Steps(asked)) == 0 || slices.ContainsFunc(Steps(asked), func(step string) bool { return Has(change.Was, Path{step}) })
+		if asked != nil && (change.Is == nil && granted || reflect.DeepEqual(asked, change.Was)) {
 			lost = append(lost, change.Path)
 		}
 	}

@@ -39,8 +39,8 @@ func TestSet(t *testing.T) {
 }
 
 func TestMissingIsWhatWasAskedForAndThenDroppedOrReplaced(t *testing.T) {
-	request := parse(t, `{"dropped": {"x": 1}, "replaced": "a", "ignored": "a", "defaulted": "", "list": [{"x": 1}]}`)
-	with := parse(t, `{"dropped": {"x": 1}, "replaced": "a", "defaulted": "one", "added": 1, "list": [{"x": 1}]}`)
+	request := parse(t, `{"dropped": {"x": 1}, "replaced": "a", "ignored": "a", "defaulted": "", "own": {"a": 1}, "list": [{"x": 1}]}`)
+	with := parse(t, `{"dropped": {"x": 1}, "replaced": "a", "defaulted": "one", "added": 1, "own": {"b": 1}, "list": [{"x": 1}]}`)
 	without := parse(t, `{"replaced": "b", "ignored": "a", "defaulted": "two", "list": [{}]}`)
 	var got []string
 	for _, path := range Missing(request, with, without) {

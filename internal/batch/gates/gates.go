@@ -38,8 +38,8 @@ type Study struct {
 	kinds [2][]*survey.Kind
 }
 
-// atOnce lets one gate's apiserver start while another's is being asked.
-const atOnce = 2
+// atOnce lets the apiservers of the next gates start while one is being asked.
+const atOnce = 3
 
 // Run fills in the gates of a table that have no answer, and calls save after each.
 func (s *Study) Run(ctx context.Context, table *reports.GateTable, save func(reports.Gate) error) (err error) {

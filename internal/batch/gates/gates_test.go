@@ -76,7 +76,8 @@ func TestShardsMergeIntoTheWhole(t *testing.T) {
 		return path
 	}
 	first, second := write("shards/1", 1, 2, "a"), write("shards/2", 2, 2, "a")
-	if whole, err := Merge([]string{filepath.Dir(first)}); err != nil || !slices.Equal(names(whole.Gates), names(listed())) || !Conclusive(whole) {
+	whole, err := Merge([]string{filepath.Dir(first)})
+	if err != nil || !slices.Equal(names(whole.Gates), names(listed())) || !Conclusive(whole) {
 		t.Errorf("%+v, %v", whole, err)
 	}
 	if part, err := Merge([]string{second}); err != nil || Conclusive(part) || !slices.Equal(part.MissingShards, []int{1}) {

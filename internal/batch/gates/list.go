@@ -73,10 +73,12 @@ const allAlpha, allBeta = "AllAlpha", "AllBeta"
 func parse(help, metrics string) (listed, unlisted []reports.Gate) {
 	seen := map[string]bool{allAlpha: true, allBeta: true}
 	read := func(pattern *regexp.Regexp, text string) (gates []reports.Gate) {
-		notRun := reports.GateTrial{Verdict: reports.Inconclusive}
+		open := reports.GateTrial{Verdict: reports.Inconclusive}
+		notRun := reports.Gate{Toggle: open, RoundTrip: open, Reason: "not run"}
 		for _, match := range pattern.FindAllStringSubmatch(text, -1) {
 			if name, stage := match[1], cmp.Or(strings.ToLower(match[2]), "stable"); !seen[name] {
-				gate := reports.Gate{Name: name, Stage: stage, Default: match[3] != "", Toggle: notRun, RoundTrip: notRun, Reason: "not run"}
+				gate := notRun
+				gate.Name, gate.Stage, gate.Default = name, stage, match[3] != ""
 				seen[name], gates = true, append(gates, gate)
 			}
 		}

@@ -38,7 +38,7 @@ func Merge(paths []string) (*reports.GateTable, error) {
 		case merged == nil:
 			merged, first = part, path
 		case !slices.Equal(merged.Binaries, part.Binaries) || merged.Shard.Count != part.Shard.Count:
-			return nil, fmt.Errorf("%s and %s are not shards of one table: run all with the same exact versions, sources and N", first, path)
+			return nil, fmt.Errorf("%s and %s are not shards of one table: give all the same versions, sources and N", first, path)
 		case found[part.Shard.Index] != "":
 			return nil, fmt.Errorf("%s and %s are both shard %s: leave one out", found[part.Shard.Index], path, part.Shard)
 		default:

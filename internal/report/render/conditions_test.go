@@ -27,8 +27,10 @@ func someConditions() []reports.Condition {
 		},
 		{
 			Direction: reports.Back, Kind: "Service", Path: "spec.way", Object: object,
-			Values:  []json.RawMessage{[]byte(`"Near"`), []byte("null"), []byte(`"` + strings.Repeat("a", 64) + `"`)},
-			Effects: []reports.Effect{{Type: reports.RefusedOnCreate, Words: "unsupported"}, {Type: reports.Unwritable, Words: "unsupported"}},
+			Values: []json.RawMessage{[]byte(`"Near"`), []byte("null"), []byte(`"` + strings.Repeat("a", 64) + `"`)},
+			Effects: []reports.Effect{
+				{Type: reports.RefusedOnCreate, Words: "unsupported"}, {Type: reports.Unwritable, Words: "unsupported"},
+			},
 		},
 		{Direction: reports.Back, APIVersion: "a.k8s.io/v1", Kind: "Class", Effects: []reports.Effect{{Type: reports.Unserved}}},
 	}
@@ -39,7 +41,8 @@ func TestConditionsStandApartInEveryReport(t *testing.T) {
 		Verdict: reports.Pass, Conclusive: true, Run: reports.Run{Scenario: "api-changes", Versions: []string{"1.1.0", "1.2.0"}},
 		APIChanges: []reports.APIComparison{{From: "1.1.0", To: "1.2.0", Tried: 40, Stored: 20, Conditions: someConditions()}},
 		FieldCoverage: []reports.FieldCoverage{{
-			Version: "1.2.0", Step: 2, Fields: 10, Covered: 9, Missing: []reports.MissingField{{Kind: "Pod", Path: "spec.x", Reason: reports.NotKept}},
+			Version: "1.2.0", Step: 2, Fields: 10, Covered: 9,
+			Missing: []reports.MissingField{{Kind: "Pod", Path: "spec.x", Reason: reports.NotKept}},
 		}},
 	}
 	cell := reports.Cell{Key: reports.Key{Scenario: r.Scenario}, Verdict: r.Verdict, Conclusive: true, Conditions: someConditions()}
@@ -67,7 +70,8 @@ func TestConditionsStandApartInEveryReport(t *testing.T) {
 }
 
 func TestGatePage(t *testing.T) {
-	lost := reports.GateProblem{Kind: "Deployment", Field: "Pod spec.note", At: "on 1.1.0", Effect: reports.Effect{Type: reports.LostOnUpdate}}
+	lost := reports.GateProblem{Kind: "Deployment", Field: "Pod spec.note", At: "on 1.1.0"}
+	lost.Effect.Type = reports.LostOnUpdate
 	idle, open := reports.GateTrial{Verdict: reports.NotExercised}, reports.GateTrial{Verdict: reports.Inconclusive}
 	table := &reports.GateTable{Version: "1.2.0", Previous: "1.1.0", Gates: []reports.Gate{
 		{

@@ -86,7 +86,7 @@ func GateTable(w io.Writer, t *reports.GateTable, style Style) error {
 		return row
 	}))
 	s.line()
-	if len(t.Gates) == 1 {
+	if len(t.Gates) == 1 && len(t.MissingShards) == 0 {
 		s.paragraph(span{}, GateParagraph(t, t.Gates[0]))
 	} else {
 		s.paragraph(span{}, gateTally(t))
@@ -125,7 +125,8 @@ func GateParagraph(t *reports.GateTable, g reports.Gate) string {
 	}
 	switch {
 	case g.Toggle.Verdict == reports.NotExercised:
-		return opening + " No field, value or API was found that it governs, so no object exercises it, and this test says nothing about it."
+		return opening + " No field, value or API was found that it governs, so no object exercises it, " +
+			"and this test says nothing about it."
 	case len(g.Conditions) == 0:
 		return opening + " The test has no answer: " + g.Reason + "."
 	}

@@ -100,7 +100,8 @@ func (s *Server) keyOf(ctx context.Context, object tree.Object) (string, error) 
 		return "", err
 	}
 	for _, kv := range created.Kvs {
-		if key := string(kv.Key); strings.HasSuffix(key, "/"+survey.NameOf(object)) && bytes.Contains(kv.Value, fmt.Append(nil, object["kind"])) {
+		key := string(kv.Key)
+		if strings.HasSuffix(key, "/"+survey.NameOf(object)) && bytes.Contains(kv.Value, fmt.Append(nil, object["kind"])) {
 			s.keys.Store(id, key)
 			return key, nil
 		}

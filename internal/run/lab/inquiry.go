@@ -58,7 +58,8 @@ func (o offer) rank() int {
 	switch {
 	case survey.IsWild(tree.Get(o.probe.Object, o.probe.Path)):
 		return 1
-	case o.refusal != nil && !slices.ContainsFunc(o.refusal.Causes, names), len(o.dropped) > 0 && !slices.ContainsFunc(o.dropped, o.concerns):
+	case o.refusal != nil && !slices.ContainsFunc(o.refusal.Causes, names),
+		len(o.dropped) > 0 && !slices.ContainsFunc(o.dropped, o.concerns):
 		return 2
 	}
 	return 0
@@ -156,7 +157,8 @@ func (q *inquiry) findUnserved(ctx context.Context) {
 			object = tree.Set(q.kind.Bare, tree.Path{"apiVersion"}, r.APIVersion)
 		}
 		q.findings = append(q.findings, &finding{Difference: evidence.Difference{
-			Direction: q.direction, APIVersion: r.APIVersion, Kind: r.Kind, Object: raw(object), Reception: evidence.Reception{Unserved: true},
+			Direction: q.direction, APIVersion: r.APIVersion, Kind: r.Kind, Object: raw(object),
+			Reception: evidence.Reception{Unserved: true},
 		}})
 	}
 }
@@ -179,9 +181,9 @@ func (c onCreate) symptoms() (all []string) {
 	return append(all, paths(c.dropped)...)
 }
 
-// symptomOf is the same for a default wherever its type is used.
+// symptomOf is the same for a default wherever its type is used, and whichever value it follows.
 func (q *inquiry) symptomOf(change tree.Change) string {
-	return fmt.Sprint(q.kind.Schema.FieldAt(change.Path), change.Path.Name(), tree.Text(change.Was), tree.Text(change.Is))
+	return fmt.Sprint(q.kind.Schema.FieldAt(change.Path), change.Path.Name(), tree.Steps(change.Was), tree.Steps(change.Is))
 }
 
 // follow turns an offer into findings, unless earlier ones explain it. It reports whether the offer showed anything but known defaults.

@@ -67,7 +67,8 @@ func (s Side) Name(other Side) string {
 			apart = append(apart, api+"="+value)
 		}
 	}
-	return s.Release.Version + phrase.Optional(" emulating ", s.Settings.EmulatedVersion) + phrase.Optional(" with ", strings.Join(apart, ", "))
+	return s.Release.Version + phrase.Optional(" emulating ", s.Settings.EmulatedVersion) +
+		phrase.Optional(" with ", strings.Join(apart, ", "))
 }
 
 // Server is a running apiserver. Objects go in its namespace "default", so that they can be tried on any cluster as they are.
@@ -86,7 +87,7 @@ type Server struct {
 // Start starts an apiserver, with those of some CRDs that it accepts. The caller closes it.
 func (l *Lab) Start(ctx context.Context, side Side, crds []unstructured.Unstructured) (*Server, error) {
 	if runtime.GOOS != "linux" {
-		return nil, fmt.Errorf("comparing apiservers needs Linux, since Kubernetes has no servers for %s: use Switchback's image", runtime.GOOS)
+		return nil, fmt.Errorf("there is no apiserver for %s to compare: run this on Linux, or in Switchback's image", runtime.GOOS)
 	}
 	side.Settings.EncryptionConfig = nil
 	s := &Server{Side: side, refusedCRDs: map[string]string{}}

@@ -32,7 +32,7 @@ func compareAnswers(request tree.Object, made, met survey.Answer) (c onCreate) {
 	for _, change := range tree.Diff(made.Object, met.Object) {
 		asked := tree.Get(request, change.Path)
 		ignoredByFirst := asked != nil && (change.Was == nil || tree.Text(asked) == tree.Text(change.Is))
-		if !ignoredByFirst && (!tree.Hollow(change.Was) || !tree.Hollow(change.Is)) {
+		if !ignoredByFirst && change.Path[0] != "status" && (!tree.Hollow(change.Was) || !tree.Hollow(change.Is)) {
 			c.defaults = append(c.defaults, change)
 		}
 	}

@@ -15,14 +15,14 @@ import (
 type miss struct {
 	path   tree.Path
 	reason reports.MissReason
-	words  string
+	words  evidence.Quote
 }
 
 func missed(path tree.Path, answer Answer) miss {
 	if answer.Accepted() {
 		return miss{path: path, reason: reports.NotKept}
 	}
-	return miss{path, reports.NoValidValue, Words(answer.SortedCauses()[0])}
+	return miss{path, reports.NoValidValue, evidence.Quote(Words(answer.SortedCauses()[0]))}
 }
 
 // Coverage counts each field once for the type that declares it, however many kinds and places use that type.
@@ -65,7 +65,7 @@ func coverage(kinds []*Kind, held func(field string) bool) evidence.FieldCoverag
 			if _, known := missing[field]; m.reason == "" {
 				covered[field] = true
 			} else if !known {
-				missing[field] = evidence.MissingField{Kind: k.Kind, Path: m.path.String(), Reason: m.reason, Words: evidence.Quote(m.words)}
+				missing[field] = evidence.MissingField{Kind: k.Kind, Path: m.path.String(), Reason: m.reason, Words: m.words}
 			}
 		}
 	}

@@ -83,7 +83,8 @@ func (w *walk) tryEdges(ctx context.Context, of *Probe, path tree.Path, schema *
 		values = append(values, wildText)
 	}
 	named := w.stock.named(path)
-	values = slices.Concat(values, slices.DeleteFunc(slices.Concat(named.Values, named.Edges), func(v any) bool { return !suits(schema, v) }))
+	unsuited := func(value any) bool { return !suits(schema, value) }
+	values = slices.Concat(values, slices.DeleteFunc(slices.Concat(named.Values, named.Edges), unsuited))
 	for _, value := range unique(values) {
 		if value != "" || !slices.Equal(path, namePath) {
 			w.add(of, path, tree.Set(of.Object, path, value))

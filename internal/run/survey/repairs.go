@@ -68,7 +68,8 @@ func (g goal) pointed(object tree.Object, at tree.Path, cause metav1.StatusCause
 	}
 	// Some validation names the struct, and not the field in it.
 	for _, name := range s.Names() {
-		if path := leaf.To(name); s.Properties[name].Type == "string" && strings.Contains(cause.Message, tree.Text(tree.Get(object, path))) {
+		path := leaf.To(name)
+		if s.Properties[name].Type == "string" && strings.Contains(cause.Message, tree.Text(tree.Get(object, path))) {
 			all = append(all, edits(path, values)...)
 		}
 	}

@@ -84,7 +84,8 @@ func discover(ctx context.Context, client *kube.Client, namespace string) (resou
 	}
 	// An apiserver can be set to publish no storage hashes, so it is the verbs that tell what is stored.
 	_, lists, err := client.Discovery().ServerGroupsAndResources()
-	stored, _ := discovery.GroupVersionResources(discovery.FilteredBy(discovery.SupportsAllVerbs{Verbs: []string{"create", "watch"}}, lists))
+	lists = discovery.FilteredBy(discovery.SupportsAllVerbs{Verbs: []string{"create", "watch"}}, lists)
+	stored, _ := discovery.GroupVersionResources(lists) // After an error it is empty.
 	if len(stored) == 0 {
 		return nil, errors.Join(errors.New("discovery lists no stored resource"), err)
 	}

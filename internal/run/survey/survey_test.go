@@ -97,7 +97,7 @@ func TestTheFirstRepairIsWhatTheCauseAsksFor(t *testing.T) {
 	for want, cause := range map[string]metav1.StatusCause{
 		`{"band":1,"flag":true,"radio":1,"type":"x"}`: {Type: metav1.CauseTypeFieldValueRequired, Field: "band"},
 		`{"radio":1,"type":"x"}`:                      {Type: metav1.CauseTypeForbidden, Field: "flag"},
-		`{"flag":true,"radio":1,"type":"Radio"}`:      {Field: "type", Message: `Unsupported value: "x": supported values: "Flag", "Radio"`},
+		`{"flag":true,"radio":1,"type":"Radio"}`:      {Field: "type", Message: `supported values: "Flag", "Radio"`},
 	} {
 		for repaired := range g.repairs(objectOf(`{flag: true, radio: 1, type: x}`), []metav1.StatusCause{cause}) {
 			if tree.Text(repaired) != want {
