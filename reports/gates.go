@@ -38,8 +38,7 @@ type Gate struct {
 	Toggle    GateTrial `json:"toggle"`
 	RoundTrip GateTrial `json:"roundTrip"`
 	// Reason says why a trial is inconclusive.
-	Reason  string  `json:"reason,omitempty"`
-	Seconds float64 `json:"seconds,omitempty"`
+	Reason string `json:"reason,omitempty"`
 }
 
 // NotExercised is the verdict on a gate that no object was found to use. It is no pass.

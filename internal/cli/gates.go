@@ -94,8 +94,8 @@ func (g *gatesRun) run(ctx context.Context, asked string) error {
 		return usageIfForeign(err)
 	}
 	failure := study.Run(ctx, table, func(gate reports.Gate) error {
-		number := 1 + slices.IndexFunc(table.Gates, func(other reports.Gate) bool { return other.Name == gate.Name })
-		g.display.Say(fmt.Sprintf("%s: %s (gate %d of %d)", gate.Name, gate.Toggle.Verdict, number, len(table.Gates)))
+		left := slices.DeleteFunc(slices.Clone(table.Gates), reports.Gate.Answered)
+		g.display.Say(fmt.Sprintf("%s: %s (%d of %d left)", gate.Name, gate.Toggle.Verdict, len(left), len(table.Gates)))
 		return publish.Gates(g.artifacts, table)
 	})
 	task.End()

@@ -10,7 +10,6 @@ import (
 	"regexp"
 	"slices"
 	"sync"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -35,11 +34,15 @@ type Study struct {
 	on, previous *lab.Server
 	turn         sync.Mutex
 	// kinds holds the probes that fare differently with every gate off, as made with them off and as made with them on.
-	kinds [2][]*survey.Kind
+	kinds  [2][]*survey.Kind
+	record func(reports.Gate) error
 }
 
-// atOnce lets the apiservers of the next gates start while one is being asked.
-const atOnce = 3
+const (
+	// atOnce lets the apiservers of the next gates start while one is being asked.
+	atOnce    = 3
+	batchSize = 6
+)
 
 // Run fills in the gates of a table that have no answer, and calls save after each.
 func (s *Study) Run(ctx context.Context, table *reports.GateTable, save func(reports.Gate) error) (err error) {
@@ -50,27 +53,72 @@ func (s *Study) Run(ctx context.Context, table *reports.GateTable, save func(rep
 	if err := s.prepare(ctx); err != nil {
 		return err
 	}
+	var saving sync.Mutex
+	s.record = func(gate reports.Gate) error {
+		saving.Lock()
+		defer saving.Unlock()
+		table.Gates[slices.Index(names(table.Gates), gate.Name)] = gate
+		return save(gate)
+	}
+	// Most gates govern no object, and one apiserver can show that for several. Those that the API's descriptions name go singly.
+	var batches [][]reports.Gate
+	var others []reports.Gate
+	for _, gate := range table.Gates {
+		if !gate.Answered() && s.on.Mentions(gate.Name) {
+			batches = append(batches, []reports.Gate{gate})
+		} else if !gate.Answered() {
+			others = append(others, gate)
+		}
+	}
 	group, limited := errgroup.WithContext(ctx)
 	group.SetLimit(atOnce)
-	var saving sync.Mutex
-	for i, gate := range slices.Clone(table.Gates) {
-		if gate.Answered() || limited.Err() != nil {
-			continue
-		}
-		group.Go(func() error {
-			began := time.Now()
-			gate, err := s.try(limited, gate)
-			if err != nil {
-				return fmt.Errorf("gate %s: %w", gate.Name, err)
-			}
-			gate.Seconds = time.Since(began).Round(time.Millisecond).Seconds()
-			saving.Lock()
-			defer saving.Unlock()
-			table.Gates[i] = gate
-			return save(gate)
-		})
+	for _, batch := range slices.AppendSeq(batches, slices.Chunk(others, batchSize)) {
+		group.Go(func() error { _, err := s.settle(limited, batch, false); return err })
 	}
 	return group.Wait()
+}
+
+// settle answers a batch of gates, by halves unless none of them governs anything, which it reports.
+// Suspect is whether one of them is already known to.
+func (s *Study) settle(ctx context.Context, batch []reports.Gate, suspect bool) (idle bool, err error) {
+	if ctx.Err() != nil {
+		return false, context.Cause(ctx)
+	}
+	if len(batch) == 1 {
+		gate, err := s.try(ctx, batch[0])
+		if err != nil {
+			return false, fmt.Errorf("gate %s: %w", gate.Name, err)
+		}
+		return gate.Toggle.Verdict == reports.NotExercised, s.record(gate)
+	}
+	if !suspect {
+		if idle, err = s.idle(ctx, names(batch)); err != nil {
+			return false, fmt.Errorf("gates %v: %w", names(batch), err)
+		}
+	}
+	if !idle {
+		if idle, err = s.settle(ctx, batch[:len(batch)/2], false); err == nil {
+			_, err = s.settle(ctx, batch[len(batch)/2:], idle)
+		}
+		return false, err
+	}
+	for _, gate := range batch {
+		gate.Toggle.Verdict, gate.RoundTrip.Verdict, gate.Reason = reports.NotExercised, reports.NotExercised, ""
+		err = errors.Join(err, s.record(gate))
+	}
+	return true, err
+}
+
+// idle reports whether an apiserver without some gates starts, and treats every probe as one that has them does.
+func (s *Study) idle(ctx context.Context, gates []string) (_ bool, err error) {
+	off, err := s.Lab.Start(ctx, s.side(true, gates...), nil)
+	if _, own := errors.AsType[*clusters.StartError](err); own {
+		return false, nil
+	} else if err != nil {
+		return false, err
+	}
+	defer func() { err = errors.Join(err, off.Close(ctx)) }()
+	return lab.Alike(ctx, off, s.on, s.kinds)
 }
 
 // side sets every gate one way, with every API on, and then some gates off.

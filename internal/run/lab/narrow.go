@@ -31,3 +31,18 @@ func Narrow(ctx context.Context, from, to *Server, kinds [2][]*survey.Kind) erro
 	})
 	return errors.Join(from.Err(), to.Err())
 }
+
+// Alike reports whether two apiservers serve the same, and create every probe in the same way. It stores nothing.
+func Alike(ctx context.Context, from, to *Server, kinds [2][]*survey.Kind) (bool, error) {
+	lacks := func(s *Server) func(*survey.Resource) bool {
+		return func(r *survey.Resource) bool { return s.Resource(r.Template) == nil }
+	}
+	alike := !slices.ContainsFunc(from.Resources, lacks(to)) && !slices.ContainsFunc(to.Resources, lacks(from))
+	for _, q := range inquiriesOf(from, to, kinds, Scope{}) {
+		if alike {
+			q.offerAll(ctx)
+			alike = !slices.ContainsFunc(q.offers, func(o offer) bool { return len(o.symptoms())+len(o.defaults) > 0 })
+		}
+	}
+	return alike, errors.Join(from.Err(), to.Err())
+}

@@ -1,6 +1,7 @@
 package survey
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"encoding/base64"
@@ -176,7 +177,7 @@ func (s *Server) LoadSchemas(ctx context.Context) error {
 				return err
 			})
 			gvk := schema.FromAPIVersionAndKind(r.APIVersion, r.Kind)
-			if err == nil {
+			if s.published = append(s.published, text); err == nil {
 				documents[r.APIVersion], err = openapi.Parse(text, gvk.Group, gvk.Version)
 			}
 			if err != nil {
@@ -188,6 +189,11 @@ func (s *Server) LoadSchemas(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// Mentions reports whether the OpenAPI that has been read has a text anywhere.
+func (s *Server) Mentions(text string) bool {
+	return slices.ContainsFunc(s.published, func(document []byte) bool { return bytes.Contains(document, []byte(text)) })
 }
 
 // AwaitReady waits until admission has seen the stage, and each CRD is served. An answer from before that would be kept for good.

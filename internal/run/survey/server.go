@@ -30,6 +30,8 @@ type Server struct {
 	namespace string
 	stock     *stock
 	answers   *Answers
+	// published holds the OpenAPI documents that were read.
+	published [][]byte
 
 	mu      sync.Mutex
 	failure error
