@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/switchback-k8s/switchback/clusters"
+	"github.com/switchback-k8s/switchback/internal/base/files"
 	"github.com/switchback-k8s/switchback/internal/evidence"
 	"github.com/switchback-k8s/switchback/internal/run/ledger"
 )
@@ -46,7 +47,7 @@ func (c *Cache) Get(key Key, suffices func(*evidence.Twin) bool, build func() *e
 	if !ok {
 		return build()
 	}
-	c.prune()
+	files.Prune(c.dir, lifetime)
 	path := filepath.Join(c.dir, name+".json.gz")
 	if c.fresh {
 		_ = os.Remove(path)
@@ -59,15 +60,6 @@ func (c *Cache) Get(key Key, suffices func(*evidence.Twin) bool, build func() *e
 		_ = twin.Save(path)
 	}
 	return twin
-}
-
-func (c *Cache) prune() {
-	entries, _ := os.ReadDir(c.dir)
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()).Abs() > lifetime {
-			_ = os.Remove(filepath.Join(c.dir, entry.Name()))
-		}
-	}
 }
 
 // digest is false for a key that does not say everything: a flag may name a file, and encryption keys are never the same twice.
