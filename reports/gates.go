@@ -62,7 +62,7 @@ type GateTrial struct {
 // GateProblem is the first stop at which one object lost a field or could not be updated.
 type GateProblem struct {
 	Kind string `json:"kind"`
-	// Field is the kind and path of the condition, which may be in a template of Kind.
+	// Field is the kind, path and value of the condition, which may be in a template of Kind.
 	Field string `json:"field"`
 	// At is such as "with the gate off" or "on 1.33.4".
 	At     string `json:"at"`

@@ -60,13 +60,12 @@ func (t *trials) take(ctx context.Context, d evidence.Difference, text json.RawM
 	}
 	t.carry(ctx, &t.gate.Toggle, d, object, toggle)
 
-	// An object that the previous version cannot make is made after the first upgrade.
-	trip := []*lab.Server{t.previous, t.on, t.previous, t.on}
+	// It is made after the first upgrade, and also before it if the previous version can. The two may be stored differently.
+	t.carry(ctx, &t.gate.RoundTrip, d, object, []*lab.Server{toggle[0], t.previous, t.on})
 	made := t.previous.Try(ctx, object)
-	if !made.Accepted() || len(tree.Missing(object, toggle[0].Try(ctx, object).Object, made.Object)) > 0 {
-		trip = []*lab.Server{toggle[0], t.previous, t.on}
+	if made.Accepted() && len(tree.Missing(object, toggle[0].Try(ctx, object).Object, made.Object)) == 0 {
+		t.carry(ctx, &t.gate.RoundTrip, d, object, []*lab.Server{t.previous, t.on, t.previous, t.on})
 	}
-	t.carry(ctx, &t.gate.RoundTrip, d, object, trip)
 }
 
 func (t *trials) carry(ctx context.Context, trial *reports.GateTrial, d evidence.Difference, object tree.Object, stops []*lab.Server) {
@@ -83,9 +82,11 @@ func (t *trials) carry(ctx context.Context, trial *reports.GateTrial, d evidence
 	for i, reception := range receptions {
 		if effects := reception.Effects(); len(effects) > 0 && !reception.Unserved {
 			kind, _ := object["kind"].(string)
-			trial.Problems = append(trial.Problems, reports.GateProblem{
-				Kind: kind, Field: phrase.Join(" ", d.Kind, d.Path), At: places[stops[i+1]], Effect: effects[0],
-			})
+			field := phrase.Join(" ", d.Kind, d.Path)
+			if len(d.Values) > 0 { // The first is the object's.
+				field += ": " + phrase.Shorten(string(d.Values[0]))
+			}
+			trial.Problems = append(trial.Problems, reports.GateProblem{Kind: kind, Field: field, At: places[stops[i+1]], Effect: effects[0]})
 			return
 		}
 	}

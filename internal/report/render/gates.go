@@ -40,7 +40,8 @@ func gateSubjects(g reports.Gate) (subjects []string) {
 		if isUnserved(c) {
 			text = "the " + c.Kind + " API"
 		}
-		if !slices.Contains(subjects, text) {
+		whole := phrase.Join(" ", c.Kind, c.Path)
+		if !slices.Contains(subjects, text) && !slices.Contains(subjects, whole) {
 			subjects = append(subjects, text)
 		}
 	}

@@ -106,6 +106,7 @@ func (q *inquiry) offerAll(ctx context.Context) {
 
 func (q *inquiry) investigate(ctx context.Context) {
 	q.explained, q.harmless, q.suspects = map[string]string{}, map[string]bool{}, map[*survey.Probe]bool{}
+	q.harmless["metadata.name"] = true // The bare object has one.
 	q.findUnserved(ctx)
 	if q.kind.Bare == nil && (len(q.findings) > 0 || !q.scope.OnlyIfCreateDiffers) {
 		q.gap(fmt.Errorf("no %s was found that %s accepts", q.kind.Kind, q.from.Release.Version))
@@ -121,7 +122,7 @@ func (q *inquiry) investigate(ctx context.Context) {
 	}
 	for i, f := range q.findings {
 		// Where every value shows it, none is to blame. A field's absence is not one of its values.
-		exception := slices.ContainsFunc(q.findings[:i], func(earlier *finding) bool { return earlier.Path == f.Path })
+		exception := slices.ContainsFunc(q.findings[:i], func(other *finding) bool { return other.Path == f.Path && other.Defaults == nil })
 		if !q.harmless[f.Path] && !exception && tree.Has(f.object, f.path) {
 			f.Values = nil
 		}
@@ -191,10 +192,10 @@ func (q *inquiry) follow(ctx context.Context, o offer) bool {
 	probe, place := o.probe, q.place(o.probe.Path)
 	if symptoms := o.symptoms(); len(symptoms) > 0 {
 		path := probe.Path
-		// What is dropped beside the probe's own field has a probe of its own.
-		if i := slices.IndexFunc(o.dropped, o.concerns); i >= 0 {
-			if symptoms = []string{o.dropped[i].String()}; o.dropped[i].Within(path) {
-				path, place = o.dropped[i], q.place(o.dropped[i])
+		if len(o.dropped) > 0 { // What is dropped beside the probe's own field has a probe of its own.
+			dropped := o.dropped[max(slices.IndexFunc(o.dropped, o.concerns), 0)]
+			if symptoms = []string{dropped.String()}; !path.Within(dropped) {
+				path, place = dropped, q.place(dropped)
 			}
 		}
 		if q.fresh(place, symptoms) {
