@@ -52,17 +52,17 @@ func (o offer) concerns(path tree.Path) bool {
 
 // rank orders offers so that the first to show a symptom is the one to blame: one whose own field the symptom is about,
 // with a plain value.
-func (o offer) rank() int {
+func (o offer) rank() (rank int) {
 	name := strings.ToLower(o.probe.Path.Name())
 	names := func(cause metav1.StatusCause) bool { return strings.Contains(strings.ToLower(cause.Field), name) }
-	switch {
-	case survey.IsWild(tree.Get(o.probe.Object, o.probe.Path)):
-		return 1
-	case o.refusal != nil && !slices.ContainsFunc(o.refusal.Causes, names),
-		len(o.dropped) > 0 && !slices.ContainsFunc(o.dropped, o.concerns):
-		return 2
+	if survey.IsWild(tree.Get(o.probe.Object, o.probe.Path)) {
+		rank++
 	}
-	return 0
+	if o.refusal != nil && !slices.ContainsFunc(o.refusal.Causes, names) ||
+		len(o.dropped) > 0 && !slices.ContainsFunc(o.dropped, o.concerns) {
+		rank += 2
+	}
+	return rank
 }
 
 // screen stores the objects of many offers as one, and halves those that do not go together or do not come through.
