@@ -38,7 +38,8 @@ func Missing(request, with, without Object) (lost []Path) {
 	for _, change := range Diff(with, without) {
 		asked := Get(request, change.Path)
 		// An answer may have something of its own in the place of what was asked for.
-		granted := len(Steps(asked)) == 0 || slices.ContainsFunc(Steps(asked), func(step string) bool { return Has(change.Was, Path{step}) })
+		parts := Steps(asked)
+		granted := len(parts) == 0 || slices.ContainsFunc(parts, func(step string) bool { return Has(change.Was, Path{step}) })
 		if asked != nil && (change.Is == nil && granted || reflect.DeepEqual(asked, change.Was)) {
 			lost = append(lost, change.Path)
 		}

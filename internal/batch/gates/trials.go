@@ -86,7 +86,8 @@ func (t *trials) carry(ctx context.Context, trial *reports.GateTrial, d evidence
 			if len(d.Values) > 0 { // The first is the object's.
 				field += ": " + phrase.Shorten(string(d.Values[0]))
 			}
-			trial.Problems = append(trial.Problems, reports.GateProblem{Kind: kind, Field: field, At: places[stops[i+1]], Effect: effects[0]})
+			problem := reports.GateProblem{Kind: kind, Field: field, At: places[stops[i+1]], Effect: effects[0]}
+			trial.Problems = append(trial.Problems, problem)
 			return
 		}
 	}
