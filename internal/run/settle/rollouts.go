@@ -3,11 +3,10 @@ package settle
 import (
 	"context"
 	"errors"
-	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/switchback-k8s/switchback/internal/kube"
 )
@@ -24,8 +23,8 @@ type rollout struct {
 	outdated bool
 	// short is whether fewer pods are Ready than it should have.
 	short bool
-	// next is the pod that it has yet to create, if it creates pods itself and lacks one.
-	next *corev1.PodTemplateSpec
+	// next is the workload, if it creates pods itself and lacks one.
+	next runtime.Object
 }
 
 func (r rollout) String() string { return r.kind + " " + r.meta.Namespace + "/" + r.meta.Name }
@@ -52,12 +51,12 @@ func rollouts(ctx context.Context, api *kube.Client) ([]rollout, error) {
 	}
 	for _, set := range replicaSets.Items {
 		r := rollout{kind: "ReplicaSet", meta: set.ObjectMeta, selector: set.Spec.Selector, observed: set.Status.ObservedGeneration}
-		found = append(found, r.counting(&set.Spec.Template, *set.Spec.Replicas, set.Status.Replicas, set.Status.ReadyReplicas))
+		found = append(found, r.counting(&set, *set.Spec.Replicas, set.Status.Replicas, set.Status.ReadyReplicas))
 	}
 	for _, c := range controllers.Items {
 		r := rollout{kind: "ReplicationController", meta: c.ObjectMeta, observed: c.Status.ObservedGeneration}
 		r.selector = &metav1.LabelSelector{MatchLabels: c.Spec.Selector}
-		found = append(found, r.counting(c.Spec.Template, *c.Spec.Replicas, c.Status.Replicas, c.Status.ReadyReplicas))
+		found = append(found, r.counting(&c, *c.Spec.Replicas, c.Status.Replicas, c.Status.ReadyReplicas))
 	}
 	for i := range statefulSets.Items {
 		found = append(found, statefulSetRollout(&statefulSets.Items[i]))
@@ -66,7 +65,7 @@ func rollouts(ctx context.Context, api *kube.Client) ([]rollout, error) {
 		want, s := set.Status.DesiredNumberScheduled, set.Status
 		r := rollout{kind: "DaemonSet", meta: set.ObjectMeta, selector: set.Spec.Selector, observed: s.ObservedGeneration}
 		r.outdated = s.UpdatedNumberScheduled < want && set.Spec.UpdateStrategy.Type != appsv1.OnDeleteDaemonSetStrategyType
-		found = append(found, r.counting(&set.Spec.Template, want, s.CurrentNumberScheduled, s.NumberReady))
+		found = append(found, r.counting(&set, want, s.CurrentNumberScheduled, s.NumberReady))
 	}
 	return found, nil
 }
@@ -79,24 +78,17 @@ func statefulSetRollout(set *appsv1.StatefulSet) rollout {
 	} else if strategy.RollingUpdate != nil && strategy.RollingUpdate.Partition != nil {
 		toUpdate -= *strategy.RollingUpdate.Partition
 	}
-	// The controller gives each pod its claims, in place of any volumes of the same names.
-	template := set.Spec.Template
-	for _, claim := range set.Spec.VolumeClaimTemplates {
-		source := corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: claim.Name}}
-		template.Spec.Volumes = slices.DeleteFunc(template.Spec.Volumes, func(v corev1.Volume) bool { return v.Name == claim.Name })
-		template.Spec.Volumes = append(template.Spec.Volumes, corev1.Volume{Name: claim.Name, VolumeSource: source})
-	}
 	r := rollout{kind: "StatefulSet", meta: set.ObjectMeta, selector: set.Spec.Selector, observed: s.ObservedGeneration}
 	r.outdated = s.UpdatedReplicas < min(toUpdate, s.Replicas)
-	return r.counting(&template, want, s.Replicas, s.ReadyReplicas)
+	return r.counting(set, want, s.Replicas, s.ReadyReplicas)
 }
 
 // counting completes the rollout of a workload that creates its pods itself.
-func (r rollout) counting(template *corev1.PodTemplateSpec, want, have, ready int32) rollout {
+func (r rollout) counting(workload runtime.Object, want, have, ready int32) rollout {
 	r.short = ready < want
 	r.done = !r.short && !r.outdated && (have == want || r.kind == "DaemonSet")
 	if have < want {
-		r.next = template
+		r.next = workload
 	}
 	return r
 }

@@ -113,7 +113,7 @@ func TestWhichWorkloadsAreWaitedFor(t *testing.T) {
 func TestRolloutsCountTheirPods(t *testing.T) {
 	type state struct{ done, short, outdated, creates bool }
 	ofThree := func(kind string, have, ready int32) rollout {
-		return rollout{kind: kind}.counting(&corev1.PodTemplateSpec{}, 3, have, ready)
+		return rollout{kind: kind}.counting(&appsv1.ReplicaSet{}, 3, have, ready)
 	}
 	oneUpdated := func(strategy appsv1.StatefulSetUpdateStrategy) rollout {
 		return statefulSetRollout(&appsv1.StatefulSet{

@@ -8,21 +8,15 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/switchback-k8s/switchback/internal/evidence"
 	"github.com/switchback-k8s/switchback/internal/kube"
+	"github.com/switchback-k8s/switchback/internal/kube/nextpod"
 	"github.com/switchback-k8s/switchback/internal/kube/placement"
 	"github.com/switchback-k8s/switchback/internal/run/observe"
 )
-
-// podCreators gives, by kind, the API group of a workload and the account that creates its pods.
-var podCreators = map[string]struct{ group, account string }{
-	"ReplicaSet":            {"apps", "replicaset-controller"},
-	"ReplicationController": {"", "replication-controller"},
-	"StatefulSet":           {"apps", "statefulset-controller"},
-	"DaemonSet":             {"apps", "daemon-set-controller"},
-}
 
 // refusals tries the next pod of each workload that lacks one. What its controller last said would not do:
 // that refusal may have been in passing, and the controller may only be backing off.
@@ -45,19 +39,17 @@ func (s *Settler) refusals(ctx context.Context, all workloads) map[string]string
 	return refused
 }
 
-// tryPod creates a workload's next pod as its controller would, in a dry run.
 func (s *Settler) tryPod(ctx context.Context, w rollout) error {
-	creator := podCreators[w.kind]
-	client, err := s.api.As("system:serviceaccount:kube-system:"+creator.account, nil)
+	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(w.next)
 	if err != nil {
 		return err
 	}
-	owner := metav1.NewControllerRef(&w.meta, schema.GroupVersionKind{Group: creator.group, Version: "v1", Kind: w.kind})
-	pod := &corev1.Pod{Spec: w.next.Spec, ObjectMeta: metav1.ObjectMeta{
-		Name: w.meta.Name + "-next", Labels: w.next.Labels, Annotations: w.next.Annotations,
-		OwnerReferences: []metav1.OwnerReference{*owner},
-	}}
-	_, err = client.CoreV1().Pods(w.meta.Namespace).Create(ctx, pod, metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}})
+	workload := &unstructured.Unstructured{Object: content}
+	workload.SetKind(w.kind)
+	if workload.SetAPIVersion("apps/v1"); w.kind == "ReplicationController" {
+		workload.SetAPIVersion("v1")
+	}
+	_, err = nextpod.Try(ctx, s.api, workload)
 	return err
 }
 
