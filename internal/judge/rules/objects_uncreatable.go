@@ -29,7 +29,7 @@ to objects/field-lost. A twin lacks what commands and snapshots made, so after t
 			if o.Cause == evidence.Dropped && len(now.Missing) == 0 && !o.born {
 				q.reportOnset(o, subject+" would silently lose fields if created again, as in a restore or a re-sync")
 			} else if o.Cause == evidence.Refused && (now.DryRun == nil || now.DryRun.Refusal == "" || now.DryRun.Malformed) && !o.born {
-				q.reportOnset(o, message)
+				q.reportOnset(o, message).remedy = remedyFor(o.Words)
 			}
 			reported[evidence.IDOf(o.Object)] = o.Cause == evidence.Refused && o.step.Number == len(q.Steps)
 		})

@@ -69,7 +69,9 @@ func checkReplaced(q *pass, before, step *evidence.Step) {
 			continue
 		}
 		for _, workload := range old {
-			if q.examined++; workload.Replicas != nil && !waitedFor(q, step, workload, later.Service.Backends) {
+			// Switchback itself replaces the pod of a controller that is given as an image.
+			own := workload.Name == evidence.ControllerAccount(step.Release)
+			if q.examined++; workload.Replicas != nil && !own && !waitedFor(q, step, workload, later.Service.Backends) {
 				seen := q.event(step.Number, workload.Reported("behind "+service.String()),
 					"%s was deleted and replaced, with no rolling update, so its Service is down until the new pods are Ready", subject)
 				seen.remedy = "Keep the workload's name and selector. If they must change, run both side by side for one release, " +

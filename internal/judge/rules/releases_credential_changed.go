@@ -35,7 +35,7 @@ the key, it counts if the key is named like a credential.`,
 			}
 			for _, secret := range before.Objects {
 				now := q.view(step).Named(secret.ID)
-				if len(secret.Keys) == 0 || !used[secret.ID] || now == nil {
+				if len(secret.Keys) == 0 || !used[secret.ID] || now == nil || secret.Name == evidence.ControllerAccount(step.Release) {
 					continue
 				}
 				q.examined++

@@ -52,7 +52,7 @@ func TestMembersWithTheirOwnAllocatorsGiveAnAddressOutTwice(t *testing.T) {
 func TestStandInsAnswerWhileTheirServicesHaveReadyPods(t *testing.T) {
 	result, _ := trip{scenario: "stand-ins"}.run(t)
 	wantFindings(t, result, "objects/unwritable 7 guarded")
-	wantDetails(t, result, "has no ready pods")
+	wantDetails(t, result, "has no pods that are Ready")
 	var unjudged []string
 	for _, one := range result.Unjudged {
 		unjudged = append(unjudged, one.What)

@@ -13,6 +13,8 @@ func TestReleasesByEachToolAreJudgedByTheGeneralRules(t *testing.T) {
 		// The binding, which the tool never made, and the Secret that it opened to its readers.
 		"objects/deleted 10 login",
 		"objects/deleted 10 login",
+		// Its webhook is dead.
+		"objects/uncreatable 5 served",
 		// Uninstalling does not remove what the controller made.
 		"orphans/residue 11 operator-status",
 	)

@@ -15,7 +15,6 @@ import (
 
 	"github.com/switchback-k8s/switchback/clusters"
 	"github.com/switchback-k8s/switchback/internal/run/runner"
-	"github.com/switchback-k8s/switchback/reports"
 )
 
 func worker(access clusters.Access) kubernetes.Interface {
@@ -125,8 +124,8 @@ func TestEachStepIsBlamedForWhatItChanged(t *testing.T) {
 	if lost.Objects[0].Detail != "spec.template.spec.containers[name=app].args[0]" || lost.Release != "app" {
 		t.Errorf("the finding is %+v", lost)
 	}
-	if refused := findingOf(t, result, "objects/unwritable"); refused.Severity != reports.Note {
-		t.Errorf("the finding is %+v", refused)
+	if already := result.Preexisting; len(already) != 1 || already[0].Rule != "objects/unwritable" || already[0].Step != 2 {
+		t.Errorf("preexisting are %+v", already)
 	}
 }
 

@@ -27,7 +27,7 @@ import (
 )
 
 // ErrNoPods means that a call would fail on any cluster. All other errors of Address are the stand-in's own.
-var ErrNoPods = errors.New("has no ready pods")
+var ErrNoPods = errors.New("has no pods that are Ready")
 
 // ErrUntrusted means that a Service's callers trust only an authority whose key is nowhere in the cluster.
 var ErrUntrusted = errors.New("no certificate that its callers trust")
