@@ -10,10 +10,12 @@ import (
 func TestReleasesByEachToolAreJudgedByTheGeneralRules(t *testing.T) {
 	result, dir := trip{scenario: "releases"}.run(t)
 	wantFindings(t, result,
-		// The binding, which the tool never made, and the Secret that it opened to its readers.
+		// The binding's subjects, the binding, which the tool never made, and the Secret that it opened to them.
+		"access/denied 10 readers",
 		"objects/deleted 10 login",
 		"objects/deleted 10 login",
-		// Its webhook is dead.
+		// Each of two releases leaves a dead webhook before it.
+		"objects/uncreatable 10 served",
 		"objects/uncreatable 5 served",
 		// Uninstalling does not remove what the controller made.
 		"orphans/residue 11 operator-status",
