@@ -22,4 +22,6 @@ steps:
       command: [switchback-demo, deploy, --as, v.B, --tag, workers, $(SWITCHBACK_MANIFESTS)]
       files: [manifests/worker-config-1.34.yaml]
 expect:
-  findings: [{rule: objects/deleted, name: worker-config-1.33, step: new}]
+  findings:
+    - {rule: objects/deleted, name: worker-config-1.33, step: new}
+    - {rule: access/denied, name: "system:bootstrappers", step: new}
