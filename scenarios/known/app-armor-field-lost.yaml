@@ -15,5 +15,7 @@ steps:
     upgrade: {to: 1.30.3}
 expect:
   findings: [{rule: objects/field-lost, name: labelled, step: forward, resolved: false}]
-  allowed: [{rule: objects/field-lost, resolved: true, reason: 1.29 hides the field of both}]
+  allowed:
+    - {rule: objects/field-lost, resolved: true, reason: 1.29 hides the field of both}
+    - {rule: workloads/next-pod, reason: a pod that is made on 1.29 has no profile}
   absent: [{rule: objects/field-lost, name: untouched, resolved: false}]
