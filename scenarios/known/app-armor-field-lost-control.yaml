@@ -11,4 +11,5 @@ steps:
   - upgrade: {to: 1.30.3}
 expect:
   findings: [{rule: objects/field-lost, resolved: true}]
+  allowed: [{rule: workloads/next-pod, resolved: true, reason: a pod that is made on 1.29 has no profile}]
   absent: [{rule: objects/field-lost, resolved: false}]
