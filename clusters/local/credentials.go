@@ -83,10 +83,11 @@ func (c *credentials) clientTLS(authority, name string) rest.TLSClientConfig {
 
 func (c *credentials) config(name, server string) *rest.Config {
 	return &rest.Config{
-		Host:            server,
-		TLSClientConfig: c.clientTLS(clusterCA, name),
-		UserAgent:       "switchback-" + name,
-		QPS:             -1,
-		WarningHandler:  rest.NoWarnings{},
+		Host:               server,
+		TLSClientConfig:    c.clientTLS(clusterCA, name),
+		UserAgent:          "switchback-" + name,
+		QPS:                -1,
+		DisableCompression: true,
+		WarningHandler:     rest.NoWarnings{},
 	}
 }

@@ -52,11 +52,15 @@ func (c *cluster) etcdIdentity(member int) flags {
 	}
 }
 
+// etcdSocket is how apiservers reach a member. It lies in their working folder, which is private. On its TLS port etcd serves gRPC
+// through an HTTP server, at twice the cost. etcd wants a socket's name to look like a host and a port.
+func etcdSocket(member int) string { return fmt.Sprintf("unix://etcd:%d", member) }
+
 func (c *cluster) etcdFlags(member int) flags {
 	set := c.etcdIdentity(member)
 	set["listen-peer-urls"] = c.addresses.peerURL(member)
-	set["listen-client-urls"] = c.addresses.url(at(clusters.Etcd, member))
-	set["advertise-client-urls"] = set["listen-client-urls"]
+	set["advertise-client-urls"] = c.addresses.url(at(clusters.Etcd, member))
+	set["listen-client-urls"] = set["advertise-client-urls"] + "," + etcdSocket(member)
 	// The data need not survive the host, and a slow disk must not look like a fault of the cluster.
 	set["unsafe-no-fsync"] = "true"
 	if c.spec.ControlPlanes == 1 {
@@ -82,15 +86,16 @@ func (c *cluster) servingFlags(instance clusters.Instance) flags {
 }
 
 func (c *cluster) apiserverFlags(instance clusters.Instance) (flags, error) {
+	var sockets []string
+	for _, member := range c.members() {
+		sockets = append(sockets, etcdSocket(member))
+	}
 	set := c.servingFlags(instance)
 	maps.Copy(set, flags{
 		"advertise-address": c.addresses.host,
 		// Endpoints may not hold a loopback address.
 		"endpoint-reconciler-type":           "none",
-		"etcd-servers":                       strings.Join(c.access.EtcdEndpoints, ","),
-		"etcd-cafile":                        c.keys.cert(etcdCA),
-		"etcd-certfile":                      c.keys.cert(etcdClient),
-		"etcd-keyfile":                       c.keys.key(etcdClient),
+		"etcd-servers":                       strings.Join(sockets, ","),
 		"authorization-mode":                 "Node,RBAC",
 		"allow-privileged":                   "true",
 		"service-cluster-ip-range":           serviceRange,

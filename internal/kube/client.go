@@ -11,9 +11,12 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/metadata"
 	"k8s.io/client-go/rest"
 
 	"github.com/switchback-k8s/switchback/clusters"
@@ -30,11 +33,19 @@ var ErrUnserved = errors.New("not served")
 // Objects is the client of one resource.
 type Objects = dynamic.ResourceInterface
 
+// ListWatcher is the part of a typed client that follows a resource.
+type ListWatcher[List runtime.Object] interface {
+	List(context.Context, metav1.ListOptions) (List, error)
+	Watch(context.Context, metav1.ListOptions) (watch.Interface, error)
+}
+
 // Client leads to one member, or through the balancer.
 type Client struct {
 	kubernetes.Interface
 	Dynamic dynamic.Interface
-	config  *rest.Config
+	// heads is answered with metadata alone.
+	heads  metadata.Interface
+	config *rest.Config
 
 	mu sync.Mutex
 	// resources is the last answer of discovery.
@@ -45,12 +56,14 @@ type Client struct {
 func New(config *rest.Config) (*Client, error) {
 	config = rest.CopyConfig(config)
 	config.UserAgent, config.QPS, config.WarningHandler = evidence.HarnessAgent, -1, rest.NoWarnings{}
+	config.DisableCompression = true // It costs more time than it saves on one host.
+	heads, headsErr := metadata.NewForConfig(config)
 	typed, typedErr := kubernetes.NewForConfig(config)
 	untyped, untypedErr := dynamic.NewForConfig(config)
-	if err := errors.Join(typedErr, untypedErr); err != nil {
+	if err := errors.Join(headsErr, typedErr, untypedErr); err != nil {
 		return nil, fmt.Errorf("make a client for %s: %w", config.Host, err)
 	}
-	return &Client{Interface: typed, Dynamic: untyped, config: config}, nil
+	return &Client{Interface: typed, Dynamic: untyped, heads: heads, config: config}, nil
 }
 
 // As returns a client that asks as someone else.
@@ -133,6 +146,22 @@ func (c *Client) For(ctx context.Context, object *unstructured.Unstructured) (Ob
 func (c *Client) At(resource *evidence.Resource, version, namespace string) Objects {
 	gvr := schema.GroupVersionResource{Group: resource.Group, Version: version, Resource: resource.Plural}
 	return c.Dynamic.Resource(gvr).Namespace(namespace)
+}
+
+// GetJSON begins a request for a resource in its preferred version, whose answer the caller takes apart.
+func (c *Client) GetJSON(resource *evidence.Resource, namespace string) *rest.Request {
+	root := "/apis"
+	if resource.Group == "" {
+		root = "/api"
+	}
+	return c.CoreV1().RESTClient().Get().AbsPath(root, resource.Group, resource.Versions[0]).
+		NamespaceIfScoped(namespace, namespace != "").Resource(resource.Plural).SetHeader("Accept", "application/json")
+}
+
+// HeadsAt is At for requests whose answers are not looked at. It spares both sides the encoding of whole objects.
+func (c *Client) HeadsAt(resource *evidence.Resource, version, namespace string) metadata.ResourceInterface {
+	gvr := schema.GroupVersionResource{Group: resource.Group, Version: version, Resource: resource.Plural}
+	return c.heads.Resource(gvr).Namespace(namespace)
 }
 
 // Reported names an object for a finding.

@@ -74,6 +74,7 @@ func CheckSealable(settings clusters.Settings) error {
 func WriteKubeconfig(path string, config *rest.Config) error {
 	const entry = "switchback"
 	cluster := &clientcmdapi.Cluster{Server: config.Host, TLSServerName: config.ServerName, CertificateAuthorityData: config.CAData}
+	cluster.DisableCompression = config.DisableCompression
 	err := clientcmd.WriteToFile(clientcmdapi.Config{
 		Clusters:       map[string]*clientcmdapi.Cluster{entry: cluster},
 		AuthInfos:      map[string]*clientcmdapi.AuthInfo{entry: {ClientCertificateData: config.CertData, ClientKeyData: config.KeyData}},

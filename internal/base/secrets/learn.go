@@ -72,9 +72,12 @@ func (h *Hider) allowEnums(schema any) {
 }
 
 func isDerived(object *unstructured.Unstructured) bool {
-	managers := object.GetManagedFields()
+	metadata, _ := object.Object["metadata"].(map[string]any)
+	managers, _ := metadata["managedFields"].([]any)
 	for _, entry := range managers {
-		if entry.Subresource == "" && !slices.Contains(kubernetesManagers, entry.Manager) {
+		fields, _ := entry.(map[string]any)
+		manager, _ := fields["manager"].(string)
+		if subresource, _ := fields["subresource"].(string); subresource == "" && !slices.Contains(kubernetesManagers, manager) {
 			return false
 		}
 	}

@@ -208,10 +208,9 @@ func requirements(p *plan.Plan, backendName string) []requirement {
 		if resolved.Dir == "" {
 			all = append(all, requirement{"kube-apiserver", resolved.Asked})
 		}
-		// The twin and the trial of the way back start at versions of their own.
-		if backend.Named(backendName).OnHost {
-			all = append(all, requirement{"etcd", version.EtcdFor(version.MustParse(resolved.Version)).String()})
-		}
+	}
+	if backend.Named(backendName).OnHost {
+		all = append(all, requirement{"etcd", p.EtcdAt(1).Version})
 	}
 	for _, etcd := range append([]clusters.Release{p.Spec.Etcd}, p.Spec.LaterEtcd...) {
 		if etcd.Version != "" {

@@ -73,7 +73,7 @@ func (a *Actor) Rewrite(ctx context.Context, member int) error {
 func touch(ctx context.Context, c *kube.Client, r *evidence.Resource, id evidence.ID, merge []byte, dryRun []string, sub ...string) error {
 	options := metav1.PatchOptions{FieldManager: evidence.HarnessAgent, DryRun: dryRun}
 	return kube.Retry(ctx, func(ctx context.Context) error {
-		_, err := c.At(r, r.Versions[0], id.Namespace).Patch(ctx, id.Name, types.MergePatchType, merge, options, sub...)
+		_, err := c.HeadsAt(r, r.Versions[0], id.Namespace).Patch(ctx, id.Name, types.MergePatchType, merge, options, sub...)
 		return err
 	})
 }

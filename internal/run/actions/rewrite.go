@@ -18,33 +18,53 @@ import (
 )
 
 // RewriteAll sends an empty patch to every object that is served and readable, which stores it as this apiserver would.
-func (a *Actor) RewriteAll(ctx context.Context) (*evidence.Rewrite, error) {
-	return a.rewrite(ctx, func(*evidence.Object) bool { return true }, nil)
-}
-
-// RewriteFirst is RewriteAll as a copy starts. It leaves out the pods of controllers, which are many, have only one stored version,
-// and are tried with the dry runs of every step. A dry run only tells which objects would be refused.
-func (a *Actor) RewriteFirst(ctx context.Context, dryRun ...string) (*evidence.Rewrite, error) {
-	return a.rewrite(ctx, func(object *evidence.Object) bool { return !object.Is("", "Pod") || object.ControllerIndex() < 0 }, dryRun)
-}
-
-func (a *Actor) rewrite(ctx context.Context, chosen func(*evidence.Object) bool, dryRun []string) (*evidence.Rewrite, error) {
+// Pods of one controller that are stored in that way already are many and alike, so two of them speak for the rest unless one is refused.
+// A dry run only tells which objects would be refused.
+func (a *Actor) RewriteAll(ctx context.Context, dryRun ...string) (*evidence.Rewrite, error) {
+	const podsPerController = 2
 	view, err := a.readAll(ctx)
 	if err != nil {
 		return nil, err
 	}
+	var first []*evidence.Object
+	pods := map[string][]*evidence.Object{}
+	for _, object := range view.Objects {
+		if len(view.Serving(object.Group, object.Kind)) == 0 || view.Unreadable(object) || object.Expires {
+			continue
+		}
+		if i := object.ControllerIndex(); i >= 0 && object.Is("", "Pod") && !view.Stale(object) {
+			controller := object.Owners[i].UID
+			if pods[controller] = append(pods[controller], object); len(pods[controller]) > podsPerController {
+				continue
+			}
+		}
+		first = append(first, object)
+	}
 	outcome := &evidence.Rewrite{}
+	if err := a.rewrite(ctx, view, first, dryRun, outcome); err != nil {
+		return outcome, err
+	}
+	refused := map[evidence.ID]bool{}
+	for _, object := range outcome.Refused {
+		refused[evidence.IDOf(object)] = true
+	}
+	var rest []*evidence.Object
+	for _, alike := range pods {
+		if len(alike) > podsPerController && slices.ContainsFunc(alike, func(pod *evidence.Object) bool { return refused[pod.ID] }) {
+			rest = append(rest, alike[podsPerController:]...)
+		}
+	}
+	return outcome, a.rewrite(ctx, view, rest, dryRun, outcome)
+}
+
+func (a *Actor) rewrite(ctx context.Context, view *evidence.View, objects []*evidence.Object, dryRun []string, outcome *evidence.Rewrite) error {
 	var mu sync.Mutex
 	writers, ctx := errgroup.WithContext(ctx)
 	writers.SetLimit(concurrency)
-	for _, object := range view.Objects {
-		serving := view.Serving(object.Group, object.Kind)
-		if len(serving) == 0 || view.Unreadable(object) || object.Expires || !chosen(object) {
-			continue
-		}
+	for _, object := range objects {
 		outcome.Tried++
 		writers.Go(func() error {
-			switch err := touch(ctx, a.API(), serving[0], object.ID, []byte("{}"), dryRun); {
+			switch err := touch(ctx, a.API(), view.Serving(object.Group, object.Kind)[0], object.ID, []byte("{}"), dryRun); {
 			case err == nil, apierrors.IsNotFound(err):
 			case kube.IsSimulated(err):
 				return kube.ErrSimulated
@@ -58,9 +78,9 @@ func (a *Actor) rewrite(ctx context.Context, chosen func(*evidence.Object) bool,
 			return nil
 		})
 	}
-	err = writers.Wait()
+	err := writers.Wait()
 	slices.SortFunc(outcome.Refused, func(a, b reports.Object) int { return strings.Compare(a.String(), b.String()) })
-	return outcome, err
+	return err
 }
 
 // readAll fails unless every member answered about everything.

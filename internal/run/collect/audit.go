@@ -27,6 +27,8 @@ rules:
   - {group: authentication.k8s.io}
   - {group: authorization.k8s.io}
 - {level: None, nonResourceURLs: ["*"]}
+- {level: None, verbs: [get, list, watch], userGroups: [system:masters]}
+- {level: None, verbs: [get, list, watch], users: [system:kube-controller-manager, system:kube-scheduler]}
 - {level: Metadata, userGroups: [system:serviceaccounts]}
 - {level: None, resources: [{group: coordination.k8s.io}]}
 - {level: Metadata}

@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/switchback-k8s/switchback/internal/evidence"
+	"github.com/switchback-k8s/switchback/internal/run/dryrun"
 	"github.com/switchback-k8s/switchback/internal/run/ledger"
 	"github.com/switchback-k8s/switchback/internal/run/observe"
 	"github.com/switchback-k8s/switchback/internal/run/testbed"
@@ -18,10 +19,7 @@ type Input struct {
 	View    *evidence.View
 	// Protected are the objects of the protections in force.
 	Protected []*ledger.Protected
-	// Copy is whether the cluster came from a snapshot.
-	Copy bool
-	// BeforeChange is whether the next step may be one under test.
-	BeforeChange bool
+	dryrun.Course
 }
 
 // collector gathers one part of a step's evidence. What it returns beside an error still counts.

@@ -30,9 +30,10 @@ type Memory struct {
 // collectOutlook asks what would happen next. Once a component has failed it only tries the manifests, through whatever still answers.
 func collectOutlook(ctx context.Context, in Input, step *evidence.Step) {
 	round := dryrun.Round{
-		Prober: &in.prober, Clients: in.Reader.Clients, Ledger: in.Ledger, Reading: in.Reading, View: in.View, Step: step, Copy: in.Copy,
+		Prober: &in.prober, Clients: in.Reader.Clients, Ledger: in.Ledger, Reading: in.Reading, View: in.View, Step: step,
+		Course: in.Course,
 	}
-	round.Begin(in.BeforeChange)
+	round.Begin()
 	var err error
 	if len(step.Failures) == 0 || step.Moves {
 		step.Creations, step.Drift, err = round.Manifests(ctx)

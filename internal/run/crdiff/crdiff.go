@@ -44,7 +44,7 @@ func Compare(
 	if len(searches) == 0 {
 		return comparison, nil
 	}
-	server, err := (&lab.Lab{Replayer: in.Replayer, Binary: in.Binary}).Start(ctx, side, definitions)
+	server, err := (&lab.Lab{Replayer: in.Replayer, Binary: in.Binary, Etcd: in.Etcd}).Start(ctx, side, definitions)
 	if err != nil {
 		return nil, err
 	}

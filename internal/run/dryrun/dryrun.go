@@ -5,6 +5,7 @@ package dryrun
 import (
 	"context"
 	"fmt"
+	"hash/crc32"
 	"slices"
 	"strings"
 	"time"
@@ -37,8 +38,24 @@ type Prober struct {
 	writers map[[3]string]string
 	// seen holds each Secret, ConfigMap, key and claim that a workload has needed and had.
 	seen map[string]bool
+	// passed holds what was found fine since the scenario last changed an object.
+	passed map[pass]bool
 	// stale is whether something has been written since every object was last asked about.
 	stale bool
+}
+
+// Course is what the plan says of a step.
+type Course struct {
+	// Copy is whether the cluster came from a snapshot, whose objects then stand in for manifests.
+	Copy bool
+	// BeforeChange is whether the next step may be one under test.
+	BeforeChange bool
+	// Contained is whether the step only applied a fixture that has no say about other objects.
+	Contained bool
+	// LeavesObjects is whether the step changes the content of no object.
+	LeavesObjects bool
+	// Builds is the same for members that are known to have one release and one set of flags. It lacks any other member.
+	Builds map[int]string
 }
 
 // Round is the questions after one step.
@@ -50,8 +67,7 @@ type Round struct {
 	View    *evidence.View
 	// Step has its effects, changes and requests.
 	Step *evidence.Step
-	// Copy is whether the cluster came from a snapshot, whose objects then stand in for manifests.
-	Copy bool
+	Course
 
 	// all is whether earlier answers about unchanged objects no longer hold, and allCRDs whether that goes for CRDs too.
 	all, allCRDs bool
@@ -60,16 +76,19 @@ type Round struct {
 	autoscaled map[evidence.ID]bool
 }
 
-// Begin prepares a round. BeforeChange is whether the next step may be one under test.
-func (r *Round) Begin(beforeChange bool) {
+// Begin prepares a round.
+func (r *Round) Begin() {
 	if r.pods == nil {
 		*r.Prober = Prober{
 			pods: map[string]*podRecord{}, writes: map[string]*writeRecord{}, manifests: map[evidence.ID]*manifestRecord{},
-			writers: map[[3]string]string{}, seen: map[string]bool{},
+			writers: map[[3]string]string{}, seen: map[string]bool{}, passed: map[pass]bool{},
 		}
 	}
-	r.stale = r.stale || len(r.Step.Changes) > 0
-	r.all = r.Step.Restarts || r.Step.Reconfigures() || r.Step.Gaps[evidence.Journal] != "" || beforeChange && r.stale
+	r.stale = r.stale || len(r.Step.Changes) > 0 && !r.Contained
+	r.all = r.Step.Restarts || r.Step.Reconfigures() && !r.Contained || r.Step.Gaps[evidence.Journal] != "" || r.BeforeChange && r.stale
+	if !r.LeavesObjects {
+		r.passed = map[pass]bool{}
+	}
 	r.stale = r.stale && !r.all
 	// Validating a large CRD takes seconds. A webhook that refuses all shows on other objects.
 	r.allCRDs = r.Step.Moves || r.Step.Wrote(func(id evidence.ID) bool { return strings.Contains(id.Kind, "AdmissionPolicy") })
@@ -111,6 +130,20 @@ func (r *Round) serving(group, kind string) (members []member) {
 		}
 	}
 	return members
+}
+
+// askedAbout is serving, with one member for all that are built alike. Those share the objects, so that a fault of one still shows.
+func (r *Round) askedAbout(object *evidence.Object) (chosen []member) {
+	serving := r.serving(object.Group, object.Kind)
+	for _, m := range serving {
+		alike := slices.DeleteFunc(slices.Clone(serving), func(other member) bool {
+			return other.number != m.number && (r.Builds[m.number] == "" || r.Builds[other.number] != r.Builds[m.number])
+		})
+		if alike[len(alike)-1].number == m.number {
+			chosen = append(chosen, alike[int(crc32.ChecksumIEEE([]byte(object.Key))>>1)%len(alike)])
+		}
+	}
+	return chosen
 }
 
 // live reports whether an object can be read, and neither it nor its namespace is on its way out.

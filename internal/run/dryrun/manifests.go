@@ -53,7 +53,7 @@ func (r *Round) Manifests(ctx context.Context) (creations, drift evidence.Answer
 	others := slices.DeleteFunc(slices.Clone(due), released)
 	due = slices.DeleteFunc(due, func(object *evidence.Object) bool { return !released(object) })
 	if err = each(ctx, due, r.tryManifest); err == nil {
-		err = r.sampled(ctx, others, func(ctx context.Context, object *evidence.Object) (bool, error) {
+		err = r.sampled(ctx, evidence.DryRuns, others, func(ctx context.Context, object *evidence.Object) (bool, error) {
 			err := r.tryManifest(ctx, object)
 			return !r.manifests[object.ID].troubled(), err
 		})
@@ -120,7 +120,7 @@ func (r *Round) tryManifest(ctx context.Context, object *evidence.Object) error 
 	record, entry := r.manifests[object.ID], r.entry(object)
 	answer, fresh := evidence.DryRun{}, freshObject{}
 	record.applied, record.creation = nil, nil
-	for _, m := range r.serving(object.Group, object.Kind) {
+	for _, m := range r.askedAbout(object) {
 		live := r.Reading.Bodies[m.number][object.ID]
 		var manifest *unstructured.Unstructured
 		var fields []ledger.Field

@@ -3,6 +3,7 @@ package dryrun
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"hash/maphash"
 	"maps"
 	"slices"
@@ -16,6 +17,13 @@ import (
 // sampleSize is how many of the objects that are alike are tried at first. Pods of one template hardly differ.
 const sampleSize, podSampleSize = 10, 2
 
+// pass is an object's bytes, put to the same apiservers in the same way.
+type pass struct {
+	question    evidence.Part
+	builds, uid string
+	modified    int64
+}
+
 func sampleOf(set []*evidence.Object) []*evidence.Object {
 	if set[0].Is("", "Pod") && set[0].ControllerIndex() >= 0 {
 		return set[:min(len(set), podSampleSize)]
@@ -24,10 +32,21 @@ func sampleOf(set []*evidence.Object) []*evidence.Object {
 }
 
 // sampled tries a sample of each set of objects that are alike, and the rest of a set only if something is wrong in its sample.
-func (r *Round) sampled(ctx context.Context, objects []*evidence.Object, try func(context.Context, *evidence.Object) (bool, error)) error {
+// In a copy, where no webhook or policy has a say, the objects of a built-in resource that have passed before are one such set.
+func (r *Round) sampled(
+	ctx context.Context, question evidence.Part, objects []*evidence.Object, try func(context.Context, *evidence.Object) (bool, error),
+) error {
+	var builds string
+	if r.Copy && len(r.Builds) > 0 && len(r.Builds) == len(r.Reading.Servers) {
+		builds = fmt.Sprint(r.Builds)
+	}
+	passOf := func(object *evidence.Object) pass { return pass{question, builds, object.UID, object.Modified} }
 	seed, sets := maphash.MakeSeed(), map[uint64][]*evidence.Object{}
 	for _, object := range objects {
-		key := maphash.Bytes(seed, likeness(object, r.Reading.Body(object)))
+		key := maphash.String(seed, object.Resource)
+		if !r.passed[passOf(object)] {
+			key = maphash.Bytes(seed, likeness(object, r.Reading.Body(object)))
+		}
 		sets[key] = append(sets[key], object)
 	}
 	fine, sample := map[*evidence.Object]*bool{}, []*evidence.Object{}
@@ -50,7 +69,13 @@ func (r *Round) sampled(ctx context.Context, objects []*evidence.Object, try fun
 			rest = append(rest, set[len(sampleOf(set)):]...)
 		}
 	}
-	return each(ctx, rest, note)
+	err := each(ctx, rest, note)
+	for _, object := range objects {
+		if err == nil && builds != "" && r.definition(object) == nil {
+			r.passed[passOf(object)] = *fine[object]
+		}
+	}
+	return err
 }
 
 // troubled reports whether an earlier answer about an object was bad, so that it needs one of its own.

@@ -43,7 +43,7 @@ func (r *Round) Writes(ctx context.Context) (answers evidence.Answers, err error
 			due, record.modified = append(due, object), 0
 		}
 	}
-	err = r.sampled(ctx, due, func(ctx context.Context, object *evidence.Object) (bool, error) {
+	err = r.sampled(ctx, evidence.Writes, due, func(ctx context.Context, object *evidence.Object) (bool, error) {
 		problems, err := r.tryWrites(ctx, object)
 		r.writes[object.UID].problems = problems
 		return len(problems) == 0, err
@@ -59,7 +59,7 @@ func (r *Round) Writes(ctx context.Context) (answers evidence.Answers, err error
 }
 
 func (r *Round) tryWrites(ctx context.Context, object *evidence.Object) ([]evidence.Problem, error) {
-	for _, m := range r.serving(object.Group, object.Kind) {
+	for _, m := range r.askedAbout(object) {
 		body := r.Reading.Bodies[m.number][object.ID]
 		if body == nil {
 			continue
@@ -138,8 +138,8 @@ func (r *Round) write(ctx context.Context, m member, object *evidence.Object, w 
 			if w.patchType == types.ApplyPatchType {
 				options.Force = new(true)
 			}
-			_, err := client.At(m.resource, w.version, object.Namespace).Patch(ctx, object.Name, w.patchType, patch, options,
-				w.subresource...)
+			_, err := client.HeadsAt(m.resource, w.version, object.Namespace).
+				Patch(ctx, object.Name, w.patchType, patch, options, w.subresource...)
 			return err
 		})
 	}

@@ -31,6 +31,8 @@ type Lab struct {
 	Binary   func(ctx context.Context, program string, release clusters.Release) (binaries.Binary, error)
 	// CacheDir keeps the answers to dry runs. If it is empty, none are kept.
 	CacheDir string
+	// Etcd may be zero, for the one that kubeadm pairs with each apiserver.
+	Etcd clusters.Release
 }
 
 // Path makes a Lab a clusters.Binaries.
@@ -95,7 +97,7 @@ func (l *Lab) Start(ctx context.Context, side Side, crds []unstructured.Unstruct
 	if s.answers, err = l.Answers(ctx, side); err != nil {
 		return nil, err
 	}
-	spec := clusters.Spec{Release: side.Release, Settings: side.Settings, Binaries: l, Seed: &clusters.Seed{}}
+	spec := clusters.Spec{Release: side.Release, Settings: side.Settings, Binaries: l, Etcd: l.Etcd, Seed: &clusters.Seed{}}
 	if s.cluster, err = l.Replayer.Replay(ctx, spec, nil); err == nil {
 		err = s.furnish(ctx, crds)
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,8 +13,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/switchback-k8s/switchback/internal/evidence"
 	"github.com/switchback-k8s/switchback/internal/kube"
@@ -21,7 +22,7 @@ import (
 )
 
 const (
-	pageSize    = 500
+	pageSize    = "500"
 	concurrency = 6
 )
 
@@ -32,15 +33,18 @@ type member struct {
 	// stillStored reports whether etcd holds an object as the census found it.
 	stillStored func(context.Context, *evidence.Object) (bool, error)
 
+	// decoder is nil if it only matters whether the objects can be read.
+	decoder *bodies
+
 	mu     sync.Mutex
 	server *evidence.Server
-	bodies map[evidence.ID]*unstructured.Unstructured
+	bodies map[evidence.ID]*body
 }
 
 // discover learns what a member serves. Discovery trails a start or a new CRD, so it waits for
 // readiness and for every established CRD.
 func (r *Reader) discover(ctx context.Context, number int, found *census.Census, patience time.Duration) (*member, error) {
-	m := &member{client: r.Clients[number], patience: patience, bodies: map[evidence.ID]*unstructured.Unstructured{}}
+	m := &member{client: r.Clients[number], patience: patience, bodies: map[evidence.ID]*body{}}
 	m.stillStored = func(ctx context.Context, object *evidence.Object) (bool, error) {
 		ctx, cancel := context.WithTimeout(ctx, patience)
 		defer cancel()
@@ -126,21 +130,23 @@ func (m *member) readAll(ctx context.Context, objects []*evidence.Object) error 
 // list is paged, since only that goes to etcd when the server's cache could not be filled.
 func (m *member) list(ctx context.Context, resource *evidence.Resource) map[evidence.ID]bool {
 	listed := map[evidence.ID]bool{}
-	options := metav1.ListOptions{Limit: pageSize}
-	if resource.Name() == "configmaps" { // The traffic makes thousands.
-		options.FieldSelector = "metadata.namespace!=" + evidence.ProbeNamespace
-	}
-	for {
+	for next := ""; ; {
+		request := m.client.GetJSON(resource, "").Param("limit", pageSize).Param("continue", next)
+		if resource.Name() == "configmaps" { // The traffic makes thousands.
+			request.Param("fieldSelector", "metadata.namespace!="+evidence.ProbeNamespace)
+		}
 		limited, cancel := context.WithTimeout(ctx, m.patience)
-		page, err := m.client.At(resource, resource.Versions[0], "").List(limited, options)
+		page, err := request.Do(limited).Raw()
 		cancel()
-		if err != nil {
+		if err != nil || !gjson.ValidBytes(page) {
 			return listed
 		}
-		for i := range page.Items {
-			listed[m.keep(&page.Items[i])] = true
-		}
-		if options.Continue = page.GetContinue(); options.Continue == "" {
+		gjson.GetBytes(page, "items").ForEach(func(_, item gjson.Result) bool {
+			id, err := m.keep(resource, item.Raw)
+			listed[id] = err == nil
+			return true
+		})
+		if next = gjson.GetBytes(page, "metadata.continue").Str; next == "" {
 			return listed
 		}
 	}
@@ -149,10 +155,12 @@ func (m *member) list(ctx context.Context, resource *evidence.Resource) map[evid
 // get notes the server's error if it cannot read the object, and fails if it gives no clear answer.
 func (m *member) get(ctx context.Context, resource *evidence.Resource, object *evidence.Object) error {
 	err := kube.Until(ctx, m.patience, func(ctx context.Context) error {
-		body, err := m.client.At(resource, resource.Versions[0], object.Namespace).Get(ctx, object.Name, metav1.GetOptions{})
-		if err == nil {
-			m.keep(body)
+		answer := m.client.GetJSON(resource, object.Namespace).Name(object.Name).Do(ctx)
+		text, err := answer.Raw()
+		if err != nil {
+			return answer.Error() // That has the server's own words.
 		}
+		_, err = m.keep(resource, string(text))
 		return err
 	}, func(err error) bool { return !kube.IsTransient(err) })
 	switch {
@@ -179,12 +187,22 @@ func (m *member) get(ctx context.Context, resource *evidence.Resource, object *e
 	return nil
 }
 
-func (m *member) keep(body *unstructured.Unstructured) evidence.ID {
-	id := kube.IDOf(body)
+func (m *member) keep(resource *evidence.Resource, text string) (evidence.ID, error) {
+	id := evidence.ID{Group: resource.Group, Kind: resource.Kind}
+	if m.decoder == nil {
+		metadata := gjson.Get(text, "metadata")
+		id.Namespace, id.Name = strings.Clone(metadata.Get("namespace").Str), strings.Clone(metadata.Get("name").Str)
+		return id, nil
+	}
+	body, err := m.decoder.decode(path.Join(resource.Group, resource.Versions[0]), resource.Kind, text)
+	if err != nil {
+		return id, err
+	}
+	id.Namespace, id.Name = body.GetNamespace(), body.GetName()
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.bodies[id] = body
-	return id
+	return id, nil
 }
 
 // withoutContent cuts a decoder's error where it begins to quote the stored bytes, which may be secret.

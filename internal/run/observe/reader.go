@@ -32,6 +32,7 @@ type Reader struct {
 	prefix census.Prefix
 	salt   evidence.Salt
 	hider  *secrets.Hider
+	bodies bodies
 	// encryption holds each member's encryption configuration, if it has one.
 	encryption map[int][]byte
 	// journalFrom is the revision after which the journal saw every object.

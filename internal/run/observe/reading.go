@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -23,7 +22,7 @@ type Reading struct {
 	Census *census.Census
 	// Incomplete says which members could not be asked, or not about everything.
 	Incomplete error
-	// Bodies holds what each member returned, in its preferred versions.
+	// Bodies holds what each member returned, in its preferred versions. Their managed fields name only the managers.
 	Bodies map[int]map[evidence.ID]*unstructured.Unstructured
 }
 
@@ -51,11 +50,20 @@ func (r *Reader) Read(ctx context.Context, patience time.Duration) (*Reading, er
 	if err != nil {
 		return nil, err
 	}
-	return r.ReadCensus(ctx, found, patience), nil
+	r.bodies.begin()
+	reading, members := r.ask(ctx, found, patience, &r.bodies)
+	r.complete(reading, members)
+	return reading, nil
 }
 
-// ReadCensus asks every member for every object of a census, which it completes.
-func (r *Reader) ReadCensus(ctx context.Context, found *census.Census, patience time.Duration) *Reading {
+// Readable finds which objects of a census each member can read. The reading has neither bodies nor facts.
+func (r *Reader) Readable(ctx context.Context, found *census.Census, patience time.Duration) *Reading {
+	reading, _ := r.ask(ctx, found, patience, nil)
+	return reading
+}
+
+// ask asks every member for every object of a census, which it completes. It also returns the members that answered.
+func (r *Reader) ask(ctx context.Context, found *census.Census, patience time.Duration, decoder *bodies) (*Reading, []*member) {
 	count := len(r.Clients.Members())
 	members, failures := make([]*member, count), make([]error, count)
 	each := func(work func(i int) error) {
@@ -72,12 +80,16 @@ func (r *Reader) ReadCensus(ctx context.Context, found *census.Census, patience 
 		return err
 	})
 	r.identify(found.Objects, members)
-	each(func(i int) error { return members[i].readAll(ctx, found.Objects) })
+	each(func(i int) error {
+		members[i].decoder = decoder
+		return members[i].readAll(ctx, found.Objects)
+	})
 
 	reading := &Reading{
 		State:  evidence.State{Revision: found.Revision, Objects: found.Objects},
 		Census: found, Bodies: map[int]map[evidence.ID]*unstructured.Unstructured{},
 	}
+	var answered []*member
 	for i, m := range members {
 		if failures[i] != nil {
 			reading.Incomplete = errors.Join(reading.Incomplete, fmt.Errorf("apiserver %d: %w", i+1, failures[i]))
@@ -86,11 +98,10 @@ func (r *Reader) ReadCensus(ctx context.Context, found *census.Census, patience 
 		if earlier := r.unreadyReadings[i+1]; failures[i] != nil && earlier != nil {
 			reading.Servers = append(reading.Servers, earlier)
 		} else if m != nil {
-			reading.Servers, reading.Bodies[i+1] = append(reading.Servers, m.server), m.bodies
+			reading.Servers, answered = append(reading.Servers, m.server), append(answered, m)
 		}
 	}
-	r.complete(reading)
-	return reading
+	return reading, answered
 }
 
 // identify names the objects whose bytes do not say what they are, and gives every object its resource.
@@ -135,8 +146,13 @@ func builtInFirst(resources []evidence.Resource, objects []*evidence.Object) []e
 }
 
 // complete adds what only an apiserver can tell: each object's facts, and the metadata of encrypted ones.
-func (r *Reader) complete(reading *Reading) {
-	members := slices.Sorted(maps.Keys(reading.Bodies))
+func (r *Reader) complete(reading *Reading, members []*member) {
+	for _, m := range members {
+		reading.Bodies[m.server.Member] = make(map[evidence.ID]*unstructured.Unstructured, len(m.bodies))
+		for id, body := range m.bodies {
+			reading.Bodies[m.server.Member][id] = body.Unstructured
+		}
+	}
 	for _, server := range reading.Servers {
 		for _, resource := range server.Resources {
 			for _, version := range resource.Versions {
@@ -149,19 +165,19 @@ func (r *Reader) complete(reading *Reading) {
 		unlearnt := (object.Encoding == evidence.Encrypted || object.Modified <= r.journalFrom) &&
 			(known == nil || known.Modified != object.Modified)
 		r.known[object.Key] = object
-		for _, member := range members {
-			body := reading.Bodies[member][object.ID]
+		for _, m := range members {
+			body := m.bodies[object.ID]
 			if body == nil {
 				continue
 			}
 			if unlearnt {
-				r.hider.Learn(body)
+				r.hider.Learn(body.Unstructured)
 			}
 			if object.Encoding == evidence.Encrypted {
 				object.Meta = census.MetaOf(body)
 			}
 			if object.UID == string(body.GetUID()) {
-				object.Facts = factsOf(object.ID, body, r.salt)
+				object.Facts = body.factsOf(object.ID, r.salt)
 				break
 			}
 		}

@@ -12,8 +12,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/tools/cache"
 
@@ -49,8 +49,7 @@ func follow(ctx context.Context, api kubernetes.Interface, workers *sync.WaitGro
 			return nil, nil
 		}
 	}
-	pods := cache.NewListWatchFromClient(api.CoreV1().RESTClient(), "pods", "", fields.Everything())
-	budgets := cache.NewListWatchFromClient(api.PolicyV1().RESTClient(), "poddisruptionbudgets", "", fields.Everything())
+	pods, budgets := listWatch(api.CoreV1().Pods("")), listWatch(api.PolicyV1().PodDisruptionBudgets(""))
 	s := &state{bereaved: map[string]bool{}}
 	s.budgets = cache.NewSharedIndexInformer(budgets, &policyv1.PodDisruptionBudget{}, 0,
 		cache.Indexers{cache.NamespaceIndex: cache.MetaNamespaceIndexFunc})
@@ -78,6 +77,14 @@ func follow(ctx context.Context, api kubernetes.Interface, workers *sync.WaitGro
 		return nil, fmt.Errorf("list the pods: %w", context.Cause(ctx))
 	}
 	return s, nil
+}
+
+// listWatch goes through a typed client, which asks for protobuf.
+func listWatch[List runtime.Object](source kube.ListWatcher[List]) *cache.ListWatch {
+	list := func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
+		return source.List(ctx, options)
+	}
+	return &cache.ListWatch{ListWithContextFunc: list, WatchFuncWithContext: source.Watch}
 }
 
 func (s *state) note(deleted any) {

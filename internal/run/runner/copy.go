@@ -25,7 +25,7 @@ func (e *execution) onCopy(ctx context.Context, planned plan.Step, use func(*kub
 	seed.Data = data.Values
 	like := planned.After.OldestAPIServer()
 	spec := e.spec(clusters.Spec{Release: like.Release, Settings: like.Settings, Seed: &seed}, fmt.Sprintf("logs/copy-%d", planned.Number))
-	spec.AuditPolicy, spec.Report = nil, nil
+	spec.Etcd, spec.AuditPolicy, spec.Report = e.plan.EtcdAt(planned.Number), nil, nil
 	cluster, err := e.options.Backend.Create(ctx, spec)
 	defer func() { err = errors.Join(err, closeCluster(ctx, cluster)) }()
 	if err != nil {

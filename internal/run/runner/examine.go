@@ -1,17 +1,13 @@
 package runner
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
 	"time"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-
 	"github.com/switchback-k8s/switchback/clusters"
 	"github.com/switchback-k8s/switchback/internal/evidence"
-	"github.com/switchback-k8s/switchback/internal/kube"
 	"github.com/switchback-k8s/switchback/internal/run/collect"
 	"github.com/switchback-k8s/switchback/internal/run/ledger"
 	"github.com/switchback-k8s/switchback/internal/run/observe"
@@ -141,26 +137,10 @@ func (x *examiner) collect(ctx context.Context, asked plan.State, step *evidence
 	})
 	book.AdoptReplacements(view, protected)
 	in := collect.Input{
-		Testbed: x.env.Testbed, Memory: &x.memory, Reading: reading, View: view, Protected: protected, Copy: x.baseline.isCopy(),
-	}
-	if step.Number < len(x.plan.Steps) {
-		next := x.plan.Steps[step.Number]
-		in.BeforeChange = mayReconfigure(next)
+		Testbed: x.env.Testbed, Memory: &x.memory, Reading: reading, View: view, Protected: protected, Course: x.course(planned, asked),
 	}
 	collect.All(ctx, in, step)
 	book.CatchUp(view, step.Wanted, protected)
-}
-
-// mayReconfigure is false for a step that is known to leave versions, settings, releases, CRDs, admission and APIServices alone.
-func mayReconfigure(step plan.Step) bool {
-	configures := func(object *unstructured.Unstructured) bool { return kube.IDOf(object).Configures() }
-	switch manifests := cmp.Or(step.Apply, step.Delete); {
-	case manifests != nil:
-		return manifests.Fixture != "" || slices.ContainsFunc(manifests.Objects, configures)
-	case step.Patch != nil:
-		return evidence.IDOf(reports.Object{APIVersion: step.Patch.Object.APIVersion}).Configures()
-	}
-	return step.Assert == nil && step.Protect == nil && step.RollNodes == nil
 }
 
 // readAudit adds to a step the requests that have been logged since the last call.

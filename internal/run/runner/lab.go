@@ -15,5 +15,5 @@ func (r *recorder) newLab() *lab.Lab {
 	binary := func(ctx context.Context, program string, release clusters.Release) (binaries.Binary, error) {
 		return r.binary(ctx, store, program, release)
 	}
-	return &lab.Lab{Replayer: backend.Replayer(), Binary: binary, CacheDir: store.CacheDir()}
+	return &lab.Lab{Replayer: backend.Replayer(), Binary: binary, CacheDir: store.CacheDir(), Etcd: r.plan.EtcdAt(1)}
 }

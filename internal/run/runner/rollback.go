@@ -45,7 +45,7 @@ func (c *rollbackCheck) try(ctx context.Context, bed *testbed.Testbed, reading *
 	c.doing("trying the way back on a copy")
 	trial, logs := &evidence.RollbackTrial{Version: c.target.Release.Version, Since: c.since}, fmt.Sprintf("logs/rollback-%d", bed.Step)
 	spec := c.spec(clusters.Spec{Release: c.target.Release, Settings: c.target.Settings, Seed: c.plan.Spec.Seed}, logs)
-	spec.AuditPolicy, spec.Report = nil, nil
+	spec.Etcd, spec.AuditPolicy, spec.Report = c.plan.EtcdAt(bed.Step), nil, nil
 	replica, err := c.options.Replayer.Replay(ctx, spec, reading.Census.Values)
 	timeout := bed.Deadlines.Settle
 	failure, failed := errors.AsType[*clusters.StartError](err)
@@ -59,7 +59,7 @@ func (c *rollbackCheck) try(ctx context.Context, bed *testbed.Testbed, reading *
 	}
 	if err == nil {
 		// The objects are those of the original, so that what the earlier apiserver itself writes does not count.
-		answers := earlier.Reader.ReadCensus(ctx, reading.Census.Clone(), timeout)
+		answers := earlier.Reader.Readable(ctx, reading.Census.Clone(), timeout)
 		if len(answers.Servers) > 0 {
 			trial.Server = answers.Servers[0]
 		}

@@ -83,7 +83,7 @@ func (b *twinBuild) get(ctx context.Context) *evidence.Twin {
 	if b.options.Twins == nil || len(b.final.Releases()) > 0 {
 		return b.build(ctx)
 	}
-	spec, later := twinSpec(b.final)
+	spec, later := b.describe()
 	programs := &digests{recorder: b.recorder}
 	spec.Binaries = programs
 	if err := b.options.Backend.Prepare(ctx, spec); err != nil {

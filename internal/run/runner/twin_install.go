@@ -22,7 +22,7 @@ import (
 // build makes a fresh install of the final state, with all that is still wanted, and reads it.
 func (b *twinBuild) build(ctx context.Context) *evidence.Twin {
 	twin := &evidence.Twin{}
-	spec, later := twinSpec(b.final)
+	spec, later := b.describe()
 	spec = b.spec(spec, "logs/twin")
 	spec.AuditPolicy, spec.Machines = nil, b.plan.Spec.Release // What a node image brings along differs between images.
 	spec.Report = func(event clusters.Event) { b.backendEvent(clusters.Event{Inside: event.Inside}) }
@@ -37,11 +37,13 @@ func (b *twinBuild) build(ctx context.Context) *evidence.Twin {
 	return twin
 }
 
-// twinSpec describes the twin. One member is enough, unless the control plane ends up mixed:
+// describe says how the twin starts. One member is enough, unless the control plane ends up mixed:
 // then the twin starts as the oldest apiserver, and the instances that differ follow.
-func twinSpec(final plan.State) (clusters.Spec, []clusters.Instance) {
+func (b *twinBuild) describe() (clusters.Spec, []clusters.Instance) {
+	final := b.final
 	members, base := plan.APIServers(final.Instances), final.OldestAPIServer()
 	spec := clusters.Spec{Release: base.Release, Settings: base.Settings, ControlPlanes: 1, NodeGroups: final.NodeGroups}
+	spec.Etcd = b.plan.EtcdAt(b.last.Number)
 	var later []clusters.Instance
 	for _, instance := range final.Instances {
 		same := instance.Release == base.Release && reflect.DeepEqual(instance.Settings, base.Settings)

@@ -19,6 +19,14 @@ func (b *builder) startEtcd(kubernetes clusters.Release) {
 	}
 }
 
+// EtcdAt is the release of the first etcd member after a step. It also serves the clusters that are started beside that one.
+func (p *Plan) EtcdAt(step int) clusters.Release {
+	if stated := p.Steps[step-1].After.Etcd; len(stated) > 0 {
+		return clusters.Release{Version: stated[0]}
+	}
+	return clusters.Release{Version: version.EtcdFor(version.MustParse(p.Spec.Release.Version)).String()}
+}
+
 // stateEtcd makes etcd's versions part of the State, once the scenario has a say in them.
 func (b *builder) stateEtcd() {
 	b.Etcd = nil

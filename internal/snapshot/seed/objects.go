@@ -8,8 +8,12 @@ import (
 	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/serializer/protobuf"
+	"k8s.io/client-go/kubernetes/scheme"
 
 	"github.com/switchback-k8s/switchback/internal/base/phrase"
 	"github.com/switchback-k8s/switchback/internal/kube/census"
@@ -18,7 +22,7 @@ import (
 	"github.com/switchback-k8s/switchback/reports"
 )
 
-// loadObjects puts objects where an apiserver looks for them, as the JSON that was served. Creating them through the API instead
+// loadObjects puts objects where an apiserver looks for them, as they were served. Creating them through the API instead
 // would replace their UIDs, ages, status and addresses.
 func loadObjects(o Options) (*Seed, error) {
 	if o.EncryptionConfig != "" || o.Prefix != "" {
@@ -48,11 +52,21 @@ func loadObjects(o Options) (*Seed, error) {
 	plurals := pluralsOf(e.Objects)
 	for _, object := range c.objects {
 		object.SetResourceVersion("")
-		if s.Data[s.keyOf(object, plurals)], err = json.Marshal(object.Object); err != nil {
+		if s.Data[s.keyOf(object, plurals)], err = encode(object); err != nil {
 			return nil, fmt.Errorf("%s %s: %w", object.GetKind(), object.GetName(), err)
 		}
 	}
 	return s, nil
+}
+
+// encode gives JSON, which keeps every field of every release. Pods are many, and most are never written again, so one that has
+// no field unknown to this build goes as protobuf, which apiservers read several times faster.
+func encode(object *unstructured.Unstructured) ([]byte, error) {
+	pod := &corev1.Pod{}
+	if export.KindOf(object) == "Pod" && runtime.DefaultUnstructuredConverter.FromUnstructuredWithValidation(object.Object, pod, true) == nil {
+		return runtime.Encode(protobuf.NewSerializer(scheme.Scheme, scheme.Scheme), pod)
+	}
+	return json.Marshal(object.Object)
 }
 
 // pluralsOf returns the plural of each kind that a CRD defines.

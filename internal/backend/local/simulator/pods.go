@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/utils/ptr"
 
 	"github.com/switchback-k8s/switchback/internal/kube"
 	"github.com/switchback-k8s/switchback/internal/kube/placement"
@@ -18,6 +19,9 @@ import (
 func (s *Simulator) syncPod(ctx context.Context, pod *corev1.Pod) error {
 	m, on := s.machine(pod.Spec.NodeName)
 	pods, phase := s.client.CoreV1().Pods(pod.Namespace), nextPhase(pod)
+	if ptr.Equal(pod.DeletionGracePeriodSeconds, new(int64(0))) && len(pod.Finalizers) == 0 {
+		return nil // The apiserver is removing it.
+	}
 	if on && phase == "" && pod.DeletionTimestamp != nil {
 		options := metav1.DeleteOptions{GracePeriodSeconds: new(int64(0)), Preconditions: metav1.NewUIDPreconditions(string(pod.UID))}
 		return pods.Delete(ctx, pod.Name, options)

@@ -13,18 +13,15 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/util/workqueue"
-)
 
-type listWatcher[List runtime.Object] interface {
-	List(context.Context, metav1.ListOptions) (List, error)
-	Watch(context.Context, metav1.ListOptions) (watch.Interface, error)
-}
+	"github.com/switchback-k8s/switchback/internal/kube"
+)
 
 type syncFunc[Object any] = func(context.Context, Object) error
 
 // reconcile calls act with the newest state of each object until it succeeds, for as long as ctx lasts.
 // An informer would back off for many seconds after every apiserver restart; this reconnects at once.
-func reconcile[Object metav1.Object, List runtime.Object](ctx context.Context, source listWatcher[List], act syncFunc[Object]) {
+func reconcile[Object metav1.Object, List runtime.Object](ctx context.Context, source kube.ListWatcher[List], act syncFunc[Object]) {
 	const concurrency = 4
 	limiter := workqueue.NewTypedItemExponentialFailureRateLimiter[types.UID](retryInterval/10, time.Second)
 	queue := workqueue.NewTypedRateLimitingQueue(limiter)
