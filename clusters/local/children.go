@@ -86,9 +86,9 @@ func (c *cluster) startAll(ctx context.Context, instances []clusters.Instance) e
 	return group.Wait()
 }
 
-// await waits for a condition, the child's exit and the start deadline together.
+// await waits for a condition, the child's exit and the start deadline together. It does not wait for what can no longer happen.
 func (c *cluster) await(ctx context.Context, ch *child, problem string, condition func(context.Context) error) error {
-	deadline := time.After(c.spec.StartDeadline)
+	deadline, seconds := time.After(c.spec.StartDeadline), time.Tick(time.Second)
 	for {
 		attempt, cancel := context.WithTimeout(ctx, probeTimeout)
 		err := condition(attempt)
@@ -103,6 +103,10 @@ func (c *cluster) await(ctx context.Context, ch *child, problem string, conditio
 			return ch.failure(ch.Status())
 		case <-deadline:
 			return ch.failure(fmt.Sprintf("%s after %s: %v", problem, c.spec.StartDeadline, err))
+		case <-seconds:
+			if why := c.hopeless(ctx, ch); why != "" {
+				return ch.failure(problem + ": it " + why)
+			}
 		case <-time.After(pollInterval):
 		}
 	}

@@ -84,7 +84,7 @@ func (c *cluster) get(ctx context.Context, place clusters.Place, path string) (s
 		failed = append(failed, string(found[1]))
 	}
 	if len(failed) == 0 {
-		return "", fmt.Errorf("%s answered %s", path, response.Status)
+		return string(body), fmt.Errorf("%s answered %s", path, response.Status)
 	}
 	return "", fmt.Errorf("%s fails %s", path, strings.Join(failed, ", "))
 }

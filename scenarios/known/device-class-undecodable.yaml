@@ -3,7 +3,6 @@ apiVersion: switchback/v1
 kind: Scenario
 name: device-class-undecodable
 description: A DeviceClass from 1.31 stays in v1alpha3, which 1.34 cannot decode (kubernetes/kubernetes#132000).
-deadlines: {start: 40s}
 labels: {suite: extended}
 cluster:
   version: 1.31.4

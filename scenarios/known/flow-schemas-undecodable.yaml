@@ -3,7 +3,6 @@ apiVersion: switchback/v1
 kind: Scenario
 name: flow-schemas-undecodable
 description: 1.25 cannot decode the FlowSchemas that 1.29 stored, and never becomes ready (loft-sh/vcluster#1412).
-deadlines: {start: 40s}
 cluster: {version: 1.29.4}
 steps:
   - id: back

@@ -91,7 +91,7 @@ func (b *twinBuild) get(ctx context.Context) *evidence.Twin {
 	}
 	key := twins.Key{Programs: programs.all, Spec: spec, Later: later, Wanted: b.wanted}
 	suffices := func(cached *evidence.Twin) bool { return b.timeLeft(ctx, cached) <= 0 }
-	twin := b.options.Twins.Get(key, suffices, func() *evidence.Twin { return b.build(ctx) })
+	twin := b.options.Twins.Get(ctx, key, suffices, func() *evidence.Twin { return b.build(ctx) })
 	if twin.Reused {
 		b.note("the twin is an earlier run's; --fresh-twin builds it anew")
 	}

@@ -2,6 +2,7 @@
 package twins
 
 import (
+	"context"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -10,6 +11,8 @@ import (
 	"path/filepath"
 	"sync"
 	"time"
+
+	"github.com/gofrs/flock"
 
 	"github.com/switchback-k8s/switchback/clusters"
 	"github.com/switchback-k8s/switchback/internal/base/files"
@@ -41,14 +44,19 @@ type Cache struct {
 func In(cacheDir string, fresh bool) *Cache { return &Cache{filepath.Join(cacheDir, "twins"), fresh} }
 
 // Get returns the kept twin of a key if it suffices, or else builds it, and keeps it if it is whole.
-// A cache that is damaged or cannot be written only costs time.
-func (c *Cache) Get(key Key, suffices func(*evidence.Twin) bool, build func() *evidence.Twin) *evidence.Twin {
+// Runs that need one twin at the same time take turns, so that only the first builds it. A cache that is damaged or cannot be written
+// only costs time.
+func (c *Cache) Get(ctx context.Context, key Key, suffices func(*evidence.Twin) bool, build func() *evidence.Twin) *evidence.Twin {
 	name, ok := key.digest()
 	if !ok {
 		return build()
 	}
 	files.Prune(c.dir, lifetime)
 	path := filepath.Join(c.dir, name+".json.gz")
+	if turn := flock.New(path + ".lock"); os.MkdirAll(c.dir, 0o700) == nil && !c.fresh {
+		_, _ = turn.TryLockContext(ctx, 50*time.Millisecond)
+		defer turn.Close()
+	}
 	if c.fresh {
 		_ = os.Remove(path)
 	} else if kept, err := evidence.LoadTwin(path); err == nil && suffices(kept) {
@@ -56,7 +64,7 @@ func (c *Cache) Get(key Key, suffices func(*evidence.Twin) bool, build func() *e
 		return kept
 	}
 	twin := build()
-	if twin.Gap == "" && len(twin.Skipped) == 0 && os.MkdirAll(c.dir, 0o700) == nil {
+	if twin.Gap == "" && len(twin.Skipped) == 0 {
 		_ = twin.Save(path)
 	}
 	return twin
