@@ -25,6 +25,8 @@ type Matrix struct {
 	MissingShards []int `json:"missingShards,omitempty"`
 	// Baseline is set if the cells were compared with an earlier matrix.
 	Baseline *Baseline `json:"baseline,omitempty"`
+	// Notes are the publisher's.
+	Notes []PublisherNote `json:"notes,omitempty"`
 	// Cells holds all that were planned, whether they ran or not.
 	Cells []Cell `json:"cells"`
 }
@@ -179,6 +181,8 @@ type Lock struct {
 	Title      string       `json:"title,omitempty"`
 	Pins       []Pin        `json:"pins"`
 	Cells      []LockedCell `json:"cells"`
+	// Notes are no part of the digest.
+	Notes []PublisherNote `json:"notes,omitempty"`
 }
 
 // Pin is the release that a version, a minor or a channel means, and where it comes from.

@@ -214,8 +214,13 @@ type Finding struct {
 	// Resolved is whether a later step made it go away.
 	Resolved bool     `json:"resolved"`
 	Objects  []Object `json:"objects"`
-	Message  string   `json:"message"`
-	Remedy   string   `json:"remedy"`
+	// MadeOn is the newest version of Kubernetes that ran when the objects were made, if that is the same for all and the path has several.
+	// Spared then counts the objects of their kinds that were made on another, and of which the rule says nothing.
+	MadeOn string `json:"madeOn,omitempty"`
+	Spared int    `json:"spared,omitempty"`
+
+	Message string `json:"message"`
+	Remedy  string `json:"remedy"`
 	// Output quotes a log's last lines, or a tool's own words.
 	Output string `json:"output,omitempty"`
 	// Examples are made-up objects that show it.

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -27,7 +25,7 @@ func (a *app) matrixCommand() *cobra.Command {
 		Example: "  switchback matrix run --versions 1.32,1.33,1.34",
 	}
 	subcommandsOnly(command)
-	command.AddCommand(a.matrixRunCommand(), a.matrixLockCommand(), a.matrixMergeCommand(), a.matrixDiffCommand())
+	command.AddCommand(a.matrixRunCommand(), a.matrixLockCommand(), a.matrixMergeCommand(), a.matrixSiteCommand(), a.matrixDiffCommand())
 	return command
 }
 
@@ -161,7 +159,7 @@ The exit status is 1 after a regression, else 3 if a cell of NEW holds no answer
 				old.Cells[i].Change = nil
 			}
 			m.Baseline = new(compare.Matrices(old, m))
-			return matrixStatus(m, errors.Join(render.Changes(a.out, m, a.style), summariseMatrix(m)))
+			return matrixStatus(m, errors.Join(render.Changes(a.out, m, a.style), publish.StepSummary(render.NewSite(m, nil).Summary)))
 		}),
 	}
 }
@@ -193,8 +191,10 @@ const matrixFailOnHelp = "exit with 1 if a cell has a finding this severe that i
 // finishMatrix saves a matrix and prints it.
 func (a *app) finishMatrix(tracker *matrix.Tracker, dir string, policy judge.Policy, failure error) error {
 	m, results := &tracker.Matrix, tracker.Results()
-	failure = errors.Join(failure, tracker.Save(), summariseMatrix(m), render.MatrixTable(a.out, m, a.style),
-		a.printf(""), a.printf("%s leads to each run.", filepath.Join(dir, "index.html")))
+	failure = errors.Join(failure, tracker.Save())
+	site := render.NewSite(m, results)
+	a.pointOutUnusedNotes(site)
+	failure = errors.Join(failure, publish.RunPages(dir, site), publish.StepSummary(site.Summary), a.printSite(site, dir))
 	if len(results) == len(m.Cells) {
 		failure = errors.Join(failure, a.pointOutLapsed(policy, results))
 	}
@@ -207,10 +207,6 @@ func (a *app) finishMatrix(tracker *matrix.Tracker, dir string, policy judge.Pol
 		return &exitError{statusUnexpected, errors.Join(why, failure)}
 	}
 	return matrixStatus(m, failure)
-}
-
-func summariseMatrix(m *reports.Matrix) error {
-	return publish.StepSummary(func(w io.Writer) error { return render.MatrixSummary(w, m) })
 }
 
 func matrixStatus(m *reports.Matrix, failure error) error {

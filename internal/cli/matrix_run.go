@@ -69,6 +69,7 @@ func (m *matrixRun) prepare(ctx context.Context, args []string) (*matrix.Tracker
 	if err := m.open(); err != nil {
 		return nil, err
 	}
+	m.Display.Brief()
 	baseline, err := readBaseline(ctx, *m.baseline)
 	if err != nil {
 		return nil, err
@@ -154,7 +155,7 @@ func (m *matrixRun) fill(ctx context.Context, tracker *matrix.Tracker) error {
 	ended := 0
 	err := pending.Run(ctx, m.parallel, func(index int, result *reports.Result, dir string) error {
 		ended++
-		m.Display.Say(fmt.Sprintf("%s: %s (cell %d of %d)", pending.Jobs[index].Name, result.Verdict, ended, len(numbers)))
+		m.Display.Say(fmt.Sprintf("%s: %s (cell %d of %d)", pending.Jobs[index].Name, render.Outcome(result), ended, len(numbers)))
 		return tracker.Record(numbers[index], result, dir)
 	})
 	tracker.Matrix.Interrupted = ctx.Err() != nil

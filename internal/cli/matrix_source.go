@@ -98,7 +98,14 @@ func (s *matrixSource) plan(ctx context.Context, runs *runs, args []string, pins
 	if err := addCells(ctx, runs, entries); err != nil {
 		return nil, err
 	}
-	return matrix.NewLock(ctx, definition.Title, entries, runs.options.Binaries, counted)
+	if err := definition.CheckNotes(entries); err != nil {
+		return nil, usage(err)
+	}
+	if lock, err = matrix.NewLock(ctx, definition.Title, entries, runs.options.Binaries, counted); err != nil {
+		return nil, err
+	}
+	lock.Notes = definition.PublisherNotes()
+	return lock, nil
 }
 
 func addCells(ctx context.Context, runs *runs, entries []matrix.Entry) error {

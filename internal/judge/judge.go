@@ -73,6 +73,7 @@ func Run(run *evidence.Run) *reports.Result {
 		result.Checks = append(result.Checks, check(run, rule.Name, outcomes[i], blockers))
 	}
 	addFields(result, run)
+	addMadeOn(result, run)
 	result.Unjudged, result.FailedInSetup = slices.Concat(result.Unjudged, rules.Unjudged(run)), rules.FailedInSetup(run)
 	if run.RequireJudged {
 		result.Checks = append(result.Checks, allJudged(result))

@@ -5,3 +5,24 @@ versions: [1.29, 1.30, 1.31, 1.32, 1.33, 1.34, 1.35, 1.36, 1.37]
 variants: [two-new-leader]
 include:
   - {versions: [1.33, 1.34], backends: [kind]}
+notes:
+  - rule: health/step
+    from: 1.34
+    to: 1.33
+    backend: kind
+    contains: cri-socket
+    title: kubeadm 1.33 refuses to go back
+    text: >-
+      kubeadm 1.34 removes an annotation that 1.33 needs, and installs a CoreDNS that 1.33 refuses to migrate from. Put both back
+      first, with your own runtime's socket. kubeadm 1.33.4 then goes back from 1.34.3, as the scenario
+      kubeadm-lost-cri-socket-mended shows. StatefulSets that were made on 1.34 still restart.
+    commands:
+      - kubectl annotate nodes --all --overwrite kubeadm.alpha.kubernetes.io/cri-socket=unix:///run/containerd/containerd.sock
+      - kubectl --namespace=kube-system set image deployment/coredns coredns=registry.k8s.io/coredns/coredns:v1.12.0
+  - rule: objects/restarted
+    from: 1.34
+    to: 1.33
+    kind: StatefulSet
+    text: >-
+      The controller-manager of 1.33 takes a revision that 1.34 wrote for a change of the template, and rolls the pods.
+      A StatefulSet from before the upgrade keeps its pods both ways.

@@ -13,6 +13,7 @@ import (
 	"github.com/switchback-k8s/switchback/internal/backend"
 	"github.com/switchback-k8s/switchback/internal/base/version"
 	"github.com/switchback-k8s/switchback/internal/base/yamlfile"
+	"github.com/switchback-k8s/switchback/internal/judge/rules"
 	"github.com/switchback-k8s/switchback/internal/scenario"
 	"github.com/switchback-k8s/switchback/reports"
 )
@@ -25,6 +26,8 @@ type Definition struct {
 	Group
 	// Include holds further groups. Each takes from the first what it leaves out.
 	Include []Group `json:"include,omitempty"`
+	// Notes say what the publisher knows of some findings.
+	Notes []Note `json:"notes,omitempty"`
 }
 
 // Group is every combination of some pairs of versions, scenarios and backends.
@@ -77,8 +80,11 @@ func Read(path string) (*Definition, *reports.Lock, error) {
 	definition := &Definition{}
 	decoder := yamlfile.Decoder{Formats: formats(filepath.Dir(path))}
 	decoder.Check = func(target any, node *yamlfile.Node) {
-		if group, ok := target.(*Group); ok {
-			group.check(node, &decoder.Mistakes)
+		switch target := target.(type) {
+		case *Group:
+			target.check(node, &decoder.Mistakes)
+		case *Note:
+			target.check(node, &decoder.Mistakes)
 		}
 	}
 	decoder.Decode(documents[0], definition)
@@ -90,6 +96,8 @@ func formats(dir string) map[string]func(*yamlfile.Node) (any, error) {
 		"apiVersion": yamlfile.OneOf("apiVersion", []string{reports.APIVersion}),
 		"kind":       yamlfile.OneOf("kind", []string{"Matrix"}),
 		"backend":    yamlfile.OneOf("backend", backend.Names()),
+		"rule":       yamlfile.OneOf("rule", rules.Names()),
+		"link":       readLink,
 		"version": func(node *yamlfile.Node) (any, error) {
 			spec, err := version.ParseKubernetes(node.Text)
 			if spec.Folder != "" {

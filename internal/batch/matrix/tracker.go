@@ -53,7 +53,7 @@ func (p Planned) inputs(policy judge.Policy) string {
 func NewTracker(dir string, started time.Time, lock *reports.Lock, cells []Planned, shard reports.Shard) *Tracker {
 	t := &Tracker{dir: dir, planned: cells, results: map[int]*reports.Result{}, Matrix: reports.Matrix{
 		APIVersion: reports.APIVersion, Kind: "Matrix", Title: lock.Title, Started: started.UTC(),
-		Lock: lock.Digest(), Pins: lock.Pins, Shard: shard,
+		Lock: lock.Digest(), Pins: lock.Pins, Shard: shard, Notes: lock.Notes,
 	}}
 	costs := make([]int, len(cells))
 	for i, planned := range cells {

@@ -13,7 +13,8 @@ import (
 
 var accessDenied = Rule{
 	Name: "access/denied", Severity: reports.Error, edition: evidence.WithOutlook,
-	Summary: "a user, group or ServiceAccount is denied a request that it was allowed earlier, or a release lacks one that it makes",
+	Headline: "requests are denied",
+	Summary:  "a user, group or ServiceAccount is denied a request that it was allowed earlier, or a release lacks one that it makes",
 	Doc: `After each step, every member's authorizers are asked about what some binding gave and no longer gives, and about what the audit
 log shows a client to have been allowed and then refused. After a restart they are also asked about one permission of each binding, and
 about all that clients were seen to do.
@@ -24,7 +25,7 @@ role that still exists, with none in its place. Kubernetes' own components and r
 
 The rule also fires when a release's own ServiceAccount makes a request that it was never allowed, and still is not. That takes a
 controller with serviceAccount, or pods that really run.`,
-	Remedy: "Before this step, bind this identity to a role that will still have these permissions. Check with kubectl auth can-i --as.",
+	Remedy: "Beforehand, bind this identity to a role that will still have these permissions. Check with kubectl auth can-i --as.",
 	unit:   "access reviews",
 	check: func(q *pass) {
 		type request struct {

@@ -14,7 +14,8 @@ import (
 
 var accessRemovedAPI = Rule{
 	Name: "access/removed-api", Severity: reports.Error,
-	Summary: "a real cluster's clients call an API that a step no longer serves",
+	Headline: "clients lose an API",
+	Summary:  "a real cluster's clients call an API that a step no longer serves",
 	Doc: `In a copy, the rule takes the calls that the original's metrics and audit log show, and asks each step's real apiserver whether it
 still serves them. Only an audit log names the clients, and tells them from the control plane.
 

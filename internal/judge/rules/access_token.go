@@ -7,7 +7,8 @@ import (
 
 var accessToken = Rule{
 	Name: "access/token", Severity: reports.Error, edition: evidence.WithOutlook,
-	Summary: "a ServiceAccount token that was issued earlier is no longer accepted",
+	Headline: "tokens stop working",
+	Summary:  "a ServiceAccount token that was issued earlier is no longer accepted",
 	Doc: `A pod keeps its token for up to an hour, and many clients for longer. So each member issues one as the cluster starts and after
 each restart, and every member must accept all of them from then on.
 
@@ -52,7 +53,7 @@ func checkAccounts(q *pass, before, step *evidence.Step) {
 			q.event(step.Number, account.Reported("used by "+few(holders[account.ID])),
 				"%s was deleted and made again, "+
 					"so pods that keep running get 401 Unauthorized until their tokens are renewed", subject).remedy =
-				"Update the ServiceAccount in place; with Helm, do not make it a hook. Or restart its pods in the same step."
+				"Update the ServiceAccount in place; with Helm, do not make it a hook. Or restart its pods at the same time."
 		}
 	}
 }

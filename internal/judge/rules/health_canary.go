@@ -10,7 +10,8 @@ import (
 
 var healthCanary = Rule{
 	Name: "health/canary", Severity: reports.Error, Blocks: true,
-	Summary: "scheduling, cascading deletion or namespace deletion no longer works",
+	Headline: "a controller stops working",
+	Summary:  "scheduling, cascading deletion or namespace deletion no longer works",
 	Doc: `A control plane can be ready while one of its controllers is stuck. So after each step that changes or restarts a component, or
 changes a release, a CRD, admission or an APIService, three canaries must each succeed within deadlines.canary: a pod that fits any node
 is scheduled, a dependent is collected after its owner is deleted, and an empty namespace goes away. An APIService with no pod behind it

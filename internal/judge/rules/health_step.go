@@ -6,14 +6,15 @@ import (
 
 var healthStep = Rule{
 	Name: "health/step", Severity: reports.Error, Blocks: true,
-	Summary: "the system under test refused a step",
+	Headline: "the change is refused",
+	Summary:  "the system under test refused a step",
 	Doc: `A step that the apiserver, kubeadm, etcd or a command declines, an assert that does not come true, and a step that outlasts its
 timeout all end the path. The finding has the refusal's own words.
 
 A step with expectRefusal is the other way round: the rule fires if it succeeds, is refused in other words, or runs out of time. Only
 the words of whoever refused are compared. A refused update to a wanted object is left to objects/unwritable, and a drain that cannot
 finish to nodes/drain-blocked.`,
-	Remedy: "Act on the words quoted. If the refusal is the point of the step, say so with expectRefusal.",
+	Remedy: "Nothing after this could be tried. The quoted message says what is in the way: put that right, and try again.",
 	unit:   "steps",
 	check: func(q *pass) {
 		for _, step := range q.observed() {

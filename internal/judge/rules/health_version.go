@@ -9,7 +9,8 @@ import (
 
 var healthVersion = Rule{
 	Name: "health/version", Severity: reports.Error,
-	Summary: "what runs is not the version that the step asked for",
+	Headline: "the wrong version runs",
+	Summary:  "what runs is not the version that the step asked for",
 	Doc: `After every step each running process is asked for its version: etcd, apiservers, controller-managers, schedulers and kubelets.
 Files, images and manifests are never taken as proof, since a binary can be replaced while the old process runs on.
 

@@ -11,7 +11,8 @@ import (
 
 var nodesDaemonSetLost = Rule{
 	Name: "nodes/daemonset-lost", Severity: reports.Error,
-	Summary: "a DaemonSet does not run on the nodes that replace its own",
+	Headline: "a DaemonSet misses the new nodes",
+	Summary:  "a DaemonSet does not run on the nodes that replace its own",
 	Doc: `After a rollNodes step, each DaemonSet must have a pod on the successor of every node where it had one. The real controller and
 scheduler decide. A DaemonSet that selects no node reports itself healthy, so nothing else would show the loss.`,
 	Remedy:  "See that its pods can be made, and that their selector and tolerations fit the pool's own labels and taints.",

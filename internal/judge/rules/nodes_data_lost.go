@@ -7,7 +7,8 @@ import (
 
 var nodesDataLost = Rule{
 	Name: "nodes/data-lost", Severity: reports.Error,
-	Summary: "data or a pod does not outlive its node",
+	Headline: "data or pods go with their node",
+	Summary:  "data or a pod does not outlive its node",
 	Doc: `For a rollNodes step, the rule lists what is on the old nodes alone. A mounted PersistentVolume that lies on one node's disk is an
 error. A pod that no controller would make again is a warning.
 

@@ -8,7 +8,8 @@ import (
 
 var nodesDrainBlocked = Rule{
 	Name: "nodes/drain-blocked", Severity: reports.Error,
-	Summary: "a drain cannot finish",
+	Headline: "a drain cannot finish",
+	Summary:  "a drain cannot finish",
 	Doc: `A drain goes through the eviction API, which honours disruption budgets. The rule fires for a drain or replaceNodeGroup step,
 and for the drain before a kubelet's upgrade on kind. It ends the path, except in a rollNodes step, which
 deletes the pods and goes on. There a pod that had not been Ready for five minutes in the original stays so, as does its successor.

@@ -9,7 +9,8 @@ import (
 
 var nodesServiceDown = Rule{
 	Name: "nodes/service-down", Severity: reports.Warning,
-	Summary: "a node rollout leaves a Service with no ready endpoint",
+	Headline: "a drain takes a Service down",
+	Summary:  "a node rollout leaves a Service with no ready endpoint",
 	Doc: `In a rollNodes step, a drain evicts at once all the pods that their budgets let go. The rule fires when those were all the ready
 pods of a Service. How long the outage lasts depends on how fast the pods start, which a simulated node does not show.
 

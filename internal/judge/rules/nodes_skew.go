@@ -11,7 +11,8 @@ import (
 
 var nodesSkew = Rule{
 	Name: "nodes/skew", Severity: reports.Error,
-	Summary: "a move takes a real cluster's kubelets out of the version skew policy",
+	Headline: "kubelets leave the skew policy",
+	Summary:  "a move takes a real cluster's kubelets out of the version skew policy",
 	Doc: `In a copy, the rule holds the versions that the original's nodes report against each step's apiserver. A kubelet may be three
 minors older, or two if it is below 1.25, and never newer. One that a downgrade leaves newer is a warning, since nodes go back first.
 

@@ -12,7 +12,8 @@ import (
 
 var nodesStranded = Rule{
 	Name: "nodes/stranded", Severity: reports.Error,
-	Summary: "a displaced pod has nowhere to run once the step is over",
+	Headline: "pods have nowhere to run",
+	Summary:  "a displaced pod has nowhere to run once the step is over",
 	Doc: `A pod is displaced when its workload lost one from a node that was cordoned or removed, and has had fewer pods on nodes ever
 since. Pods that were pending before, and those of DaemonSets, are not.
 

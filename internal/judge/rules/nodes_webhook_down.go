@@ -7,7 +7,8 @@ import (
 
 var nodesWebhookDown = Rule{
 	Name: "nodes/webhook-down", Severity: reports.Error,
-	Summary: "a node rollout takes down the pods of a webhook that fails closed",
+	Headline: "a drain takes a webhook down",
+	Summary:  "a node rollout takes down the pods of a webhook that fails closed",
 	Doc: `The rule fires when a drain in a rollNodes step evicts the last ready pods of a Service that serves an admission webhook with
 failurePolicy: Fail. It goes by the webhook's rules and selectors, since a copy calls no webhook.
 

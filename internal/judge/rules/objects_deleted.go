@@ -13,7 +13,8 @@ const remade = "it was made again, with another UID"
 
 var objectsDeleted = Rule{
 	Name: "objects/deleted", Severity: reports.Error,
-	Summary: "a wanted object was deleted, even if it was recreated, or a release's tool deleted what it never made",
+	Headline: "objects are deleted",
+	Summary:  "a wanted object was deleted, even if it was recreated, or a release's tool deleted what it never made",
 	Doc: `An object is wanted from when the scenario applies it until the scenario deletes it, while a release has it in its manifests,
 and while it is protected. In a copy of a snapshot, so are its namespaces, CRDs and volumes, and the objects without an owner outside
 kube-system, kube-public and kube-node-lease. Wanted objects are followed in etcd by UID, so one that was deleted and made again is

@@ -10,11 +10,12 @@ import (
 
 var objectsDisconnected = Rule{
 	Name: "objects/disconnected", Severity: reports.Error, edition: evidence.WithOutlook,
-	Summary: "an Ingress or a route names a Service or port that is gone; a warning for an autoscaler's target",
+	Headline: "objects lose their target",
+	Summary:  "an Ingress or a route names a Service or port that is gone; a warning for an autoscaler's target",
 	Doc: `Nothing validates the backends of an Ingress or a Gateway API route, or the target of a HorizontalPodAutoscaler. The rule fires
 when one led somewhere before a step under test and no longer does, or when such a step changes an object whose targets all existed so
 that one does not.`,
-	Remedy: "Change the reference in the same step, or keep the old name beside the new one for a release.",
+	Remedy: "Change the reference at the same time, or keep the old name beside the new one for a release.",
 	unit:   "links",
 	check: func(q *pass) {
 		// broken holds, for each object, the links that a step under test has broken.

@@ -10,7 +10,8 @@ import (
 
 var objectsDrifted = Rule{
 	Name: "objects/drifted", Severity: reports.Warning, edition: evidence.WithOutlook,
-	Summary: "an upgraded object does not have the content that a fresh install would give it",
+	Headline: "objects differ from a fresh install",
+	Summary:  "an upgraded object does not have the content that a fresh install would give it",
 	Doc: `After a release's step, each of its manifests is created or applied in a dry run, and so is each custom object whose CRD has
 changed. The rule fires for a field whose outcome is different from before, while the live object still has the earlier one. So values
 that are allocated, random or written by others never count. If only descriptions, labels and annotations lag behind, it gives a note.
@@ -30,11 +31,11 @@ counterpart in the twin, for missing fields and for images.`,
 			switch o.Cause {
 			case evidence.HelmCRD:
 				seen.message = subject + " is still as an earlier chart made it, because Helm does not upgrade or roll back crds/"
-				seen.remedy = "Until it is updated, the apiserver validates and prunes by the old schema. Before this step, " +
+				seen.remedy = "Until it is updated, the apiserver validates and prunes by the old schema. Beforehand, " +
 					"run: " + applyCRDs
 			case evidence.NotInstalled:
 				seen.message = subject + " is in the chart and not in the cluster, because Helm does not upgrade crds/"
-				seen.remedy = "Whatever uses it fails until it is installed. Before this step, run: " + applyCRDs
+				seen.remedy = "Whatever uses it fails until it is installed. Beforehand, run: " + applyCRDs
 				return
 			case evidence.OldDefault:
 				seen.message = subject + " keeps a default that its CRD has changed, so the same manifest now gives another object"

@@ -9,7 +9,8 @@ import (
 
 var objectsFieldLost = Rule{
 	Name: "objects/field-lost", Severity: reports.Error,
-	Summary: "a wanted object's field is gone for good; a warning while this version only hides it",
+	Headline: "objects lose fields",
+	Summary:  "a wanted object's field is gone for good; a warning while this version only hides it",
 	Doc: `Every field that the scenario applied, and that the server kept, is looked for after each step through every member. The
 finding gives each missing field's path. A list's items are told apart as its schema says, by their keys or values, so one that has
 only moved is not missing.

@@ -11,14 +11,15 @@ import (
 
 var objectsFlapping = Rule{
 	Name: "objects/flapping", Severity: reports.Warning,
-	Summary: "components fight over an object",
+	Headline: "components fight over objects",
+	Summary:  "components fight over an object",
 	Doc: `Two programs that want different things of one object undo each other's writes for ever. The rule reads every write to etcd,
 and fires when, within one step, an object is deleted and created twice over, or goes back three times between the same two contents,
 and the audit log shows at least two clients writing it.
 
 Status, leases, events and pods with a controller are exempt. So are endpoints in a step that restarts components, since they follow
 whatever comes and goes. Some reconcilers run once a minute, so use a hold step to give them time.`,
-	Remedy: "Keep the time in which both run short, or make one of them leave the object alone.",
+	Remedy: "Keep the time in which both run as short as you can, or make one of them leave the object alone.",
 	unit:   "writes to etcd",
 	check: func(q *pass) {
 		for _, step := range q.having(evidence.Census, evidence.Journal, evidence.Audit) {

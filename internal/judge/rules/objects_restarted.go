@@ -11,7 +11,8 @@ import (
 
 var objectsRestarted = Rule{
 	Name: "objects/restarted", Severity: reports.Error,
-	Summary: "a workload's pods were replaced or restarted, though nobody changed its template or drained its node",
+	Headline: "pods are restarted",
+	Summary:  "a workload's pods were replaced or restarted, though nobody changed its template or drained its node",
 	Doc: `Changing the control plane must not disturb running workloads. The rule follows every pod that has a controller, including
 those that came and went within a step, and fires when one was replaced or had a container restarted. A new revision that replaces no
 pod is no finding.

@@ -9,7 +9,8 @@ import (
 
 var objectsUncreatable = Rule{
 	Name: "objects/uncreatable", Severity: reports.Warning, edition: evidence.WithOutlook,
-	Summary: "an object lives on, but its manifest would be refused or lose fields if it were created anew",
+	Headline: "objects cannot be created again",
+	Summary:  "an object lives on, but its manifest would be refused or lose fields if it were created anew",
 	Doc: `An apiserver lets an existing object keep what it would refuse in a new one. That shows only in a restore, a new cluster or a
 GitOps re-sync. So each wanted manifest is created in a dry run, through every member, and the answer is searched for its fields. A custom
 object without a manifest stands in for one, and in a copy of a snapshot so does each object without an owner.

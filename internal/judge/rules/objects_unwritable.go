@@ -15,7 +15,8 @@ import (
 
 var objectsUnwritable = Rule{
 	Name: "objects/unwritable", Severity: reports.Error,
-	Summary: "a change to an existing object is refused; a warning when only its manifest's API version is no longer served",
+	Headline: "objects cannot be updated",
+	Summary:  "a change to an existing object is refused; a warning when only its manifest's API version is no longer served",
 	Doc: `What could be written before a step under test should be accepted after it. So, as a dry run through every member, each wanted
 object's latest manifest is applied again with one annotation more, since a write that changes nothing skips much of validation. Every
 object is also patched, and in the ways that its managed fields show: by server-side apply, and in its status. That is done as the
@@ -51,7 +52,7 @@ apiservers' own objects are not tried.`,
 func reportWrite(q *pass, o onset) {
 	seen := q.reportOnset(o, "any change to "+subject+" will be refused, even a label")
 	seen.remedy = cmp.Or(remedyFor(o.Words),
-		"Before this step, correct the field that is named, on a version that still accepts the object.")
+		"Beforehand, correct the field that is named, on a version that still accepts the object.")
 	switch o.Cause {
 	case evidence.ApplyRefused:
 		seen.message = "the next server-side apply of " + subject + " will be refused"
@@ -88,12 +89,12 @@ func remedyFor(words evidence.Quote) string {
 	case says("spec.scope"):
 		return "A CRD's scope cannot change. Give the resource another name, and have users move their objects to it."
 	case says("failed calling webhook"):
-		return "The webhook that is named cannot be reached. Bring its server back, or delete its configuration in the same step."
+		return "The webhook that is named cannot be reached. Bring its server back, or delete its configuration at the same time."
 	case says("denied request"), says("denied the request"):
-		return "The webhook or policy that is named forbids this. Change or remove it before this step, " +
+		return "The webhook or policy that is named forbids this. Change or remove it beforehand, " +
 			"or bring the object in line with it."
 	case says("is invalid: status."):
-		return "The stored status no longer fits the schema. Have the old controller correct it before this step, " +
+		return "The stored status no longer fits the schema. Have the old controller correct it beforehand, " +
 			"or let the schema accept it."
 	}
 	return ""

@@ -8,7 +8,8 @@ import (
 
 var orphansFinalizer = Rule{
 	Name: "orphans/finalizer", Severity: reports.Error,
-	Summary: "a deletion that never finishes",
+	Headline: "deletions never finish",
+	Summary:  "a deletion that never finishes",
 	Doc: `A deleted object stays until its finalizers are removed. If the program that should remove one has been replaced by a release
 that does not know it, the object stays for ever, and so do its namespace and its CRD.
 

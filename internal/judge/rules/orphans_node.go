@@ -9,7 +9,8 @@ import (
 
 var orphansNode = Rule{
 	Name: "orphans/node", Severity: reports.Warning,
-	Summary: "leftovers of a removed node",
+	Headline: "a removed node leaves objects behind",
+	Summary:  "leftovers of a removed node",
 	Doc: `At the end of the path the rule looks for what still belongs to a node that was removed on the way: pods bound to it, volumes
 that only it could reach, and its VolumeAttachments, ResourceSlices, CSINode and Lease.
 

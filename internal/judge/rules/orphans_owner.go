@@ -9,7 +9,8 @@ import (
 
 var orphansOwner = Rule{
 	Name: "orphans/owner", Severity: reports.Warning,
-	Summary: "an owner reference that is dead or can never be resolved",
+	Headline: "owner references lead nowhere",
+	Summary:  "an owner reference that is dead or can never be resolved",
 	Doc: `Owner references are resolved as the garbage collector resolves them: by API version, kind and name, in the dependent's own
 namespace, and then by UID.
 

@@ -10,7 +10,8 @@ import (
 
 var orphansReference = Rule{
 	Name: "orphans/reference", Severity: reports.Warning,
-	Summary: "an APIService, webhook, binding, Helm release or pod points at something that is gone",
+	Headline: "references lead nowhere",
+	Summary:  "an APIService, webhook, binding, Helm release or pod points at something that is gone",
 	Doc: `At the end of the path the rule follows APIServices and webhooks to their Services, bindings to their roles, policies and
 ServiceAccounts, unfinished pods and CronJobs to
 the ServiceAccounts, ConfigMaps, Secrets and claims that they need, and deployed Helm releases to

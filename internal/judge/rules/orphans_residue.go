@@ -12,7 +12,8 @@ import (
 
 var orphansResidue = Rule{
 	Name: "orphans/residue", Severity: reports.Warning,
-	Summary: "an object or RBAC rule that a fresh install of the final state lacks",
+	Headline: "objects or permissions are left behind",
+	Summary:  "an object or RBAC rule that a fresh install of the final state lacks",
 	Doc: `At the end of the path Switchback builds a twin: a fresh cluster at the final versions and settings, with every apply and patch
 that still stands, and each release at its final version alone. Whatever the travelled cluster holds beyond the twin is residue, and
 so is each permission or subject that a role or binding has beyond the twin's. No list of known leftovers is kept.

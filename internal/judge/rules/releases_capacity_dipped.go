@@ -11,7 +11,8 @@ import (
 
 var releasesCapacityDipped = Rule{
 	Name: "releases/capacity-dipped", Severity: reports.Warning, edition: evidence.WithOutlook,
-	Summary: "during an upgrade a workload had fewer Ready pods than its strategy allows, or was replaced outright",
+	Headline: "capacity dips",
+	Summary:  "during an upgrade a workload had fewer Ready pods than its strategy allows, or was replaced outright",
 	Doc: `Every write to a pod is replayed, so no dip is too short to be seen. During a release's upgrade or rollback, a workload may lose
 what its update strategy allows, from the count that it had. A lower count is asked for only if the manifest's spec.replicas has changed
 to it, or the spec of the custom resource that controls the workload has changed. So the rule
@@ -19,7 +20,7 @@ fires when dropping that field, or applying it again, undoes the work of an auto
 
 It also fires when a workload behind a Service is deleted and a new one takes its place, since the old pods then stop whether or not the
 new ones are Ready. A tool that has waited for them is exempt. A workload that stays short is left to workloads/unavailable.`,
-	Remedy: "Do not let the upgrade reset spec.replicas. Keep the field at the live count for this step, and take it out of the " +
+	Remedy: "Do not let the upgrade reset spec.replicas. Keep the field at the live count for this release, and take it out of the " +
 		"manifest only once another manager owns it.",
 	unit: "workloads",
 	check: func(q *pass) {

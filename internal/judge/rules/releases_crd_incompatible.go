@@ -15,7 +15,8 @@ import (
 
 var releasesCRDIncompatible = Rule{
 	Name: "releases/crd-incompatible", Severity: reports.Error,
-	Summary: "a new CRD prunes or blocks an object that the old one accepted; a warning if stored objects are unharmed",
+	Headline: "a CRD breaks objects",
+	Summary:  "a new CRD prunes or blocks an object that the old one accepted; a warning if stored objects are unharmed",
 	Doc: `For a release step with compareCRDs, an apiserver beside the cluster gets the previous version's CRDs and the new ones. Wherever a
 schema may have become stricter, objects are made up that the old CRD accepts, and are offered to the new one. So a finding always
 comes with an object that breaks, and a change that only accepts more is silent. A finding's objects are a kind's fields, each

@@ -11,7 +11,8 @@ import (
 
 var releasesCredentialChanged = Rule{
 	Name: "releases/credential-changed", Severity: reports.Warning, edition: evidence.WithOutlook,
-	Summary: "a Secret that running pods use got a new value that nobody asked for",
+	Headline: "credentials change",
+	Summary:  "a Secret that running pods use got a new value that nobody asked for",
 	Doc: `A password that is drawn anew at each upgrade no longer matches the database, or the clients, that have the old one. The rule
 compares salted digests of each Secret that a running pod needed before an upgrade or a rollback.
 

@@ -10,7 +10,8 @@ import (
 
 var releasesDataLost = Rule{
 	Name: "releases/data-lost", Severity: reports.Error, edition: evidence.WithOutlook,
-	Summary: "an upgrade or a rollback deleted a bound claim or its volume; a warning if the new pods leave one unused",
+	Headline: "volumes are deleted or left unused",
+	Summary:  "an upgrade or a rollback deleted a bound claim or its volume; a warning if the new pods leave one unused",
 	Doc: `A release may drop any object from its manifests, but a bound PersistentVolumeClaim holds data that nothing brings back. The rule
 fires when such a claim, or its volume, is gone or going after a step under test, whoever deleted it. It gives a warning when the claim
 stays and no pod mounts it any more, though its workload runs on or a new, empty claim is mounted instead, as after a renaming.
@@ -18,7 +19,7 @@ stays and no pod mounts it any more, though its workload runs on or a new, empty
 Exempt are uninstalls and delete steps, and the claims of a pod's ephemeral volumes. A claim that is still wanted is left to
 objects/deleted.`,
 	Remedy: "Keep the claim's name, or point the new version at the old claim. With Helm, annotate it helm.sh/resource-policy: keep " +
-		"before this step. Set its volume's persistentVolumeReclaimPolicy to Retain first, and take a backup.",
+		"beforehand. Set its volume's persistentVolumeReclaimPolicy to Retain first, and take a backup.",
 	unit: "bound claims",
 	check: func(q *pass) {
 		wanted := wantedIndex{}

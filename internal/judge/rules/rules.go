@@ -14,6 +14,8 @@ import (
 type Rule struct {
 	Name     string
 	Severity reports.Severity
+	// Headline says in a few words what happens, for a cell of a matrix.
+	Headline string
 	// Summary says in one line what a finding means.
 	Summary string
 	// Doc gives the guarantee that the rule checks, how it does so, and what it leaves alone. Blank lines part its paragraphs.

@@ -11,7 +11,8 @@ import (
 
 var servicesAddress = Rule{
 	Name: "services/address", Severity: reports.Error, edition: evidence.WithOutlook,
-	Summary: "a Service's cluster IP or node port changed, is shared with another, or can be given out again",
+	Headline: "Service addresses change or collide",
+	Summary:  "a Service's cluster IP or node port changed, is shared with another, or can be given out again",
 	Doc: `Clients, firewalls and load balancers keep a Service's addresses. After a step under test each must be the same, unless the
 manifest now pins another, and after any step no two Services may share one.
 

@@ -11,13 +11,14 @@ import (
 
 var servicesNoEndpoints = Rule{
 	Name: "services/no-endpoints", Severity: reports.Error, edition: evidence.WithOutlook,
-	Summary: "a Service, or one of its ports, had ready endpoints and has none",
+	Headline: "Services lose their endpoints",
+	Summary:  "a Service, or one of its ports, had ready endpoints and has none",
 	Doc: `After a step under test, each port of a Service that had ready endpoints must still have some. They are counted from the Ready
 pods that the selector matches, and that have the port if it is named; for a Service without a selector, from its EndpointSlices.
 
 Exempt are a Service that its release has dropped, one whose pods were a Job's, and one whose workloads a manifest or a custom resource
 scales to zero. A workload that is short of pods is left to workloads/unavailable.`,
-	Remedy: "Make the Service's spec.selector and targetPort match the pods of the new version, in the same step.",
+	Remedy: "Make the Service's spec.selector and targetPort match the pods of the new version, at the same time.",
 	unit:   "Services",
 	check: func(q *pass) {
 		wanted := wantedIndex{}

@@ -7,12 +7,13 @@ import (
 
 var storageCRDVersions = Rule{
 	Name: "storage/crd-versions", Severity: reports.Error,
-	Summary: "an object is stored in a version that its CRD's storedVersions or versions lacks",
+	Headline: "a CRD drops a version that is still stored",
+	Summary:  "an object is stored in a version that its CRD's storedVersions or versions lacks",
 	Doc: `A CRD's status.storedVersions must list every version that its objects are stored in: it is all that stops such a version from
 being removed. Anyone may edit that list, so the rule compares it, and spec.versions, with the version in each object's bytes.
 
 Encrypted objects do not show their version, and are not counted.`,
-	Remedy: "Put the version back in the CRD, rewrite the objects (migrateStorage), and only then remove it.",
+	Remedy: "Put the version back in the CRD, write every object again (" + rewriteCommand + "), and only then remove it.",
 	unit:   "custom objects",
 	check: func(q *pass) {
 		for _, step := range q.answered() {

@@ -10,7 +10,8 @@ import (
 
 var storageDisagreement = Rule{
 	Name: "storage/disagreement", Severity: reports.Note,
-	Summary: "HA members write one resource in different encodings",
+	Headline: "members write different encodings",
+	Summary:  "HA members write one resource in different encodings",
 	Doc: `While members differ, an object's encoding depends on which of them wrote it last. A migration made in that state proves
 nothing, so migrateStorage refuses it.
 

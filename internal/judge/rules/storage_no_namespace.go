@@ -7,7 +7,8 @@ import (
 
 var storageNoNamespace = Rule{
 	Name: "storage/no-namespace", Severity: reports.Error,
-	Summary: "etcd holds objects of a namespace that is gone",
+	Headline: "objects outlive their namespace",
+	Summary:  "etcd holds objects of a namespace that is gone",
 	Doc: `Deleting a namespace must delete all that is in it. The namespace controller only empties the resources that are served at the
 time, so objects of an unserved kind stay, as do those of a namespace whose finalizer was forced off. They reappear in any later
 namespace of the same name.

@@ -11,7 +11,8 @@ import (
 
 var storageUndecodable = Rule{
 	Name: "storage/undecodable", Severity: reports.Error, Blocks: true,
-	Summary: "a running apiserver cannot read a stored object",
+	Headline: "stored objects become unreadable",
+	Summary:  "a running apiserver cannot read a stored object",
 	Doc: `One object that an apiserver cannot decode, decrypt or convert breaks every list and watch of its resource, and /readyz may
 pass all the same.
 
@@ -19,8 +20,9 @@ Every object in etcd is asked of every running apiserver that serves its kind: b
 return it. "Not found" counts as a failure while etcd still holds the same bytes, unencrypted, as it does when a version looks under
 another key. Nothing is inferred from discovery, since a stored version need not be a served one. An apiserver that is alive but never
 becomes ready is asked too.`,
-	Remedy: "Before this step, on a version that can still read them, rewrite these objects in an encoding that this version " +
-		"reads (migrateStorage). If there is none, export them with kubectl get -o yaml, and delete them only if nothing needs them.",
+	Remedy: "Beforehand, on a version that can still read them, rewrite these objects in an encoding that this version " +
+		"reads (" + rewriteCommand + "). If there is none, export them with kubectl get -o yaml, " +
+		"and delete them only if nothing needs them.",
 	unit: "reads of stored objects",
 	check: func(q *pass) {
 		for _, step := range q.answered() {
@@ -46,7 +48,8 @@ func undecodable(step *evidence.Step, server *evidence.Server, object *evidence.
 		message: fmt.Sprintf("%s cannot read %s %s", server.Version, cmp.Or(object.Resource, object.Kind), storedAs(object)),
 	}
 	if object.Encoding == evidence.Encrypted {
-		seen.remedy = "Keep the key in the encryption configuration until every object has been rewritten with another (migrateStorage)."
+		seen.remedy = "Keep the key in the encryption configuration until every object has been rewritten with another (" +
+			rewriteCommand + ")."
 	}
 	if strings.Contains(string(words), evidence.NotFoundAtKey) {
 		seen.remedy = "No request reaches this key. Export the objects on a version that finds them, and create them again. " +

@@ -8,14 +8,15 @@ import (
 
 var storageUnserved = Rule{
 	Name: "storage/unserved", Severity: reports.Warning,
-	Summary: "etcd holds objects that no running API serves",
+	Headline: "objects are left that no API serves",
+	Summary:  "etcd holds objects that no running API serves",
 	Doc: `An object whose kind no running apiserver serves, in any version, cannot be seen, changed or deleted. The garbage collector and
 the namespace controller pass it by, and it comes back, as it was, when the kind is served again.
 
 The kind is taken from the stored bytes. The apiserver's own bookkeeping keys, which have no API by design, are exempt. Objects that
 Kubernetes made for itself give only a note.`,
-	Remedy: "Keep their API on (runtimeConfig, featureGates) if you need them. " +
-		"If you do not, export and delete them before this step, or they will return with the next upgrade.",
+	Remedy: "Export and delete them while their API is still served. Afterwards nothing can reach them, and they return when it " +
+		"is served again. If you need them, keep the API on with the apiserver's --runtime-config and --feature-gates, where it has them.",
 	unit: "stored objects",
 	check: func(q *pass) {
 		for _, step := range q.answered() {

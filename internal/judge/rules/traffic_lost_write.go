@@ -10,7 +10,8 @@ import (
 
 var trafficLostWrite = Rule{
 	Name: "traffic/lost-write", Severity: reports.Error,
-	Summary: "an acknowledged write is gone, or one unbroken watch skipped it",
+	Headline: "acknowledged writes are lost",
+	Summary:  "an acknowledged write is gone, or one unbroken watch skipped it",
 	Doc: `Throughout the path Switchback creates ConfigMaps through the balancer and through each member, reads them back, and watches
 them. Each write is acknowledged, refused or unknown, and only an acknowledged one is promised.
 

@@ -10,7 +10,8 @@ import (
 
 var trafficOutage = Rule{
 	Name: "traffic/outage", Severity: reports.Error,
-	Summary: "the API, through the balancer, or a workload was down for longer than its budget",
+	Headline: "there is an outage",
+	Summary:  "the API, through the balancer, or a workload was down for longer than its budget",
 	Doc: `An outage is a stretch in which every request fails. For the API these are the writes through the balancer, and
 budgets.apiOutage limits it. Where pods really run, a small web server is also called through its Service, and budgets.workloadOutage
 limits that.

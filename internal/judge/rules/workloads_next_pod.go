@@ -7,7 +7,8 @@ import (
 
 var workloadsNextPod = Rule{
 	Name: "workloads/next-pod", Severity: reports.Error, Blocks: true, edition: evidence.WithOutlook,
-	Summary: "a workload's next pod will be refused, will not start, or will silently lack a field",
+	Headline: "a workload's next pod breaks",
+	Summary:  "a workload's next pod will be refused, will not start, or will silently lack a field",
 	Doc: `Running pods hide a broken template until the first drain. So after every step, one pod from each Deployment, StatefulSet,
 DaemonSet, ReplicaSet, ReplicationController, CronJob and unfinished Job is created in a dry run, as its controller, through every
 member. It is an error if the pod is refused, if it lacks a field that its template has or had, or if a Secret, ConfigMap, key or claim
@@ -19,7 +20,7 @@ the defaults of two versions.
 
 A full quota is no refusal for a workload that has all its pods, since a replacement gets the room of the old one. A workload that is
 short of pods already is left to workloads/unavailable.`,
-	Remedy: "The running pods hide this until one is evicted, crashes or is scaled up. Before this step, change the pod template " +
+	Remedy: "The running pods hide this until one is evicted, crashes or is scaled up. Beforehand, change the pod template " +
 		"so that it is admitted, or loosen the policy that is quoted.",
 	unit: "pod templates",
 	check: func(q *pass) {
@@ -41,10 +42,10 @@ short of pods already is left to workloads/unavailable.`,
 				}
 			case evidence.Unmet:
 				q.reportOnset(o, "the next pod of "+subject+" will not start, because something that it needs is missing").remedy =
-					"Put back what is named before this step, or change the pod template so that it does not need it."
+					"Put back what is named, or change the pod template so that it does not need it."
 			case evidence.Dropped:
 				q.reportOnset(o, "the next pod of "+subject+" will silently run without fields of its template").remedy =
-					"Turn on the feature gate of these fields for this step, or make sure that the workload is safe without them."
+					"Turn on the feature gate of these fields on this version, or make sure that the workload is safe without them."
 			case evidence.NotAdded:
 				if q.mustPreserve(o.first) {
 					seen := q.reportOnset(o, "the next pod of "+subject+" will lack what admission has so far added")

@@ -11,7 +11,8 @@ import (
 
 var workloadsUnavailable = Rule{
 	Name: "workloads/unavailable", Severity: reports.Error, Blocks: true,
-	Summary: "a workload that was Ready rests below its count",
+	Headline: "workloads lose Ready pods",
+	Summary:  "a workload that was Ready rests below its count",
 	Doc: `The rule follows every Deployment, StatefulSet, DaemonSet, ReplicaSet and ReplicationController from the first step after which
 it had a Ready pod. It fires when the cluster has come to rest with fewer of them Ready than before, and than the workload should
 have, or when a workload that was whole is refused the pods that it lacks.
@@ -96,10 +97,10 @@ func shortageViolation(step *evidence.Step, workload *evidence.Object) violation
 	switch replicas.Shortage.Cause {
 	case evidence.PodsRefused:
 		seen.message = "workloads that were Ready are short of pods, because new pods are refused"
-		seen.remedy = "Before this step, change the pod template so that it is admitted, or loosen the policy or quota that is quoted."
+		seen.remedy = "Beforehand, change the pod template so that it is admitted, or loosen the policy or quota that is quoted."
 	case evidence.PodsUnscheduled:
 		seen.message = "workloads that were Ready are short of pods, because new pods find no node"
-		seen.remedy = "Before this step, add a node that meets what the scheduler names, or change the pod template's requests " +
+		seen.remedy = "Beforehand, add a node that meets what the scheduler names, or change the pod template's requests " +
 			"and constraints."
 	default:
 		seen.message = "workloads that were Ready are short of pods, because new pods did not become Ready"

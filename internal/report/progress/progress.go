@@ -29,6 +29,8 @@ type Display struct {
 
 	mu    sync.Mutex
 	tasks []*Task
+	// brief is whether stages leave no lines.
+	brief bool
 	// drawn counts the lines at the foot of the terminal that the next frame replaces.
 	drawn int
 	timer *time.Timer
@@ -43,6 +45,11 @@ func Plain(out io.Writer) *Display {
 // Once every task has ended it has left nothing there.
 func Live(out io.Writer, size Size) *Display {
 	return &Display{out: out, size: size}
+}
+
+// Brief keeps the stages of tasks out of the lines that stay, for a command with too many to read. A log still gets those that drag on.
+func (d *Display) Brief() {
+	d.update(func() { d.brief = true })
 }
 
 // Say adds a line that stays.
@@ -110,8 +117,11 @@ func (d *Display) remove(task *Task) {
 	d.tasks = slices.DeleteFunc(d.tasks, func(other *Task) bool { return other == task })
 }
 
-// logAfter is how long a detail must stay to be worth a line in a log.
-const logAfter = 10 * time.Second
+// logAfter is how long a detail must stay to be worth a line in a log, and briefLogAfter how long a stage must in a brief one.
+const (
+	logAfter      = 10 * time.Second
+	briefLogAfter = time.Minute
+)
 
 // Task is one piece of work that goes through stages, such as a run.
 type Task struct {
@@ -135,15 +145,26 @@ func (d *Display) Start(name string) *Task {
 func (t *Task) Begin(stage string) {
 	t.display.update(func() {
 		t.setDetail("")
-		t.stage, t.since = stage, time.Now()
-		t.log()
+		if t.stage, t.since = stage, time.Now(); !t.display.brief {
+			t.log()
+			return
+		}
+		since := t.since
+		t.reminder = time.AfterFunc(briefLogAfter, func() {
+			t.display.update(func() {
+				if t.since.Equal(since) && slices.Contains(t.display.tasks, t) {
+					t.log()
+				}
+			})
+		})
 	})
 }
 
 // Detail says what the present stage is doing. Plain lines show it only if it lasts.
 func (t *Task) Detail(detail string) {
 	t.display.update(func() {
-		if detail == t.detail {
+		if detail == t.detail || t.display.brief && t.stage != "" {
+			t.detail = detail
 			return
 		}
 		t.setDetail(detail)
@@ -166,8 +187,9 @@ func (t *Task) setDetail(detail string) {
 // Finish leaves the present stage, in a line that stays.
 func (t *Task) Finish(seconds float64) {
 	t.display.update(func() {
-		t.setDetail("")
-		t.printTime(seconds)
+		if t.setDetail(""); !t.display.brief {
+			t.printTime(seconds)
+		}
 		t.stage, t.since = "", time.Now()
 	})
 }

@@ -15,18 +15,27 @@ import (
 
 // Run writes a result and its pages, in the folder that was made for the run.
 func Run(dir string, r *reports.Result) error {
-	var err error
+	return errors.Join(files.WriteJSON(filepath.Join(dir, "result.json"), r), runPages(dir, r, render.Place{Files: filesBeside(dir, r)}))
+}
+
+// LinkFiles writes a run's web page again, with links to the evidence and the logs that have come since.
+func LinkFiles(dir string, r *reports.Result) error {
+	return webPage(dir, r, render.Place{Files: filesBeside(dir, r)})
+}
+
+func webPage(dir string, r *reports.Result, place render.Place) error {
+	return files.WriteAtomic(filepath.Join(dir, render.RunPageName), func(w io.Writer) error { return render.RunPage(w, r, place) })
+}
+
+// runPages writes the files that are made of a result.
+func runPages(dir string, r *reports.Result, place render.Place) (err error) {
 	if r.FreshRoles != "" {
-		err = files.WriteAtomic(filepath.Join(dir, reports.FreshRolesFile), func(w io.Writer) error {
-			_, err := io.WriteString(w, r.FreshRoles)
-			return err
-		})
+		err = files.WriteBytes(filepath.Join(dir, reports.FreshRolesFile), []byte(r.FreshRoles))
 	}
 	return errors.Join(
 		err,
-		files.WriteJSON(filepath.Join(dir, "result.json"), r),
 		files.WriteAtomic(filepath.Join(dir, "report.md"), func(w io.Writer) error { return render.Report(w, r) }),
-		files.WriteAtomic(filepath.Join(dir, render.RunPageName), func(w io.Writer) error { return render.RunPage(w, r) }),
+		webPage(dir, r, place),
 	)
 }
 

@@ -67,7 +67,15 @@ func changesOf(m *reports.Matrix) []change {
 }
 
 func fullFinding(f reports.BriefFinding) string {
-	return fmt.Sprintf("%s %s %s", f.Severity, f.Rule, briefFinding(f))
+	text := fmt.Sprintf("%s %s at step %d", f.Severity, f.Rule, f.Step)
+	if f.Resolved {
+		text += ", gone by the end"
+	}
+	text += ": " + f.Message
+	if len(f.Objects) > 0 {
+		text += " (" + briefly(objectNames(f.Objects)) + ")"
+	}
+	return text
 }
 
 // againstBaseline is empty for a matrix that had none.

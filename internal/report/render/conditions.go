@@ -16,10 +16,19 @@ import (
 
 // conditionGroup is the conditions of one comparison in one direction.
 type conditionGroup struct {
-	Heading string
+	// Versions is such as "made on 1.34.3, and then on 1.33.4". Heading adds the direction.
+	Heading, Versions string
 	// Unserved names the kinds and versions that are not served. It may be empty.
 	Unserved string
 	Items    []conditionView
+	// way is the one that a cluster goes between the two versions, and count is that of the conditions.
+	way   reports.Direction
+	count int
+}
+
+func (g conditionGroup) sameAs(other conditionGroup) bool {
+	return g.Heading == other.Heading && g.Unserved == other.Unserved &&
+		slices.EqualFunc(g.Items, other.Items, func(a, b conditionView) bool { return a.Subject == b.Subject && a.Outcome == b.Outcome })
 }
 
 type conditionView struct {
@@ -42,7 +51,8 @@ func conditionGroups(comparisons []reports.APIComparison) (groups []conditionGro
 			if direction == reports.Back {
 				made, met = met, made
 			}
-			group := conditionGroup{Heading: fmt.Sprintf("On the way %s: made on %s, and then on %s", direction, made, met)}
+			group := conditionGroup{Versions: fmt.Sprintf("made on %s, and then on %s", made, met)}
+			group.Heading, group.way = fmt.Sprintf("On the way %s: %s", direction, group.Versions), cmp.Or(directionBetween(made, met), direction)
 			var unserved []reports.Condition
 			for _, c := range comparison.Conditions {
 				switch {
@@ -53,7 +63,7 @@ func conditionGroups(comparisons []reports.APIComparison) (groups []conditionGro
 					group.Items = append(group.Items, newConditionView(c))
 				}
 			}
-			if group.Unserved = apiNames(unserved); group.Unserved != "" || len(group.Items) > 0 {
+			if group.Unserved, group.count = apiNames(unserved), len(unserved)+len(group.Items); group.count > 0 {
 				groups = append(groups, group)
 			}
 		}
@@ -92,8 +102,10 @@ func newConditionView(c reports.Condition) conditionView {
 		}
 		view.Details = append(view.Details, fmt.Sprintf("in the template of a %s: %s", strings.Join(t.Kinds, ", "), there))
 	}
-	manifest, _ := yaml.JSONToYAML(c.Object) // It was read as JSON.
-	view.Manifest = string(manifest)
+	if c.Object != nil {
+		manifest, _ := yaml.JSONToYAML(c.Object) // It was read as JSON.
+		view.Manifest = string(manifest)
+	}
 	return view
 }
 
@@ -218,15 +230,4 @@ func conditionCount(n int) string {
 		return "no difference"
 	}
 	return Count(n, "condition")
-}
-
-// briefConditions has a line for each condition of a cell.
-func briefConditions(c reports.Cell) []string {
-	return mapSlice(c.Conditions, func(b reports.Condition) string {
-		if isUnserved(b) {
-			b.Path = "in " + b.APIVersion
-		}
-		types := mapSlice(reports.TypesOf(b.Effects), func(t reports.EffectType) string { return string(t) })
-		return fmt.Sprintf("%s: %s (%s)", b.Direction, subject(b), strings.Join(types, ", "))
-	})
 }

@@ -95,6 +95,11 @@ func rollback(r *reports.Result, list func([]string) string) string {
 		}
 		return text
 	}
+	if i := slices.Index(turns(r.Steps), reports.Back); i >= 0 && r.Steps[i].Outcome == reports.Done {
+		return "done in " + stepName(r, r.Steps[i].Number)
+	} else if i >= 0 && r.Steps[i].Outcome == reports.Refused {
+		return "failed in " + stepName(r, r.Steps[i].Number)
+	}
 	return "unknown: " + cmp.Or(back.Reason, "not examined (--rollback-check does that)")
 }
 

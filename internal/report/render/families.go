@@ -2,11 +2,7 @@ package render
 
 import (
 	"cmp"
-	"fmt"
-	"net/url"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/switchback-k8s/switchback/internal/base/version"
@@ -21,20 +17,12 @@ type family struct {
 	cells []reports.Cell
 }
 
-var unsafeInID = regexp.MustCompile(`[^a-z0-9]+`)
-
 func familiesOf(m *reports.Matrix) []family {
-	var families []family
-	for _, cells := range groupBy(m.Cells, familyName) {
+	ids := names{}
+	return mapSlice(groupBy(m.Cells, familyName), func(cells []reports.Cell) family {
 		name := familyName(cells[0])
-		base := cmp.Or(strings.Trim(fmt.Sprintf("%.63s", unsafeInID.ReplaceAllString(strings.ToLower(name), "-")), "-"), "family")
-		id := base
-		for n := 2; slices.ContainsFunc(families, func(f family) bool { return f.ID == id }); n++ {
-			id = base + "-" + strconv.Itoa(n)
-		}
-		families = append(families, family{Line(name), id, cells})
-	}
-	return families
+		return family{Line(name), ids.add(strings.ReplaceAll(name, ".", "-")), cells}
+	})
 }
 
 func familyName(c reports.Cell) string { return cmp.Or(c.Family, c.Scenario) }
@@ -52,9 +40,9 @@ func groupBy[T any, K comparable](items []T, key func(T) K) (groups [][]T) {
 	return groups
 }
 
-// distinct lists the keys of the cells, each once.
-func distinct(cells []reports.Cell, key func(reports.Cell) string) []string {
-	return mapSlice(groupBy(cells, key), func(group []reports.Cell) string { return key(group[0]) })
+// unique keeps the first of each text.
+func unique(texts []string) []string {
+	return mapSlice(groupBy(texts, func(text string) string { return text }), func(same []string) string { return same[0] })
 }
 
 func mapSlice[T, U any](items []T, convert func(T) U) (converted []U) {
@@ -88,6 +76,5 @@ func link(c reports.Cell, file string) string {
 	if c.Folder == "" {
 		return ""
 	}
-	relative := &url.URL{Path: strings.TrimLeft(c.Folder, "/") + "/" + file}
-	return strings.NewReplacer("(", "%28", ")", "%29").Replace(relative.String())
+	return relativeLink(strings.TrimLeft(c.Folder, "/") + "/" + file)
 }

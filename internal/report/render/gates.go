@@ -13,6 +13,12 @@ import (
 
 var gateHeader = []string{"Gate", "Stage", "On → off → on", "Up → down → up", "Fields, values and APIs"}
 
+var gateLegend = []fact{
+	{"pass", "every object could be updated wherever it was served, and kept its fields"},
+	{"fail", "an update lost a field, or an object was unwritable"},
+	{"not exercised", "no field, value or API was found that the gate governs, so nothing is known of it"},
+}
+
 func gateRow(g reports.Gate, limit int) []string {
 	stage := g.Stage
 	if g.Default {
@@ -101,11 +107,7 @@ func GatePage(w io.Writer, t *reports.GateTable) error {
 	p.add("# %s", gateTitle(t))
 	p.add("%s", gateMethod(t))
 	p.add("%s", gateTally(t))
-	p.list([]string{
-		"**pass**: every object could be updated wherever it was served, and kept its fields",
-		"**fail**: an update *lost* a field, or an object was *unwritable*",
-		"**not exercised**: no field, value or API was found that the gate governs, so nothing is known of it",
-	})
+	p.list(mapSlice(gateLegend, func(f fact) string { return fmt.Sprintf("**%s**: %s", f.Label, f.Text) }))
 	p.table(gateHeader, mapSlice(t.Gates, func(g reports.Gate) []string { return escaped(gateRow(g, few)...) }))
 	for _, g := range t.Gates {
 		if len(g.Conditions) > 0 || len(t.Gates) == 1 {

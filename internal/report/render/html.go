@@ -17,7 +17,8 @@ var (
 	templateFiles embed.FS
 	//go:embed site/style.css
 	pageStyle string
-	// The script works out ages, since a page is read long after it is written. Without it, the dates stand.
+	// The script works out ages, since a page is read long after it is written, and searches lists.
+	// Without it, the dates and the whole lists stand.
 	//
 	//go:embed site/script.js
 	pageScript string
@@ -34,6 +35,12 @@ var templates = sync.OnceValue(func() *template.Template {
 		"conditions":        conditionGroups,
 		"conditionsHeading": func() string { return conditionsHeading },
 		"conditionsLead":    func() string { return conditionsLead },
+		"rehearsalLead":     func() string { return rehearsalLead },
+		"pointsLead":        func() string { return pointsLead },
+		"capital":           capital,
+		"count":             Count,
+		"explained":         explained,
+		"webLink":           webLink,
 		"missingFields":     missingFields,
 		"line":              Line,
 		"lines":             func(text string) string { return strings.Join(Lines(text), "\n") },

@@ -6,187 +6,202 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/switchback-k8s/switchback/internal/base/phrase"
 	"github.com/switchback-k8s/switchback/reports"
 )
 
-const (
-	goesBackMark    = "†"
-	outsideSkewMark = "‡"
-	conditionsMark  = "§"
-	flakyMark       = "(flaky)"
-	absentMark      = "–"
-)
+var actionColours = map[action]colour{noAction: green, cleanUp: green, actFirst: red, incomplete: magenta, notTried: faint}
 
-// marks explains what a cell can hold beside its status.
-var marks = []fact{
-	{goesBackMark, "within the version skew policy, but upstream supports no path that goes back"},
-	{outsideSkewMark, "outside the version skew policy"},
-	{conditionsMark, "so many fields, values or APIs fare differently, which matters only if you use them"},
-	{flakyMark, flakyMeaning},
-	{absentMark, "not in this matrix"},
-}
-
-func rowName(c reports.Cell) string {
-	return fmt.Sprintf("%s (%s)", Name(c.Scenario, c.Variant), c.Backend)
-}
-
-// grid lays a matrix out with a row for each scenario, variant and backend, and a column for each pair of versions.
-func grid[T any](m *reports.Matrix, name func(string) T, show func(reports.Cell) T) (header []string, rows [][]T) {
-	pair := func(c reports.Cell) string { return path(c.From, c.To) }
-	columns := distinct(m.Cells, pair)
-	for _, cells := range groupBy(m.Cells, rowName) {
-		row := make([]reports.Cell, len(columns))
-		for _, cell := range cells {
-			row[slices.Index(columns, pair(cell))] = cell
+// Table writes for a terminal what the overview says, and which runs hold no answer.
+func (s *Site) Table(w io.Writer, style Style) error {
+	text, m := &styledText{Style: style}, s.Matrix
+	for _, one := range s.moves {
+		text.line(span{one.Title(), bold}, span{text: ": "}, span{string(one.Action()), actionColours[one.Action()]})
+		for _, reason := range one.brief() {
+			text.paragraph(span{text: "  - "}, reason)
 		}
-		rows = append(rows, append([]T{name(rowName(cells[0]))}, mapSlice(row, show)...))
 	}
-	return append([]string{"Scenario"}, columns...), rows
-}
-
-func cellText(c reports.Cell) string {
-	text := string(cellStatus(c))
-	switch {
-	case c.Scenario == "":
-		return absentMark
-	case !c.Ran():
-		return text
-	case !c.WithinSkew:
-		text += " " + outsideSkewMark
-	case !c.UpstreamSupported:
-		text += " " + goesBackMark
-	}
-	if len(c.Conditions) > 0 {
-		text += fmt.Sprintf(" %s%d", conditionsMark, len(c.Conditions))
-	}
-	if c.Flaky {
-		text += " " + flakyMark
-	}
-	return text
-}
-
-// MatrixTable writes a matrix for a terminal, with the rules behind each verdict other than a pass.
-func MatrixTable(w io.Writer, m *reports.Matrix, style Style) error {
-	s := &styledText{Style: style}
-	header, rows := grid(m,
-		func(name string) span { return span{text: name} },
-		func(c reports.Cell) span { return span{cellText(c), verdictColours[c.Verdict]} })
-	s.table("", header, rows)
-	for _, mark := range marks {
-		if slices.ContainsFunc(m.Cells, func(c reports.Cell) bool { return strings.Contains(cellText(c), mark.Label) }) {
-			s.line(span{mark.Label + " " + mark.Text, faint})
-		}
+	text.line()
+	text.paragraph(span{}, s.tally()+".")
+	open := where(m.OwnCells(), func(c reports.Cell) bool { return c.Ran() && !c.Conclusive })
+	for _, line := range firstOf(mapSlice(open, func(c reports.Cell) string { return c.Title() + ": " + c.Reason }), summaryObjects) {
+		text.paragraph(span{"  no answer ", magenta}, line)
 	}
 	for _, notice := range notices(m) {
-		s.line(span{notice, magenta})
-	}
-	for _, cell := range m.Cells {
-		if !cell.Ran() || cell.Verdict == reports.Pass && len(cell.Conditions) == 0 {
-			continue
-		}
-		s.heading(fmt.Sprintf("%s, %s", rowName(cell), path(cell.Versions...)))
-		for _, f := range cell.Findings {
-			if f.Severity != reports.Note {
-				s.paragraph(span{fmt.Sprintf("  %-8s", f.Severity), severityColours[f.Severity]}, f.Rule+" "+briefFinding(f))
-			}
-		}
-		for _, line := range briefConditions(cell) {
-			s.paragraph(span{"  only if ", faint}, line)
-		}
-		if cell.Reason != "" {
-			s.paragraph(span{"  unknown ", magenta}, cell.Reason)
-		}
+		text.line(span{notice, magenta})
 	}
 	if m.Baseline != nil {
-		s.line()
-		s.changes(m)
+		text.line()
+		text.changes(m)
 	}
-	return s.writeTo(w)
+	return text.writeTo(w)
 }
 
-func briefFinding(f reports.BriefFinding) string {
-	text := fmt.Sprintf("at step %d", f.Step)
-	if f.Resolved {
-		text += ", gone by the end"
+// brief is what a cell of the overview says under its action.
+func (m *move) brief() []string {
+	if used := m.IfUsed(); used != "" {
+		return append(m.Reasons(), used)
 	}
-	text += ": " + f.Message
-	if len(f.Objects) > 0 {
-		text += " (" + briefly(objectNames(f.Objects)) + ")"
-	}
-	return text
+	return m.Reasons()
 }
 
-// MatrixMarkdown writes a matrix as a page for a documentation site. Its links lead to the badges and the runs' reports.
-func MatrixMarkdown(w io.Writer, m *reports.Matrix) error {
+// Markdown writes the site as one page for a documentation site. Its links lead to the badges and the runs' reports.
+func (s *Site) Markdown(w io.Writer) error {
 	p := &page{}
-	p.add("# %s", matrixTitle(m))
-	images := mapSlice(Badges(m), func(b Badge) string { return fmt.Sprintf("![%s](%s)", markdown(b.label+": "+b.message), b.Path) })
-	p.addMarkdown(strings.Join(images, "\n"))
-	p.overview(m, func(c reports.Cell) string {
+	p.add("# %s", matrixTitle(s.Matrix))
+	p.overview(s, func(m *move) string { return fmt.Sprintf("[%s](#%s)", markdown(m.Title()), headingAnchor(m.Title())) })
+	for _, up := range s.pairs() {
+		p.move(up)
+		p.move(up.Other)
+	}
+	p.add("## Every run")
+	p.addMarkdown(strings.Join(mapSlice(familyBadges(s.Matrix), func(b Badge) string {
+		return fmt.Sprintf("![%s](%s)", markdown(b.label+": "+b.message), b.Path)
+	}), "\n"))
+	p.runs(s.Matrix, func(c reports.Cell) string {
 		if target := link(c, "report.md"); target != "" {
 			return fmt.Sprintf("[%s](%s)", cellText(c), target)
 		}
 		return cellText(c)
 	})
-	for _, cell := range where(m.Cells, reports.Cell.Ran) {
-		p.cell(cell)
-	}
 	return p.writeTo(w)
 }
 
-// MatrixSummary writes the top of that page without links, for the summary of a CI job.
-func MatrixSummary(w io.Writer, m *reports.Matrix) error {
+// Summary writes the two tables of that page without links, for the summary of a CI job.
+func (s *Site) Summary(w io.Writer) error {
 	p := &page{}
-	p.add("# %s", matrixTitle(m))
-	p.overview(m, cellText)
+	p.add("# %s", matrixTitle(s.Matrix))
+	p.overview(s, func(m *move) string { return markdown(m.Title()) })
+	p.add("## Every run")
+	p.runs(s.Matrix, cellText)
 	return p.writeTo(w)
 }
 
-func (p *page) overview(m *reports.Matrix, show func(reports.Cell) string) {
-	p.add("What Switchback observed on each path, in runs from %s.", m.Started.UTC().Format(timeLayout))
-	for _, notice := range notices(m) {
+func (p *page) overview(s *Site, name func(*move) string) {
+	p.add("What Switchback observed on each path, in runs from %s.", s.Matrix.Started.UTC().Format(timeLayout))
+	for _, notice := range notices(s.Matrix) {
 		p.add("**%s**", notice)
 	}
-	p.table(grid(m, markdown, show))
-	var items []string
-	for _, s := range statuses {
-		items = append(items, fmt.Sprintf("**%s**: %s", s, s.Meaning()))
+	var rows [][]string
+	for _, up := range s.pairs() {
+		for _, m := range []*move{up, up.Other} {
+			rows = append(rows, []string{name(m), "**" + string(m.Action()) + "**", markdown(strings.Join(m.brief(), "; "))})
+		}
 	}
-	for _, mark := range marks {
-		items = append(items, fmt.Sprintf("**%s**: %s", mark.Label, mark.Text))
-	}
-	p.list(items)
-	p.changes(m)
+	p.table([]string{"Path", "What to do", "Why"}, rows)
+	p.list(mapSlice(actions, func(a action) string { return fmt.Sprintf("**%s**: %s", a, a.Meaning()) }))
+	p.changes(s.Matrix)
 }
 
-func (p *page) cell(c reports.Cell) {
-	p.add("## %s, %s: %s", rowName(c), path(c.Versions...), string(cellStatus(c)))
-	about := markdown(policy(c.Versions, c.WithinSkew, c.UpstreamSupported))
-	if len(c.Simulated) > 0 {
-		about += " Simulated: " + markdown(strings.Join(c.Simulated, ", ")) + "."
+func cellText(c reports.Cell) string {
+	switch {
+	case c.Scenario == "":
+		return "not in this matrix"
+	case c.Flaky:
+		return string(cellStatus(c)) + " (flaky)"
 	}
-	if c.Folder != "" {
-		about += fmt.Sprintf(" [Full report](%s).", link(c, "report.md"))
+	return string(cellStatus(c))
+}
+
+// runs adds a row for each scenario, variant and backend, and a column for each pair of versions.
+func (p *page) runs(m *reports.Matrix, show func(reports.Cell) string) {
+	name := func(c reports.Cell) string { return fmt.Sprintf("%s (%s)", Name(c.Scenario, c.Variant), c.Backend) }
+	pair := func(c reports.Cell) string { return c.From + " and " + c.To }
+	columns := unique(mapSlice(m.Cells, pair))
+	p.add("Each verdict is on a scenario's whole path between two versions, which may go up and back.")
+	p.table(append([]string{"Scenario"}, columns...), mapSlice(groupBy(m.Cells, name), func(cells []reports.Cell) []string {
+		row := make([]reports.Cell, len(columns))
+		for _, cell := range cells {
+			row[slices.Index(columns, pair(cell))] = cell
+		}
+		return append([]string{markdown(name(cells[0]))}, mapSlice(row, show)...)
+	}))
+	p.list(append(mapSlice(statuses, func(s status) string { return fmt.Sprintf("**%s**: %s", s, s.Meaning()) }), "**flaky**: "+flakyMeaning))
+}
+
+func (p *page) move(m *move) {
+	p.add("## %s", m.Title())
+	p.add("%s", strings.Join(m.Answer(), " "))
+	for _, c := range m.Causes {
+		p.add("### %s", capital(c.Headline()))
+		p.cause(c)
 	}
-	if about != "" {
-		p.addMarkdown(strings.TrimSpace(about))
+	if len(m.Conditions) > 0 {
+		p.add("### %s", conditionsHeading)
+		p.add("%s", rehearsalLead)
+		p.addMarkdown(codeBlock(m.Rehearsal()))
 	}
-	var items []string
-	for _, f := range c.Findings {
-		items = append(items, fmt.Sprintf("**%s** %s", markdown(string(f.Severity)), markdown(f.Rule+" "+briefFinding(f))))
+	for _, group := range m.Conditions {
+		p.add("%s:", capital(group.Versions))
+		items := mapSlice(group.Items, func(c conditionView) string { return c.Subject + ": " + c.Outcome })
+		if group.Unserved != "" {
+			items = append(items, "Not served: "+group.Unserved)
+		}
+		p.list(escaped(items...))
 	}
-	if c.Rollback == reports.Yes || c.Rollback == reports.No {
-		items = append(items, "**rollback possible:** "+string(c.Rollback))
+	if m.Direction == reports.Back && len(m.Points.Rows) > 0 {
+		p.points(m.Points)
 	}
-	if c.Reason != "" {
-		items = append(items, "**not conclusive:** "+markdown(c.Reason))
+	if len(m.Leftovers) > 0 {
+		p.add("### Leftovers that broke nothing")
+		p.list(mapSlice(m.Leftovers, func(c *cause) string {
+			notes := mapSlice(c.Notes, func(n reports.PublisherNote) string { return n.Text })
+			return markdown(phrase.Join(" ", append([]string{capital(c.Headline()) + ".", c.Remedy}, notes...)...))
+		}))
 	}
-	p.list(items)
-	if len(c.Conditions) > 0 {
-		p.add("%s", conditionsHeading)
-		p.list(escaped(briefConditions(c)...))
-	}
-	if c.Command != "" {
-		p.addMarkdown(codeBlock(c.Command))
+	p.add("### Not tried, and simulated")
+	p.list(escaped(slices.Concat(m.Untried(), m.Simulated())...))
+	if commands := slices.DeleteFunc(mapSlice(m.Legs, (*leg).ExactCommand), func(c string) bool { return c == "" }); len(commands) > 0 {
+		p.add("To repeat the runs:")
+		p.addMarkdown(codeBlock(strings.Join(commands, "\n")))
 	}
 }
+
+func (p *page) cause(c *cause) {
+	runs := mapSlice(groupBy(c.sightings, func(s sighting) *leg { return s.leg }), func(same []sighting) string {
+		if l := same[0].leg; l.whole {
+			return fmt.Sprintf("[%s](%s)", markdown(l.Label()), link(l.Cell, "report.md"))
+		}
+		return markdown(same[0].leg.Label())
+	})
+	items := []string{"**Who:** " + markdown(c.Who())}
+	if c.Remedy != "" {
+		items = append(items, "**What to do:** "+markdown(c.Remedy))
+	}
+	messages := mapSlice(c.Observations(), func(o observation) string { return o.Message })
+	p.list(append(items, fmt.Sprintf("**Seen:** %s (%s)", markdown(strings.Join(messages, "; ")), markdown(string(c.Severity)+" "+c.Rule)),
+		"**In:** "+strings.Join(runs, ", ")))
+	for _, quoted := range c.Quoted() {
+		p.addMarkdown(codeBlock(quoted.Output))
+	}
+	for _, note := range c.Notes {
+		more := ""
+		if address := webLink(note.Link); address != "" {
+			more = fmt.Sprintf(" [%s](%s)", markdown(note.Link), address)
+		}
+		p.addMarkdown("**Publisher's note:** " + markdown(note.Text) + more)
+		if len(note.Commands) > 0 {
+			p.addMarkdown(codeBlock(strings.Join(note.Commands, "\n")))
+		}
+	}
+}
+
+func (p *page) points(t pointTable) {
+	p.add("### Abandoning an HA upgrade")
+	p.add("%s", pointsLead)
+	p.table(append([]string{"Members upgraded", "The leader is"}, t.Backends...), mapSlice(t.Rows, func(row pointRow) []string {
+		return append([]string{row.Label(), string(row.Leader)}, mapSlice(row.Attempts, func(attempts []attempt) string {
+			if len(attempts) == 0 {
+				return string(notTried)
+			}
+			return strings.Join(mapSlice(attempts, func(a attempt) string {
+				return fmt.Sprintf("**%s**, %s", a.Status(), markdown(strings.Join(append([]string{a.Fate()}, a.Headlines...), "; ")))
+			}), ". ")
+		})...)
+	}))
+}
+
+const (
+	rehearsalLead = "To learn whether your cluster has such objects, rehearse on a private copy of it. This only reads the cluster."
+	pointsLead    = "A member is one control-plane node. The leader is the member whose controller-manager and scheduler are at work."
+)

@@ -28,7 +28,7 @@ func Report(w io.Writer, r *reports.Result) error {
 	}
 	p.list(items)
 	p.add("To repeat it:")
-	p.addMarkdown(codeBlock(r.Command))
+	p.addMarkdown(codeBlock(exactCommand(r)))
 	if r.Failure != "" {
 		p.add("## What failed")
 		p.addMarkdown(codeBlock(r.Failure))

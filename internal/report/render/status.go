@@ -76,21 +76,25 @@ func countByStatus(cells []reports.Cell) string {
 	return strings.Join(parts, ", ")
 }
 
-// Badge is an SVG image that counts a family's verdicts, in the colour of the worst.
+// Badge is an SVG image with a label and a message.
 type Badge struct {
 	// Path is relative to the matrix's folder.
 	Path                   string
 	label, message, colour string
 }
 
-// Badges returns one for each family.
-func Badges(m *reports.Matrix) []Badge {
-	var badges []Badge
-	for _, f := range familiesOf(m) {
-		colour := statusStyles[cellStatus(worst(f.cells))].colour
-		badges = append(badges, Badge{"badges/" + f.ID + ".svg", f.Name, countByStatus(f.cells), colour})
-	}
-	return badges
+// Badges returns one for each upgrade and each way back, which says what to do, and one for each family.
+func (s *Site) Badges() []Badge {
+	return append(mapSlice(s.moves, func(m *move) Badge {
+		return Badge{MovesFolder + "/" + m.ID + ".svg", m.Title(), string(m.Action()), actionStyles[m.Action()].colour}
+	}), familyBadges(s.Matrix)...)
+}
+
+// familyBadges count a family's verdicts, in the colour of the worst.
+func familyBadges(m *reports.Matrix) []Badge {
+	return mapSlice(familiesOf(m), func(f family) Badge {
+		return Badge{"badges/" + f.ID + ".svg", f.Name, countByStatus(f.cells), statusStyles[cellStatus(worst(f.cells))].colour}
+	})
 }
 
 // IsBadge tells an image that Write made from somebody else's.

@@ -138,10 +138,12 @@ func endingNote(r *reports.Result) string {
 
 var severityOrder = []reports.Severity{reports.Error, reports.Warning, reports.Note}
 
+func bySeverity(a, b reports.Finding) int {
+	return cmp.Or(slices.Index(severityOrder, a.Severity)-slices.Index(severityOrder, b.Severity), a.Step-b.Step)
+}
+
 func worstFirst(findings []reports.Finding) []reports.Finding {
-	return slices.SortedStableFunc(slices.Values(findings), func(a, b reports.Finding) int {
-		return cmp.Or(slices.Index(severityOrder, a.Severity)-slices.Index(severityOrder, b.Severity), a.Step-b.Step)
-	})
+	return slices.SortedStableFunc(slices.Values(findings), bySeverity)
 }
 
 func stepName(r *reports.Result, number int) string {

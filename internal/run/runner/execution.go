@@ -7,6 +7,7 @@ import (
 
 	"github.com/switchback-k8s/switchback/clusters"
 	"github.com/switchback-k8s/switchback/internal/evidence"
+	"github.com/switchback-k8s/switchback/internal/report/publish"
 	"github.com/switchback-k8s/switchback/internal/run/steps"
 	"github.com/switchback-k8s/switchback/internal/run/traffic"
 	"github.com/switchback-k8s/switchback/internal/scenario/plan"
@@ -137,5 +138,5 @@ func (e *execution) tearDown(ctx context.Context, result *reports.Result) (err e
 	if exports && !result.Interrupted && (result.Verdict == reports.Fail || !result.Conclusive) {
 		err = errors.Join(err, exporter.ExportLogs(ctx))
 	}
-	return errors.Join(err, e.publishLogs(), closeCluster(ctx, e.cluster), e.close())
+	return errors.Join(err, e.publishLogs(), publish.LinkFiles(e.dir, result), closeCluster(ctx, e.cluster), e.close())
 }

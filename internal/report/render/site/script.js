@@ -9,3 +9,12 @@ for (const place of document.querySelectorAll("[data-result]")) {
   const where = url.protocol === "file:" ? decodeURIComponent(url.pathname) : url.origin + url.pathname;
   place.textContent = /^[\w:/.+-]+$/.test(where) ? where : "'" + where.replaceAll("'", "'\\''") + "'";
 }
+for (const search of document.querySelectorAll("search")) {
+  const items = [...search.closest("section").querySelectorAll("[data-searched]")];
+  search.hidden = false;
+  search.querySelector("input").addEventListener("input", (event) => {
+    const words = event.target.value.toLowerCase().split(/\s+/).filter(Boolean);
+    for (const item of items) item.hidden = !words.every((word) => item.textContent.toLowerCase().includes(word));
+    search.querySelector("output").value = words.length ? `${items.filter((item) => !item.hidden).length} of ${items.length} match` : "";
+  });
+}
