@@ -55,6 +55,7 @@ func TestEveryRuleIsDocumented(t *testing.T) {
 				rule.Severity),
 			"a summary of one line, with no stop": rule.Summary != "" && !strings.Contains(rule.Summary, "\n") &&
 				!strings.HasSuffix(rule.Summary, "."),
+			"a headline of a few words":   rule.Headline != "" && len(rule.Headline) < 50,
 			"a doc in whole sentences":    strings.HasSuffix(rule.Doc, "."),
 			"a remedy in whole sentences": strings.HasSuffix(rule.Remedy, "."),
 			"a unit":                      rule.Judge(newPath(1).Run).Unit != "",

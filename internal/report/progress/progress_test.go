@@ -80,3 +80,22 @@ func TestPlainLinesAreOnlyAdded(t *testing.T) {
 			": :upgrade: start", ": :upgrade: start: a b", ": :upgrade: start (took 1m5s)")
 	})
 }
+
+func TestABriefLogHasOnlyTheStagesThatDragOn(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		screen := &terminal{}
+		d := Plain(screen)
+		d.Brief()
+		run := d.Start("upgrade")
+		run.Begin("[1/2] start")
+		run.Detail("starting etcd")
+		<-time.After(briefLogAfter / 2)
+		run.Finish(30)
+		run.Begin("[2/2] upgrade")
+		run.Detail("waiting for the scheduler")
+		<-time.After(2 * briefLogAfter)
+		run.Finish(120)
+		run.End()
+		shows(t, d, screen, "upgrade: [2/2] upgrade: waiting for the scheduler")
+	})
+}

@@ -57,6 +57,7 @@ func hostileSite(t *testing.T) (dir string, m *reports.Matrix, r *reports.Result
 	m = &reports.Matrix{
 		Title: h, Started: started, MissingShards: []int{2}, Baseline: &reports.Baseline{Compared: 1, Added: []reports.Key{{Scenario: h}}},
 	}
+	m.Notes = []reports.PublisherNote{{Rule: h, Title: h, Text: h, Commands: []string{h}, Link: "javascript:x()"}}
 	m.APIVersion, m.Kind = reports.APIVersion, "Matrix"
 	m.Cells = []reports.Cell{{
 		Key:    reports.Key{Scenario: h, Variant: h, Backend: h, From: h, To: h},
@@ -74,8 +75,10 @@ func hostileSite(t *testing.T) (dir string, m *reports.Matrix, r *reports.Result
 		reports.Cell{Key: reports.Key{Scenario: "half", Variant: "a"}, Verdict: reports.Pass, Conclusive: true, Started: started},
 		reports.Cell{Key: reports.Key{Scenario: "half", Variant: "b"}, Verdict: reports.Pass})
 	dir = t.TempDir()
-	run := filepath.Join(dir, m.Cells[0].Folder)
-	check(t, errors.Join(Matrix(dir, m, []*reports.Result{r}), Run(run, r)))
+	results := []*reports.Result{r}
+	gates := &reports.GateTable{Version: h, Previous: h, Gates: []reports.Gate{{Name: h, Stage: h, Reason: h}}}
+	check(t, errors.Join(Matrix(dir, m, results), Run(filepath.Join(dir, m.Cells[0].Folder), r),
+		Site(dir, render.NewSite(m, results, gates), false)))
 	return dir, m, r
 }
 
@@ -83,7 +86,7 @@ func TestNamesAndMessagesStayTextInEveryFile(t *testing.T) {
 	dir, m, r := hostileSite(t)
 	t.Setenv("GITHUB_STEP_SUMMARY", filepath.Join(dir, "summary.md"))
 	check(t, StepSummary(func(w io.Writer) error {
-		return errors.Join(render.MatrixSummary(w, m), render.RunsSummary(w, []*reports.Result{r}))
+		return errors.Join(render.NewSite(m, nil).Summary(w), render.RunsSummary(w, []*reports.Result{r}))
 	}))
 	markdown := goldmark.New(goldmark.WithExtensions(extension.Table), goldmark.WithRendererOptions(goldhtml.WithUnsafe()))
 	showing := map[string]int{}
@@ -108,7 +111,7 @@ func TestNamesAndMessagesStayTextInEveryFile(t *testing.T) {
 		}
 		return err
 	}))
-	if showing[".md"] != 3 || showing[".html"] != 2 || showing[".xml"] != 1 || showing[".svg"] != 1 {
+	if showing[".md"] != 3 || showing[".html"] != 9 || showing[".xml"] != 1 || showing[".svg"] != 3 {
 		t.Errorf("the files that show the text as it is: %v", showing)
 	}
 }
@@ -155,7 +158,7 @@ func TestAFamilyWithACellThatDidNotRunHasNoGreenBadge(t *testing.T) {
 	}
 }
 
-func TestABadgeGoesWithItsFamily(t *testing.T) {
+func TestBadgesAndPagesGoWithTheirCells(t *testing.T) {
 	dir, m, _ := hostileSite(t)
 	theirs := filepath.Join(dir, "badges", "coverage.svg")
 	check(t, os.WriteFile(theirs, []byte("<svg/>"), 0o600))
@@ -164,6 +167,9 @@ func TestABadgeGoesWithItsFamily(t *testing.T) {
 	left, err := filepath.Glob(filepath.Join(dir, "badges", "*"))
 	if want := []string{theirs, filepath.Join(dir, "badges", "half.svg")}; err != nil || !slices.Equal(left, want) {
 		t.Errorf("the badges are %q, %v; want %q", left, err, want)
+	}
+	if left := filesIn(t, filepath.Join(dir, render.MovesFolder)); len(left) != 4 {
+		t.Errorf("the one pair that is left has the files %q", left)
 	}
 }
 

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -147,6 +146,8 @@ func (m *move) outcomes() []string {
 				return ""
 			case len(legs) == 1:
 				return verb + " in the one run"
+			case n == 2 && len(legs) == 2:
+				return verb + " in both runs"
 			case n == len(legs):
 				return fmt.Sprintf("%s in all %d runs", verb, n)
 			default:
@@ -222,47 +223,4 @@ func (m *move) support() string {
 		return "Upstream supports this path."
 	}
 	return ""
-}
-
-// Untried lists what the answer does not cover.
-func (m *move) Untried() []string {
-	items := mapSlice(m.unanswered(), func(l *leg) string { return fmt.Sprintf("No answer from %s: %s.", l.Label(), l.Gap()) })
-	add := func(holds bool, format string, args ...any) {
-		if holds {
-			items = append(items, fmt.Sprintf(format, args...))
-		}
-	}
-	tried, ends := m.tried(), m.Exact()
-	some := func(is func(*leg) bool) bool { return slices.ContainsFunc(tried, is) }
-	for _, l := range tried {
-		add(l.Stopped, "Whatever comes after the refusal in %s. A workaround may uncover more.", l.Label())
-	}
-	add(len(tried) == 0, "%s itself.", capital(m.doing()))
-	add(!m.Compared(), "Fields, values and APIs: no run compared those of the two versions.")
-	add(len(m.Points.Rows) == 0, "Abandoning the upgrade of several control planes halfway.")
-	add(m.Points.untried() > 0, "%d of the %d rollback points of an HA upgrade.", m.Points.untried(), len(m.Points.Rows))
-	if len(tried) > 0 {
-		add(!some(func(l *leg) bool { return l.last && l.Finished }), "Leftovers: they are looked for at the end of a path, and none ended here.")
-		add(!some(func(l *leg) bool { return l.Backend != "local" }), "kubeadm and real kubelets: nothing ran on kind.")
-		add(true, "Any releases but %s and %s, and your own objects, add-ons and settings.", ends.From, ends.To)
-	}
-	for _, l := range tried {
-		items = append(items, mapSlice(unjudged(unjudgedOf(l.result), briefly), func(s string) string { return "Not judged: " + s })...)
-	}
-	return mapSlice(unique(items), Line)
-}
-
-// Simulated says for each backend what was not real.
-func (m *move) Simulated() []string {
-	return mapSlice(groupBy(m.tried(), func(l *leg) string { return l.Backend }), func(legs []*leg) string {
-		var simulated, etcd []string
-		for _, l := range legs {
-			simulated, etcd = append(simulated, l.Simulated...), append(etcd, l.result.Etcd...)
-		}
-		text := fmt.Sprintf("Simulated on %s: %s.", legs[0].Backend, cmp.Or(series(unique(simulated), "and"), "nothing"))
-		if etcd = unique(etcd); len(etcd) == 1 {
-			text += fmt.Sprintf(" etcd stayed at %s.", etcd[0])
-		}
-		return Line(text)
-	})
 }

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/switchback-k8s/switchback/internal/base/phrase"
 	"github.com/switchback-k8s/switchback/internal/judge/rules"
 	"github.com/switchback-k8s/switchback/reports"
 )
@@ -79,19 +78,29 @@ var (
 	stepClause = regexp.MustCompile(`, (and )?which step \d+ made \(.*\)$`)
 )
 
-// kinship is the same for findings of one cause. Without objects, only the message tells one error from another.
+// kinship is the same for findings of one cause. Without objects, only the words tell one error from another:
+// the innermost of the errors that a tool has wrapped, or failing that the message.
 func kinship(f reports.Finding) string {
 	what := ""
 	if len(f.Objects) == 0 && f.Severity != reports.Note {
-		what = digits.ReplaceAllString(f.Message, "")
+		wrapped := strings.Split(strings.TrimSpace(cmp.Or(f.Output, f.Message)), ": ")
+		what = digits.ReplaceAllString(wrapped[len(wrapped)-1], "")
 	}
 	return fmt.Sprintf("%q", []any{f.Rule, f.Severity, f.Origin, f.Release, f.Remedy, what})
+}
+
+// key takes a publisher's word for it that findings under one title have one cause.
+func (s sighting) key() string {
+	if s.title != "" {
+		return fmt.Sprintf("%q", []any{s.Rule, s.Severity, s.title})
+	}
+	return kinship(s.Finding)
 }
 
 // causesOf puts first the errors that stopped a run, then the other errors, then the warnings.
 func causesOf(m *move, notes []reports.PublisherNote) (causes, leftovers []*cause) {
 	ids := names{}
-	for _, same := range groupBy(sightingsOf(m, notes), func(s sighting) string { return kinship(s.Finding) + s.title }) {
+	for _, same := range groupBy(sightingsOf(m, notes), sighting.key) {
 		c := &cause{ID: ids.add("finding " + same[0].Rule), Finding: same[0].Finding, sightings: same, move: m}
 		for i, note := range notes {
 			if c.some(func(s sighting) bool { return slices.Contains(s.notes, i) }) {
@@ -130,121 +139,6 @@ func (c *cause) stays() bool {
 	return c.some(func(s sighting) bool {
 		return len(s.Objects) > 0 && (!s.Resolved || s.leg.lastStep > 0 && s.LastStep >= s.leg.lastStep)
 	})
-}
-
-func (c *cause) kinds() (kinds []string) {
-	for _, s := range c.sightings {
-		kinds = append(kinds, mapSlice(s.Objects, func(o reports.Object) string { return plural(o.Kind) })...)
-	}
-	return unique(kinds)
-}
-
-// madeOn is the version on which all its objects were made, if there is one, and whether others of their kinds were spared.
-func (c *cause) madeOn() (version string, only bool) {
-	if c.some(func(s sighting) bool { return s.MadeOn != c.MadeOn }) || c.MadeOn == "" {
-		return "", false
-	}
-	return c.MadeOn, c.some(func(s sighting) bool { return s.Spared > 0 })
-}
-
-// onlyOn names the one backend that showed it, if another went all the way and did not.
-func (c *cause) onlyOn() string {
-	backend := c.sightings[0].leg.Backend
-	if c.some(func(s sighting) bool { return s.leg.Backend != backend }) ||
-		!slices.ContainsFunc(c.move.Legs, func(l *leg) bool { return l.Backend != backend && l.Moves && l.Finished }) {
-		return ""
-	}
-	return backend
-}
-
-// What says in a few words what happens.
-func (c *cause) What() string {
-	return Line(cmp.Or(c.sightings[0].title, ruleNamed()[c.Rule].Headline, c.Rule))
-}
-
-// Headline adds to what, as in "pods are restarted (StatefulSets made on 1.34.3)". A publisher's title stands alone.
-func (c *cause) Headline() string {
-	subjects := strings.Join(firstOf(c.kinds(), 2), ", ")
-	if version, only := c.madeOn(); only {
-		subjects += " made on " + version
-	}
-	subjects = phrase.Join(", ", subjects, phrase.Optional("release ", c.Release), phrase.Optional("only on ", c.onlyOn()))
-	if c.sightings[0].title != "" || subjects == "" {
-		return c.What()
-	}
-	return Line(fmt.Sprintf("%s (%s)", c.What(), subjects))
-}
-
-// Meaning explains its rule.
-func (c *cause) Meaning() string { return ruleNamed()[c.Rule].Summary }
-
-// Who says which clusters it concerns, as far as the runs show.
-func (c *cause) Who() string {
-	kinds := series(c.kinds(), "or")
-	version, only := c.madeOn()
-	var who string
-	switch {
-	case c.Release != "":
-		who = fmt.Sprintf("Clusters with the release %s.", c.Release)
-	case kinds == "":
-		who = "It names no object, so any cluster may meet it."
-	case c.Origin == reports.FromKubernetes:
-		who = "Any cluster, since these objects are Kubernetes' own."
-	case only:
-		who = fmt.Sprintf("Clusters with %s that were made on %s. Those made on another version were not affected.", kinds, version)
-	default:
-		who = fmt.Sprintf("Clusters with %s.", kinds)
-		if version != "" {
-			who += fmt.Sprintf(" Those seen were made on %s.", version)
-		}
-	}
-	if backend := c.onlyOn(); backend != "" {
-		who += fmt.Sprintf(" It was seen only on %s.", explained(backend))
-	}
-	if !c.some(func(s sighting) bool { return s.leg.Moves }) && c.Rule != noWayBack.Name {
-		who += " Kubernetes did not move in the runs that showed it."
-	}
-	return Line(who)
-}
-
-// observation is one thing that was seen, in the first run that showed it.
-type observation struct {
-	Message, Output string
-	Objects         []string
-}
-
-// Observations has each message once.
-func (c *cause) Observations() []observation {
-	message := func(s sighting) string { return stepClause.ReplaceAllString(s.Message, "") }
-	return mapSlice(groupBy(c.sightings, message), func(same []sighting) observation {
-		return observation{message(same[0]), same[0].Output, firstOf(mapSlice(objectNames(same[0].Objects), truncated), summaryObjects)}
-	})
-}
-
-// Quoted is a tool's own words, if it names no object and they are all that tells what is wrong.
-func (c *cause) Quoted() []observation {
-	return slices.DeleteFunc(c.Observations(), func(o observation) bool { return o.Output == "" || len(o.Objects) > 0 })
-}
-
-// anchorLink is a name, and where it leads from the top of the site. That may be nowhere.
-type anchorLink struct{ Label, Link string }
-
-// Runs leads to the finding in each run that showed it.
-func (c *cause) Runs() []anchorLink {
-	return mapSlice(groupBy(c.sightings, func(s sighting) *leg { return s.leg }), func(same []sighting) anchorLink {
-		if page := same[0].leg.Link(); page != "" {
-			return anchorLink{same[0].leg.Label(), page + "#" + same[0].anchor}
-		}
-		return anchorLink{Label: same[0].leg.Label()}
-	})
-}
-
-// FreshRoles leads to the file that the remedy names, if it does.
-func (c *cause) FreshRoles() string {
-	if first := c.sightings[0].leg; first.result.FreshRoles != "" && strings.Contains(c.Remedy, reports.FreshRolesFile) {
-		return link(first.Cell, reports.FreshRolesFile)
-	}
-	return ""
 }
 
 // findingCards groups the positions of a run's findings that have one cause and one step, the worst first.

@@ -47,14 +47,15 @@ func TestConditionsStandApartInEveryReport(t *testing.T) {
 	}
 	cell := reports.Cell{Key: reports.Key{Scenario: r.Scenario}, Verdict: r.Verdict, Conclusive: true, Conditions: someConditions()}
 	cell.Started = cell.Started.AddDate(2000, 0, 0)
-	m := &reports.Matrix{Cells: []reports.Cell{cell}}
-	var summary, report, page, table, matrixPage, site strings.Builder
-	if err := errors.Join(Summary(&summary, r, "dir", Style{}), Report(&report, r), RunPage(&page, r),
-		MatrixTable(&table, m, Style{}), MatrixMarkdown(&matrixPage, m), MatrixPage(&site, m)); err != nil {
+	cell.From, cell.To = "1.1", "1.2"
+	site := NewSite(&reports.Matrix{Cells: []reports.Cell{cell}}, nil)
+	var summary, report, page, table, matrixPage, wayBack strings.Builder
+	if err := errors.Join(Summary(&summary, r, "dir", Style{}), Report(&report, r), RunPage(&page, r, Place{}),
+		site.Table(&table, Style{}), site.Markdown(&matrixPage), site.Pages()[1].Write(&wayBack)); err != nil {
 		t.Fatal(err)
 	}
 	golden.Check(t, "testdata/conditions.txt", summary.String()+"\n"+table.String())
-	for _, text := range []string{report.String(), page.String(), matrixPage.String(), site.String()} {
+	for _, text := range []string{report.String(), page.String(), matrixPage.String(), wayBack.String()} {
 		if _, apart, _ := strings.Cut(text, conditionsHeading); !strings.Contains(apart, "Service spec.way") {
 			t.Errorf("the conditions are not under their heading in\n%s", text)
 		}

@@ -32,13 +32,22 @@ var (
 	leadTitle    = regexp.MustCompile(`^let member (\d+) lead$`)
 )
 
+// members counts the control planes that a path starts with.
+func members(steps []reports.Step) int {
+	if len(steps) == 0 || !startTitle.MatchString(steps[0].Title) {
+		return 1
+	}
+	count, _ := strconv.Atoi(startTitle.FindStringSubmatch(steps[0].Title)[1]) // They are digits.
+	return count
+}
+
 // pointOf reports false unless a path upgrades whole members of several, and then goes back.
 func pointOf(steps []reports.Step) (point, bool) {
 	back := slices.Index(turns(steps), reports.Back)
-	if back < 1 || !startTitle.MatchString(steps[0].Title) {
+	members := members(steps)
+	if back < 1 || members < 2 {
 		return point{}, false
 	}
-	members, _ := strconv.Atoi(startTitle.FindStringSubmatch(steps[0].Title)[1]) // They are digits.
 	upgraded, leading := map[string]bool{}, ""
 	for _, step := range steps[:back] {
 		if found := leadTitle.FindStringSubmatch(step.Title); found != nil {

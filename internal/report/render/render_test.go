@@ -1,7 +1,6 @@
 package render
 
 import (
-	"errors"
 	"io"
 	"path/filepath"
 	"regexp"
@@ -46,13 +45,13 @@ func TestRuns(t *testing.T) {
 	matchesGolden(t, "comparison.txt", func(w io.Writer) error { return Comparison(w, all, Style{}) })
 }
 
-func TestMatrix(t *testing.T) {
+func TestAMatrixWithoutItsResults(t *testing.T) {
 	m, err := reports.ReadMatrix("testdata")
 	if err != nil {
 		t.Fatal(err)
 	}
-	matchesGolden(t, "matrix.txt", func(w io.Writer) error { return MatrixTable(w, m, Style{}) })
-	matchesGolden(t, "matrix.md", func(w io.Writer) error { return MatrixMarkdown(w, m) })
+	matchesGolden(t, "matrix.txt", func(w io.Writer) error { return NewSite(m, nil).Table(w, Style{}) })
+	matchesGolden(t, "matrix.md", NewSite(m, nil).Markdown)
 }
 
 func TestColourAddsNoMeaning(t *testing.T) {
@@ -100,11 +99,7 @@ func TestACellThatDoesNotMoveKubernetesClaimsNoSupport(t *testing.T) {
 		Key: reports.Key{Scenario: "app", Backend: "local", From: "1.34", To: "1.34"}, Versions: []string{"1.34.3"},
 		Verdict: reports.Pass, Conclusive: true, WithinSkew: true, UpstreamSupported: true, Started: time.Unix(1, 0),
 	}}}
-	var text strings.Builder
-	if err := errors.Join(MatrixMarkdown(&text, m), MatrixPage(&text, m)); err != nil {
-		t.Fatal(err)
-	}
-	if strings.Contains(text.String(), "Upstream supports this") || strings.Contains(text.String(), "Supported upstream") {
-		t.Errorf("got %s", &text)
+	if text := everything(t, NewSite(m, nil)); strings.Contains(text, "Upstream supports this") || strings.Contains(text, "went through in") {
+		t.Errorf("got %s", text)
 	}
 }
