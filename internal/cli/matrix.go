@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -159,7 +160,8 @@ The exit status is 1 after a regression, else 3 if a cell of NEW holds no answer
 				old.Cells[i].Change = nil
 			}
 			m.Baseline = new(compare.Matrices(old, m))
-			return matrixStatus(m, errors.Join(render.Changes(a.out, m, a.style), publish.StepSummary(render.NewSite(m, nil).Summary)))
+			summary := func(w io.Writer) error { return render.ChangesSummary(w, m) }
+			return matrixStatus(m, errors.Join(render.Changes(a.out, m, a.style), publish.StepSummary(summary)))
 		}),
 	}
 }

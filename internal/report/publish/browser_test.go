@@ -68,47 +68,102 @@ func evaluate[T any](t *testing.T, ctx context.Context, expression string) T {
 	return value
 }
 
-// publishedSite renders the published matrix anew, and returns its folder and that of a run with an error.
-func publishedSite(t *testing.T) (dir, failed string) {
-	const published = "../../../reports/matrix"
-	m, err := reports.ReadMatrix(published)
-	check(t, err)
-	dir = t.TempDir()
-	check(t, Matrix(dir, m, nil))
-	for _, cell := range m.Cells {
-		result, err := reports.ReadResult(filepath.Join(published, cell.Folder))
-		check(t, err)
-		check(t, Run(filepath.Join(dir, cell.Folder), result))
-		if cell.Verdict == reports.Fail {
-			failed = cell.Folder
+func read(t *testing.T, ctx context.Context, selector string) string {
+	t.Helper()
+	return evaluate[string](t, ctx, fmt.Sprintf(`[...document.querySelectorAll(%q)].map(e => e.innerText).join("\n")`, selector))
+}
+
+func count(t *testing.T, ctx context.Context, selector string) int {
+	t.Helper()
+	return evaluate[int](t, ctx, fmt.Sprintf(`document.querySelectorAll(%q).length`, selector))
+}
+
+// says fails the test unless what can be seen of some elements has each text, or lacks it if that begins with "no:".
+func says(t *testing.T, ctx context.Context, selector string, texts ...string) {
+	t.Helper()
+	got := read(t, ctx, selector)
+	for _, text := range texts {
+		if part, unwanted := strings.CutPrefix(text, "no:"); strings.Contains(got, part) == unwanted {
+			t.Errorf("%s: want %q in:\n%s", selector, text, got)
 		}
 	}
-	return dir, failed
 }
+
+// follow activates the first link under a selector whose name has some text.
+func follow(t *testing.T, ctx context.Context, selector, text string) {
+	t.Helper()
+	const find = `(link => (link?.focus(), link === document.activeElement))(` +
+		`[...document.querySelectorAll(%q)].find(a => a.textContent.includes(%q)))`
+	if !evaluate[bool](t, ctx, fmt.Sprintf(find, selector+" a", text)) {
+		t.Fatalf("%s has no link %q that can be reached:\n%s", selector, text, read(t, ctx, selector))
+	}
+	_, err := chromedp.RunResponse(ctx, chromedp.KeyEvent(kb.Enter))
+	check(t, err)
+}
+
+// buildSite copies a matrix's data, and builds its site with the published table of feature gates.
+func buildSite(t *testing.T, from string, unrun ...reports.Cell) string {
+	dir := t.TempDir()
+	check(t, os.CopyFS(dir, os.DirFS(from)))
+	m, err := reports.ReadMatrix(dir)
+	check(t, err)
+	var results []*reports.Result
+	for _, cell := range m.Cells {
+		result, err := reports.ReadResult(filepath.Join(dir, cell.Folder))
+		check(t, err)
+		results = append(results, result)
+	}
+	gates, err := reports.ReadGateTable("../../../reports/gates/1.34")
+	check(t, err)
+	m.Cells = append(m.Cells, unrun...)
+	check(t, Site(dir, render.NewSite(m, results, gates), false))
+	return dir
+}
+
+// sampleSite is made of real results, less most of their storage tables. Those on kind are the first release's, with today's remedies.
+func sampleSite(t *testing.T) string { return buildSite(t, "testdata/site") }
+
+// skippingSite also has pairs that skip versions, which did not run.
+func skippingSite(t *testing.T) string {
+	var cells []reports.Cell
+	for minor := 29; minor < 36; minor++ {
+		from, to := fmt.Sprint("1.", minor), fmt.Sprint("1.", minor+2)
+		cells = append(cells, reports.Cell{Key: reports.Key{Scenario: "upgrade", Backend: "local", From: from, To: to}})
+	}
+	return buildSite(t, "testdata/site", cells...)
+}
+
+const (
+	wayBack   = "versions/back-1.34-to-1.33.html"
+	failedRun = "downgrade/local-1.33.4-1.34.3-1.33.4"
+)
 
 // With -artifacts, go test keeps a picture of each page.
 func TestPagesAreReadableInLightAndDarkOnAPhoneAndADesk(t *testing.T) {
 	ctx := browser(t)
-	published, failed := publishedSite(t)
+	sample, published := sampleSite(t), buildSite(t, "../../../reports/matrix")
 	odd, m, _ := hostileSite(t)
 	for name, page := range map[string][]string{
-		"matrix": {published, "index.html"}, "run": {published, failed, render.RunPageName},
-		"odd-matrix": {odd, "index.html"}, "odd-run": {odd, m.Cells[0].Folder, render.RunPageName},
+		"published": {published, "index.html"}, "published-back": {published, wayBack},
+		"overview": {sample, "index.html"}, "grid": {skippingSite(t), "index.html"}, "gates": {sample, "versions/gates-1.34.3.html"},
+		"back": {sample, wayBack}, "up": {sample, "versions/upgrade-1.32-to-1.33.html"}, "run": {sample, failedRun, render.RunPageName},
+		"odd-overview": {odd, "index.html"}, "odd-run": {odd, m.Cells[0].Folder, render.RunPageName},
+		"odd-up": {odd, render.NewSite(m, nil).Pages()[4].Path},
 	} {
 		backgrounds := map[string]bool{}
-		for scheme, width := range map[string]int64{"light": 1440, "dark": 360} {
+		for scheme, width := range map[string]int64{"light": 1280, "dark": 390} {
 			_, err := chromedp.Call(ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
 				Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}},
 			})
 			check(t, err)
 			check(t, chromedp.Do(ctx, chromedp.EmulateViewport(width, 800), open(page...)))
+			picture, err := chromedp.Run(ctx, chromedp.FullScreenshot(100))
+			check(t, err)
+			check(t, os.WriteFile(filepath.Join(t.ArtifactDir(), fmt.Sprintf("%s-%d.png", name, width)), picture, 0o600))
 			for _, problem := range evaluate[[]string](t, ctx, audit) {
 				t.Errorf("%s, %s, %d px: %s", name, scheme, width, problem)
 			}
 			backgrounds[evaluate[string](t, ctx, "getComputedStyle(document.body).backgroundColor")] = true
-			picture, err := chromedp.Run(ctx, chromedp.FullScreenshot(100))
-			check(t, err)
-			check(t, os.WriteFile(filepath.Join(t.ArtifactDir(), fmt.Sprintf("%s-%s.png", name, scheme)), picture, 0o600))
 		}
 		if len(backgrounds) != 2 {
 			t.Errorf("%s has the backgrounds %v", name, backgrounds)
@@ -116,38 +171,26 @@ func TestPagesAreReadableInLightAndDarkOnAPhoneAndADesk(t *testing.T) {
 	}
 }
 
-func TestTheKeyboardLeadsFromACellToItsRun(t *testing.T) {
+func TestTheKeyboardReachesTheWayBack(t *testing.T) {
 	ctx := browser(t)
-	dir, _ := publishedSite(t)
-	check(t, chromedp.Do(ctx, open(dir, "index.html")))
-	for presses := 0; !evaluate[bool](t, ctx, `document.activeElement.matches(".grid a.fail")`); presses++ {
-		if presses > 500 {
-			t.Fatal("Tab never reaches a failing cell")
+	check(t, chromedp.Do(ctx, open(sampleSite(t), "index.html")))
+	for presses := 0; !evaluate[bool](t, ctx, `document.activeElement.matches(".move a[href*=back]")`); presses++ {
+		if presses > 10 {
+			t.Fatal("Tab does not reach the way back")
 		}
 		check(t, chromedp.Do(ctx, chromedp.KeyEvent(kb.Tab)))
 	}
 	if outline := evaluate[string](t, ctx, "getComputedStyle(document.activeElement).outlineStyle"); outline == "none" {
 		t.Error("the focus does not show")
 	}
-	_, err := chromedp.RunResponse(ctx, chromedp.KeyEvent(kb.Enter))
-	check(t, err)
-	text := evaluate[string](t, ctx, "document.body.innerText")
-	for _, want := range []string{"fail", "Remedy:", "Timeline", "apiserver", "Stored versions", "switchback reproduce " + dir} {
-		if !strings.Contains(text, want) {
-			t.Errorf("the run's page lacks %q:\n%s", want, text)
-		}
-	}
 }
 
-func TestACellShowsItsAgeAndWhatDidNotRunIsNoPass(t *testing.T) {
+func TestARunShowsItsAgeAndWhatDidNotRunIsNoPass(t *testing.T) {
 	ctx := browser(t)
 	dir, _, _ := hostileSite(t)
-	check(t, chromedp.Do(ctx, open(dir, "index.html")))
-	if age := evaluate[string](t, ctx, `document.querySelector(".grid time").innerText`); age != "3 days ago" {
-		t.Errorf("the age is %q", age)
-	}
-	got := evaluate[string](t, ctx, `[...document.querySelectorAll(".grid .verdict")].slice(1).map(e => e.innerText).join()`)
-	if want := "✓ pass,! warn,? inconclusive,✓ pass,○ not run"; got != want {
-		t.Errorf("the cells say %q, want %q", got, want)
+	check(t, chromedp.Do(ctx, open(dir, "versions/upgrade-to.html")))
+	says(t, ctx, "#runs time", "3 days ago")
+	if got, want := read(t, ctx, "#runs .verdict"), "✓ pass\n○ not run"; got != want {
+		t.Errorf("the runs say %q, want %q", got, want)
 	}
 }

@@ -131,7 +131,7 @@ func explained(backend string) string {
 func (m *move) Answer() []string {
 	sentences := slices.Concat(m.outcomes(), []string{m.advice(), m.dataKept()})
 	if used := m.IfUsed(); used != "" {
-		sentences = append(sentences, "Apart from that, "+used+".")
+		sentences = append(sentences, "Also, "+used+".")
 	}
 	sentences = append(sentences, m.support())
 	return mapSlice(slices.DeleteFunc(sentences, func(s string) bool { return s == "" }), Line)

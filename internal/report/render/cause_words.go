@@ -56,6 +56,9 @@ func (c *cause) Headline() string {
 	}
 	setting := c.setting(func(backend string) string { return backend })
 	subjects = phrase.Join("; ", subjects, phrase.Optional("release ", c.Release), phrase.Optional("seen only ", setting))
+	if !c.some(func(s sighting) bool { return s.leg.whole || len(s.leg.Versions) < 3 }) {
+		subjects = phrase.Join("; ", subjects, "up or back, since the run's result is missing")
+	}
 	if c.sightings[0].title != "" || subjects == "" {
 		return c.What()
 	}
@@ -75,12 +78,13 @@ func (c *cause) Who() string {
 		who = fmt.Sprintf("Clusters with the release %s.", c.Release)
 	case kinds == "":
 		who = "It names no object, so any cluster may meet it."
-	case c.Origin == reports.FromKubernetes:
-		who = "Any cluster, since these objects are Kubernetes' own."
+	case c.some(func(s sighting) bool { return s.Origin == reports.FromKubernetes }):
+		who = "Any cluster, since it concerns objects that Kubernetes makes for itself."
 	case c.Origin == "":
 		who = fmt.Sprintf("It concerns %s.", series(c.kinds(), "and"))
 	case only:
-		who = fmt.Sprintf("Clusters with %s that were made on %s. Those made on another version were not affected.", kinds, version)
+		who = fmt.Sprintf("Clusters with %s that were made on %s. In the runs, those made on another version were not affected.",
+			kinds, version)
 	default:
 		who = fmt.Sprintf("Clusters with %s.", kinds)
 		if version != "" {

@@ -86,7 +86,7 @@ func kinship(f reports.Finding) string {
 		wrapped := strings.Split(strings.TrimSpace(cmp.Or(f.Output, f.Message)), ": ")
 		what = digits.ReplaceAllString(wrapped[len(wrapped)-1], "")
 	}
-	return fmt.Sprintf("%q", []any{f.Rule, f.Severity, f.Origin, f.Release, f.Remedy, what})
+	return fmt.Sprintf("%q", []any{f.Rule, f.Severity, f.Release, f.Remedy, what})
 }
 
 // key takes a publisher's word for it that findings under one title have one cause.

@@ -100,7 +100,7 @@ func newFindingCard(r *reports.Result, positions []int, notes []reports.Publishe
 	first := r.Findings[positions[0]]
 	card := findingCard{Finding: first, When: when(r, first), Notes: notes}
 	title := cmp.Or(mapSlice(notes, func(n reports.PublisherNote) string { return n.Title })...)
-	c, whole := &cause{Finding: first, move: &move{}}, &leg{run: &run{result: r}, Moves: true}
+	c, whole := &cause{Finding: first, move: &move{}}, &leg{run: &run{result: r, whole: true}, Moves: true}
 	for _, i := range positions {
 		f := r.Findings[i]
 		c.sightings = append(c.sightings, sighting{Finding: f, leg: whole, title: title})

@@ -1,4 +1,5 @@
-// Lists what makes the page hard to read: text below WCAG's contrast of 4.5 or below 12 px, sideways scrolling, and dead anchors.
+// Lists what makes the page hard to read: text below WCAG's contrast of 4.5 or below 12 px, sideways scrolling, dead anchors,
+// and links that a screen reader cannot tell apart.
 (() => {
   const channels = (colour) => colour.match(/[\d.]+/g).map(Number);
   const linear = (channel) => (channel <= 10 ? channel / 3294 : ((channel / 255 + 0.055) / 1.055) ** 2.4);
@@ -8,6 +9,7 @@
     return channels(colour)[3] === 0 ? background(element.parentElement) : colour;
   };
   const problems = new Set();
+  for (const details of document.querySelectorAll("details")) details.open = true;
   for (const element of document.body.querySelectorAll("*")) {
     if (!element.checkVisibility() || ![...element.childNodes].some((node) => node.nodeType === Node.TEXT_NODE && node.data.trim())) continue;
     const style = getComputedStyle(element);
@@ -18,6 +20,12 @@
   if (document.documentElement.scrollWidth > innerWidth) problems.add("the page scrolls sideways");
   for (const link of document.querySelectorAll("a[href^='#']")) {
     if (!document.getElementById(link.hash.slice(1))) problems.add(`${link.hash} leads nowhere`);
+  }
+  const targets = new Map();
+  for (const link of document.querySelectorAll("a")) {
+    const name = link.textContent.trim();
+    if (!name || (targets.get(name) ?? link.href) !== link.href) problems.add(`the link "${name}" does not say where it leads`);
+    targets.set(name, link.href);
   }
   return [...problems];
 })();
