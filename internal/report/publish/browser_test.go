@@ -175,7 +175,7 @@ func TestTheKeyboardReachesTheWayBack(t *testing.T) {
 	ctx := browser(t)
 	check(t, chromedp.Do(ctx, open(sampleSite(t), "index.html")))
 	for presses := 0; !evaluate[bool](t, ctx, `document.activeElement.matches(".move a[href*=back]")`); presses++ {
-		if presses > 10 {
+		if presses > 8 {
 			t.Fatal("Tab does not reach the way back")
 		}
 		check(t, chromedp.Do(ctx, chromedp.KeyEvent(kb.Tab)))

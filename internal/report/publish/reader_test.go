@@ -60,7 +60,7 @@ func TestARefusalComesWithTheCommandsThatGetPastIt(t *testing.T) {
 
 func TestEachRollbackPointHasAVerdictOrWasNotTried(t *testing.T) {
 	ctx := visit(t, sampleSite(t), "versions/upgrade-1.32-to-1.33.html")
-	says(t, ctx, "#ha tbody tr:nth-child(4)", "2 of 3 members upgraded, leader upgraded", "warn", "got back")
+	says(t, ctx, "#ha tbody tr:nth-child(4)", "2 of 3 members upgraded, and a new one leads", "warn", "got back")
 	if got := read(t, ctx, "#ha tbody tr"); count(t, ctx, "#ha tbody tr") != 5 || strings.Count(got, "not tried") != 4 {
 		t.Errorf("the points are:\n%s", got)
 	}

@@ -95,9 +95,9 @@ func (m *move) IfUsed() string {
 	case 0:
 		return ""
 	case 1:
-		return "1 field, value or API fares differently, if you use it"
+		return "1 field, value or API breaks or changes, if you use it"
 	}
-	return fmt.Sprintf("%d fields, values or APIs fare differently, if you use them", count)
+	return fmt.Sprintf("%d fields, values or APIs break or change, if you use them", count)
 }
 
 // conditionsOf has each comparison once, whatever the number of runs that made it.
@@ -129,11 +129,11 @@ func explained(backend string) string {
 
 // Answer says in a few sentences whether the move can be made, and at what price.
 func (m *move) Answer() []string {
-	sentences := slices.Concat(m.outcomes(), []string{m.advice(), m.dataKept()})
+	sentences := []string{strings.Join(m.outcomes(), " "), m.advice()}
 	if used := m.IfUsed(); used != "" {
-		sentences = append(sentences, "Also, "+used+".")
+		sentences = append(sentences, "Beyond that, "+used+".")
 	}
-	sentences = append(sentences, m.support())
+	sentences = append(sentences, phrase.Join(" ", m.dataKept(), m.chiefGaps(), m.support()))
 	return mapSlice(slices.DeleteFunc(sentences, func(s string) bool { return s == "" }), Line)
 }
 
@@ -176,11 +176,17 @@ func (m *move) advice() string {
 	}
 	switch m.Action() {
 	case actFirst:
-		return phrase.Join(" ", fmt.Sprintf("Act first: %s.", strings.Join(unique(mapSlice(m.Causes, (*cause).Headline)), "; ")), open)
+		headlines := mapSlice(m.Causes, func(c *cause) string {
+			if slices.ContainsFunc(c.Notes, func(n reports.PublisherNote) bool { return len(n.Commands) > 0 }) {
+				return c.Headline() + " (the publisher's commands for this are below)"
+			}
+			return c.Headline()
+		})
+		return phrase.Join(" ", fmt.Sprintf("Act first: %s.", strings.Join(unique(headlines), "; ")), open)
 	case cleanUp:
 		return "No check gave an error or a warning. Some things are left behind, and cleaning them up is optional."
 	case noAction:
-		return "No check gave an error or a warning, and there is nothing to do first."
+		return "No check gave an error or a warning, or found anything to clean up."
 	default:
 		return open
 	}

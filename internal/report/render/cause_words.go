@@ -25,10 +25,13 @@ func (c *cause) madeOn() (version string, only bool) {
 	return c.MadeOn, c.some(func(s sighting) bool { return s.Spared > 0 })
 }
 
-// only reports whether all the runs that showed it have some trait, and one without went all the way and did not show it.
+// only reports whether its rule fired only in runs that have some trait, though one without went all the way.
 func (c *cause) only(trait func(*leg) bool) bool {
-	return !c.some(func(s sighting) bool { return !trait(s.leg) }) &&
-		slices.ContainsFunc(c.move.Legs, func(l *leg) bool { return !trait(l) && l.Moves && l.Finished && l.Conclusive })
+	others := c.move.legs(func(l *leg) bool { return !trait(l) })
+	fired := func(l *leg) bool {
+		return slices.ContainsFunc(l.findings, func(i int) bool { return l.result.Findings[i].Rule == c.Rule })
+	}
+	return !slices.ContainsFunc(others, fired) && slices.ContainsFunc(others, func(l *leg) bool { return l.Moves && l.Finished && l.Conclusive })
 }
 
 // setting gives "on kind" or "with several control planes", if it was seen only so.
@@ -77,7 +80,7 @@ func (c *cause) Who() string {
 	case c.Release != "":
 		who = fmt.Sprintf("Clusters with the release %s.", c.Release)
 	case kinds == "":
-		who = "It names no object, so any cluster may meet it."
+		who = "Possibly any cluster, since it names no object."
 	case c.some(func(s sighting) bool { return s.Origin == reports.FromKubernetes }):
 		who = "Any cluster, since it concerns objects that Kubernetes makes for itself."
 	case c.Origin == "":

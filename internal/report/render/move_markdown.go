@@ -79,7 +79,7 @@ func (p *page) cause(c *cause) {
 func (p *page) points(t pointTable) {
 	p.add("### Abandoning an HA upgrade")
 	p.add("%s", pointsLead)
-	p.table(append([]string{"Members upgraded", "The leader is"}, t.Backends...), mapSlice(t.Rows, func(row pointRow) []string {
+	p.table(append([]string{"Members upgraded", "Which leads"}, t.Backends...), mapSlice(t.Rows, func(row pointRow) []string {
 		return append([]string{row.Label(), string(row.Leader)}, mapSlice(row.Attempts, func(attempts []attempt) string {
 			if len(attempts) == 0 {
 				return string(notTried)
@@ -92,6 +92,6 @@ func (p *page) points(t pointTable) {
 }
 
 const (
-	rehearsalLead = "To learn whether your cluster has such objects, rehearse on a private copy of it. This only reads the cluster."
+	rehearsalLead = "To learn what would happen to your own objects, rehearse on a private copy of your cluster. This only reads it."
 	pointsLead    = "A member is one control-plane node. The leader is the member whose controller-manager and scheduler are at work."
 )

@@ -20,9 +20,9 @@ type point struct {
 type leader string
 
 const (
-	oldLeader leader = "not upgraded"
-	newLeader leader = "upgraded"
-	anyLeader leader = "left to chance"
+	oldLeader leader = "an old one"
+	newLeader leader = "a new one"
+	anyLeader leader = "whichever is elected"
 )
 
 // These read the titles that plans give to steps, which results of every release have.

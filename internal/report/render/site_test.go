@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -289,7 +288,7 @@ func TestNothingIsClaimedOfDataThatWasNotChecked(t *testing.T) {
 	for status, want := range map[reports.CheckStatus]bool{reports.Checked: true, reports.Blocked: false, reports.Newer: false} {
 		r := trip("a", up)
 		r.Checks = []reports.Check{{Rule: "traffic/lost-write", Status: status, Examined: 1}}
-		if answer := siteOf(nil, r).moves[0].Answer(); slices.Contains(answer, "No acknowledged write was lost.") != want {
+		if answer := siteOf(nil, r).moves[0].Answer(); strings.Contains(strings.Join(answer, " "), "No acknowledged write was lost.") != want {
 			t.Errorf("%s: %q", status, answer)
 		}
 	}

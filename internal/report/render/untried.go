@@ -4,7 +4,27 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 )
+
+func (m *move) triedRealNodes() bool {
+	return slices.ContainsFunc(m.tried(), func(l *leg) bool { return l.Backend != "local" })
+}
+
+// chiefGaps names, of what was not tried, what could most change the answer.
+func (m *move) chiefGaps() string {
+	var gaps []string
+	if !m.triedRealNodes() {
+		gaps = append(gaps, "kubeadm and real kubelets")
+	}
+	if !m.Compared() {
+		gaps = append(gaps, "single fields and values")
+	}
+	if len(gaps) == 0 || len(m.tried()) == 0 {
+		return ""
+	}
+	return "Not tried: " + strings.Join(gaps, "; ") + "."
+}
 
 // Untried lists what the answer does not cover.
 func (m *move) Untried() []string {
@@ -23,8 +43,9 @@ func (m *move) Untried() []string {
 	add(len(m.Points.Rows) == 0, "Abandoning the upgrade of several control planes halfway.")
 	add(m.Points.untried() > 0, "%d of the %d rollback points of an HA upgrade.", m.Points.untried(), len(m.Points.Rows))
 	if len(tried) > 0 {
-		add(!some(func(l *leg) bool { return l.last && l.Finished }), "Leftovers: they are looked for at the end of a path, and none ended here.")
-		add(!some(func(l *leg) bool { return l.Backend != "local" }), "kubeadm and real kubelets: nothing ran on kind.")
+		add(!some(func(l *leg) bool { return l.last && l.Finished }),
+			"Leftovers: they are looked for at the end of a path, and none ended here.")
+		add(!m.triedRealNodes(), "kubeadm and real kubelets: nothing ran on kind.")
 		add(true, "Any releases but %s and %s, and your own objects, add-ons and settings.", ends.From, ends.To)
 	}
 	for _, l := range tried {

@@ -18,6 +18,9 @@
     if (parseFloat(style.fontSize) < 12) problems.add(`${style.fontSize} is too small`);
   }
   if (document.documentElement.scrollWidth > innerWidth) problems.add("the page scrolls sideways");
+  for (const region of document.querySelectorAll(".scroll:has(.stacks)" + (innerWidth > 1200 ? ", .scroll:has(.grid)" : ""))) {
+    if (region.scrollWidth > region.clientWidth) problems.add(`${region.ariaLabel} is clipped`);
+  }
   for (const link of document.querySelectorAll("a[href^='#']")) {
     if (!document.getElementById(link.hash.slice(1))) problems.add(`${link.hash} leads nowhere`);
   }
