@@ -2,9 +2,11 @@ apiVersion: switchback/v1
 kind: Matrix
 title: Kubernetes upgrades and rollbacks
 versions: [1.29, 1.30, 1.31, 1.32, 1.33, 1.34, 1.35, 1.36, 1.37]
-variants: [two-new-leader]
 include:
-  - {versions: [1.33, 1.34], backends: [kind]}
+  - versions: [1.33, 1.34]
+    backends: [kind]
+    scenarios: [upgrade, downgrade, ha-partial-rollback, node-group-replacement, gc-migration]
+    variants: [two-new-leader]
 notes:
   - rule: health/step
     from: 1.34
