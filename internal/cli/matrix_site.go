@@ -35,7 +35,8 @@ if a note of --notes matches no finding.`,
 		},
 	}
 	notes := command.Flags().String("notes", "", "a matrix `file` whose notes replace those that matrix.json has")
-	gates := command.Flags().StringArray("gates", nil, "a gates.json, its `folder` or a folder of such folders, to publish too; may be repeated")
+	gates := command.Flags().StringArray("gates", nil,
+		"a gates.json, its `folder` or a folder of such folders, to publish too; may be repeated")
 	command.RunE = action(func(_ context.Context, args []string) error {
 		dir := args[0]
 		if info, err := os.Stat(dir); err == nil && !info.IsDir() {

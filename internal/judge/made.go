@@ -37,7 +37,8 @@ func addMadeOn(result *reports.Result, run *evidence.Run) {
 		}
 		result.Findings[i].MadeOn = madeOn[evidence.IDOf(f.Objects[0])]
 		for _, other := range run.Steps[f.Step-1].Objects {
-			if kinds[evidence.ID{Group: other.Group, Kind: other.Kind}] && !versions[madeOn[other.ID]] && !named[namedBy{f.Rule, other.ID}] {
+			alike := kinds[evidence.ID{Group: other.Group, Kind: other.Kind}]
+			if alike && !versions[madeOn[other.ID]] && !named[namedBy{f.Rule, other.ID}] {
 				result.Findings[i].Spared++
 			}
 		}

@@ -80,7 +80,8 @@ func UnusedNotes(site *render.Site, d *Definition) (errs []error) {
 			where = d.Notes[i].where
 		}
 		errs = append(errs, fmt.Errorf("%s: this note on %s matches no finding: correct or remove it "+
-			"(from and to are the way that the cluster goes, so from is the later version on the way back)", where, site.Matrix.Notes[i].Rule))
+			"(from and to are the way that the cluster goes, so from is the later version on the way back)",
+			where, site.Matrix.Notes[i].Rule))
 	}
 	return errs
 }

@@ -162,7 +162,7 @@ func (m *move) outcomes() []string {
 		sentences = []string{fmt.Sprintf("No run tried %s from %s to %s.", m.doing(), m.From, m.To)}
 	}
 	if len(m.legs(func(l *leg) bool {
-		return m.Direction == reports.Back && !l.Moves && l.result.Rollback.Possible == reports.Yes
+		return l.Trial == reports.Yes
 	})) > 0 {
 		sentences = append(sentences, "On a copy of an upgraded cluster's data, the earlier apiserver could read and serve all of it.")
 	}

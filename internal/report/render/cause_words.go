@@ -31,7 +31,8 @@ func (c *cause) only(trait func(*leg) bool) bool {
 	fired := func(l *leg) bool {
 		return slices.ContainsFunc(l.findings, func(i int) bool { return l.result.Findings[i].Rule == c.Rule })
 	}
-	return !slices.ContainsFunc(others, fired) && slices.ContainsFunc(others, func(l *leg) bool { return l.Moves && l.Finished && l.Conclusive })
+	return !slices.ContainsFunc(others, fired) &&
+		slices.ContainsFunc(others, func(l *leg) bool { return l.Moves && l.Finished && l.Conclusive })
 }
 
 // setting gives "on kind" or "with several control planes", if it was seen only so.
@@ -99,6 +100,9 @@ func (c *cause) Who() string {
 	}
 	if !c.some(func(s sighting) bool { return s.leg.Moves }) && c.Rule != noWayBack.Name {
 		who += " Kubernetes did not move in the runs that showed it."
+	}
+	if !c.some(func(s sighting) bool { return s.Step >= s.leg.firstMove }) {
+		who += " It arose before Kubernetes moved."
 	}
 	return Line(who)
 }

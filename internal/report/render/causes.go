@@ -53,16 +53,17 @@ func sightingsOf(m *move, notes []reports.PublisherNote) (all []sighting) {
 		if !l.Begun {
 			continue
 		}
+		from, to := []string{m.From, l.release(m.From)}, []string{m.To, l.release(m.To)}
 		for _, i := range l.findings {
 			seen := sighting{Finding: l.result.Findings[i], leg: l, anchor: l.anchors[i]}
 			for n, note := range notes {
-				if note.Covers([]string{m.From, l.release(m.From)}, []string{m.To, l.release(m.To)}) && note.Matches(l.Backend, seen.Finding) {
+				if note.Covers(from, to) && note.Matches(l.Backend, seen.Finding) {
 					seen.notes, seen.title = append(seen.notes, n), cmp.Or(seen.title, note.Title)
 				}
 			}
 			all = append(all, seen)
 		}
-		if back := l.result.Rollback; m.Direction == reports.Back && !l.Moves && back.Possible == reports.No {
+		if back := l.result.Rollback; l.Trial == reports.No {
 			all = append(all, sighting{leg: l, anchor: "brief", Finding: reports.Finding{
 				Rule: noWayBack.Name, Severity: reports.Warning, Objects: back.Objects, Remedy: noWayBack.Remedy,
 				Message: cmp.Or(back.Reason, noWayBack.Headline),

@@ -52,7 +52,8 @@ func conditionGroups(comparisons []reports.APIComparison) (groups []conditionGro
 				made, met = met, made
 			}
 			group := conditionGroup{Versions: fmt.Sprintf("made on %s, and then on %s", made, met)}
-			group.Heading, group.way = fmt.Sprintf("On the way %s: %s", direction, group.Versions), cmp.Or(directionBetween(made, met), direction)
+			group.Heading = fmt.Sprintf("On the way %s: %s", direction, group.Versions)
+			group.way = cmp.Or(directionBetween(made, met), direction)
 			var unserved []reports.Condition
 			for _, c := range comparison.Conditions {
 				switch {

@@ -95,12 +95,23 @@ func rollback(r *reports.Result, list func([]string) string) string {
 		}
 		return text
 	}
-	if i := slices.Index(turns(r.Steps), reports.Back); i >= 0 && r.Steps[i].Outcome == reports.Done {
-		return "done in " + stepName(r, r.Steps[i].Number)
-	} else if i >= 0 && r.Steps[i].Outcome == reports.Refused {
-		return "failed in " + stepName(r, r.Steps[i].Number)
+	if outcome, step := ownRollback(r); outcome != "" {
+		return outcome + " in " + stepName(r, step)
 	}
 	return "unknown: " + cmp.Or(back.Reason, "not examined (--rollback-check does that)")
+}
+
+// ownRollback gives "done" or "failed" for a path whose last step back was taken, unless --rollback-check has something to say.
+func ownRollback(r *reports.Result) (outcome string, step int) {
+	if r.Rollback.Reason != "" || r.Rollback.Possible == reports.Yes || r.Rollback.Possible == reports.No {
+		return "", 0
+	}
+	for i, turn := range turns(r.Steps) {
+		if turn == reports.Back && outcome != "failed" {
+			outcome, step = map[reports.Outcome]string{reports.Done: "done", reports.Refused: "failed"}[r.Steps[i].Outcome], r.Steps[i].Number
+		}
+	}
+	return outcome, step
 }
 
 func readiness(low reports.Readiness) string {

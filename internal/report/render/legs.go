@@ -19,9 +19,13 @@ type leg struct {
 	Begun, Stopped bool
 	// Finished is whether all its steps were done, and last whether the path ends with it.
 	Finished, last bool
-	// lastStep is 0 if the steps are unknown.
-	lastStep    int
-	outsideSkew bool
+	// partly is whether it is known to have left some apiserver on the version that it came from.
+	partly bool
+	// Trial is the answer of --rollback-check, for the way back of a run that takes none itself.
+	Trial reports.Possibility
+	// firstMove and lastStep are 0 if the steps are unknown.
+	firstMove, lastStep int
+	outsideSkew         bool
 	// findings are positions among the result's.
 	findings []int
 }
@@ -65,6 +69,21 @@ func turns(steps []reports.Step) []reports.Direction {
 	return all
 }
 
+// movesPartly reports whether the apiservers answered, and never all went one way from a version that they all ran.
+func movesPartly(steps []reports.Step, way reports.Direction) bool {
+	common := ""
+	for _, step := range steps {
+		servers := slices.DeleteFunc(slices.Clone(step.Running), func(r reports.Running) bool { return r.Component != "apiserver" })
+		if len(servers) == 1 {
+			if directionBetween(common, servers[0].Version) == way {
+				return false
+			}
+			common = servers[0].Version
+		}
+	}
+	return common != ""
+}
+
 // legOf returns nil for a run that has nothing to say of a direction.
 func legOf(r *run, way reports.Direction) *leg {
 	steps := r.result.Steps
@@ -78,8 +97,10 @@ func legOf(r *run, way reports.Direction) *leg {
 		}
 	}
 	l := &leg{run: r, Moves: slices.Contains(planned, way)}
-	tried := way == reports.Back && (r.result.Rollback.Possible == reports.Yes || r.result.Rollback.Possible == reports.No)
-	if !l.Moves && !tried && len(r.result.APIChanges) == 0 && (len(planned) > 0 || way == reports.Back) {
+	if trial := r.result.Rollback.Possible; way == reports.Back && !l.Moves && (trial == reports.Yes || trial == reports.No) {
+		l.Trial = trial
+	}
+	if !l.Moves && l.Trial == "" && len(r.result.APIChanges) == 0 && (len(planned) > 0 || way == reports.Back) {
 		return nil
 	}
 	// Without its steps, nothing tells the legs of a run apart, and all that it found counts against each.
@@ -91,12 +112,13 @@ func legOf(r *run, way reports.Direction) *leg {
 			continue
 		}
 		if turned[i] == way && !l.Begun && step.Outcome != reports.NotRun {
-			l.Begun, l.Finished = true, true
+			l.Begun, l.Finished, l.firstMove = true, true, step.Number
 		}
 		own[step.Number], l.lastStep, l.last = true, step.Number, i == len(steps)-1
 		l.Finished, l.Stopped = l.Finished && step.Outcome == reports.Done, l.Stopped || step.Outcome == reports.Refused
 		l.outsideSkew = l.outsideSkew || len(step.Skew) > 0
 	}
+	l.partly = movesPartly(steps, way)
 	for i, f := range r.result.Findings {
 		if own[f.Step] || len(steps) == 0 && (l.Moves || way == reports.Up) {
 			l.findings = append(l.findings, i)
@@ -118,7 +140,7 @@ func (l *leg) Outcome() status {
 		return status(reports.Fail)
 	case !l.Conclusive || !l.Finished:
 		return status(reports.Inconclusive)
-	case l.has(reports.Warning):
+	case l.has(reports.Warning) || l.Trial == reports.No:
 		return status(reports.Warn)
 	}
 	return status(reports.Pass)
@@ -164,8 +186,10 @@ func (r *run) Regression() bool { return r.Change != nil && r.Change.Regression 
 func Outcome(r *reports.Result) string {
 	var parts []string
 	for _, m := range movesOf(r) {
-		if len(m.Causes) > 0 {
-			parts = append(parts, m.doing()+", "+strings.Join(firstOf(mapSlice(m.Causes, (*cause).Headline), 1), " "))
+		if more := len(m.Causes) - 1; more > 0 {
+			parts = append(parts, fmt.Sprintf("%s, %s and %d more", m.doing(), m.Causes[0].What(), more))
+		} else if more == 0 {
+			parts = append(parts, m.doing()+", "+m.Causes[0].What())
 		}
 	}
 	if len(parts) == 0 || len(r.Versions) < 2 {

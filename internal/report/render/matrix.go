@@ -125,5 +125,6 @@ func (p *page) runs(m *reports.Matrix, show func(reports.Cell) string) {
 		}
 		return append([]string{markdown(name(cells[0]))}, mapSlice(row, show)...)
 	}))
-	p.list(append(mapSlice(statuses, func(s status) string { return fmt.Sprintf("**%s**: %s", s, s.Meaning()) }), "**flaky**: "+flakyMeaning))
+	meanings := mapSlice(statuses, func(s status) string { return fmt.Sprintf("**%s**: %s", s, s.Meaning()) })
+	p.list(append(meanings, "**flaky**: "+flakyMeaning))
 }

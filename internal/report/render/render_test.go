@@ -99,7 +99,8 @@ func TestACellThatDoesNotMoveKubernetesClaimsNoSupport(t *testing.T) {
 		Key: reports.Key{Scenario: "app", Backend: "local", From: "1.34", To: "1.34"}, Versions: []string{"1.34.3"},
 		Verdict: reports.Pass, Conclusive: true, WithinSkew: true, UpstreamSupported: true, Started: time.Unix(1, 0),
 	}}}
-	if text := everything(t, NewSite(m, nil)); strings.Contains(text, "Upstream supports this") || strings.Contains(text, "went through in") {
+	text := everything(t, NewSite(m, nil))
+	if strings.Contains(text, "Upstream supports this") || strings.Contains(text, "went through in") {
 		t.Errorf("got %s", text)
 	}
 }

@@ -96,7 +96,8 @@ func outline(c reports.Cell, pins []reports.Pin) *reports.Result {
 	}
 	for _, f := range c.Findings {
 		r.Findings = append(r.Findings, reports.Finding{
-			Rule: f.Rule, Severity: f.Severity, Origin: f.Origin, Step: f.Step, Resolved: f.Resolved, Message: f.Message, Objects: f.Objects,
+			Rule: f.Rule, Severity: f.Severity, Origin: f.Origin, Step: f.Step, Resolved: f.Resolved,
+			Message: f.Message, Objects: f.Objects,
 		})
 	}
 	if len(c.Conditions) > 0 {

@@ -2,7 +2,6 @@ package render
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -13,92 +12,6 @@ import (
 
 	"github.com/switchback-k8s/switchback/reports"
 )
-
-// The steps of a round trip are numbered so.
-const (
-	atUp   = 3
-	atBack = 4
-)
-
-// trip is a run from 1.1.0 that takes the given steps after two that set it up. A title that ends in ! is refused.
-func trip(name string, titles []string, findings ...reports.Finding) *reports.Result {
-	r := &reports.Result{Verdict: reports.Pass, Conclusive: true, Findings: findings, Run: reports.Run{
-		Scenario: name, Backend: "local", Versions: []string{"1.1.0"}, Simulated: []string{"kubelets"}, Started: time.Unix(0, 1).UTC(),
-		Command: "switchback run " + name + " --from 1.1 --to 1.2", WithinSkew: true, UpstreamSupported: true,
-		Recipe: &reports.Recipe{Resolved: map[string]string{"1.1": "1.1.0", "1.2": "1.2.0"}},
-	}}
-	next := reports.Done
-	for i, title := range append([]string{"start 1.1.0", "apply fixture workloads"}, titles...) {
-		step := reports.Step{Number: i + 1, Title: strings.TrimSuffix(title, "!"), Outcome: next}
-		if step.Title != title {
-			step.Outcome, next = reports.Refused, reports.NotRun
-		}
-		if _, to, moves := strings.Cut(step.Title, " to "); moves {
-			r.Versions, r.UpstreamSupported = append(r.Versions, to), r.UpstreamSupported && to != "1.1.0"
-		}
-		r.Steps = append(r.Steps, step)
-	}
-	for _, f := range findings {
-		if v := (map[reports.Severity]reports.Verdict{reports.Error: reports.Fail, reports.Warning: reports.Warn})[f.Severity]; v.WorseThan(r.Verdict) {
-			r.Verdict = v
-		}
-	}
-	return r
-}
-
-var (
-	up        = []string{"upgrade to 1.2.0"}
-	upAndBack = []string{"upgrade to 1.2.0", "downgrade to 1.1.0"}
-	refusedUp = []string{"upgrade to 1.2.0!", "downgrade to 1.1.0"}
-	noWay     = []string{"upgrade to 1.2.0", "downgrade to 1.1.0!"}
-)
-
-func finding(rule string, severity reports.Severity, step int, kinds ...string) reports.Finding {
-	f := reports.Finding{
-		Rule: rule, Severity: severity, Origin: reports.FromScenario, Step: step, LastStep: step,
-		Message: fmt.Sprint("seen in ", kinds), Remedy: "Mend " + rule + ".",
-	}
-	f.Objects = mapSlice(kinds, func(kind string) reports.Object { return reports.Object{Kind: kind, Name: "one"} })
-	return f
-}
-
-func with[T any](value T, change func(T)) T {
-	change(value)
-	return value
-}
-
-func refusal(step int, words string) reports.Finding {
-	return *with(new(finding("health/step", reports.Error, step)), func(f *reports.Finding) { f.Message, f.Output = "the tool failed", words })
-}
-
-func onKind(r *reports.Result) { r.Backend, r.Simulated = "kind", nil }
-
-// siteOf has a cell from 1.1 to 1.2 for each result. One that never started stands for a cell that did not run.
-func siteOf(notes []reports.PublisherNote, results ...*reports.Result) *Site {
-	m := &reports.Matrix{Notes: notes}
-	for _, r := range results {
-		m.Cells = append(m.Cells, reports.Cell{
-			Key:      reports.Key{Scenario: r.Scenario, Variant: r.Variant, Backend: r.Backend, From: "1.1", To: "1.2"},
-			Versions: r.Versions, Verdict: r.Verdict, Conclusive: r.Conclusive, Started: r.Started, Simulated: r.Simulated,
-			WithinSkew: r.WithinSkew, UpstreamSupported: r.UpstreamSupported, Folder: r.Scenario + "/" + r.Backend + r.Variant,
-		})
-	}
-	return NewSite(m, results)
-}
-
-// everything joins all that a site writes.
-func everything(t *testing.T, s *Site) string {
-	t.Helper()
-	var text strings.Builder
-	err := errors.Join(s.Markdown(&text), s.Table(&text, Style{}))
-	for _, page := range s.Pages() {
-		err = errors.Join(err, page.Write(&text))
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	return text.String()
-}
 
 func TestEachWayGetsItsOwnAnswer(t *testing.T) {
 	const (
@@ -112,13 +25,6 @@ func TestEachWayGetsItsOwnAnswer(t *testing.T) {
 		return *with(new(finding("storage/stale", reports.Note, atUp, "Lease")), func(f *reports.Finding) {
 			f.Resolved, f.LastStep = true, resolvedAfter
 		})
-	}
-	serving := func(versions ...string) func(*reports.Result) {
-		return func(r *reports.Result) {
-			for i, v := range versions {
-				r.Steps[i].Running = []reports.Running{{Component: "apiserver", Version: v, Count: 1}}
-			}
-		}
 	}
 	for name, test := range map[string]struct {
 		runs     []*reports.Result
@@ -149,7 +55,9 @@ func TestEachWayGetsItsOwnAnswer(t *testing.T) {
 		"a leftover that only the way back removes": {
 			[]*reports.Result{trip("a", upAndBack, stale(atUp))}, "optional clean-up: objects keep an earlier encoding", clean,
 		},
-		"a leftover that a later step of the upgrade removes": {[]*reports.Result{trip("a", append(up, "rewrite"), stale(atUp))}, clean, untried},
+		"a leftover that a later step of the upgrade removes": {
+			[]*reports.Result{trip("a", append(up, "rewrite"), stale(atUp))}, clean, untried,
+		},
 		"an inconclusive run": {
 			[]*reports.Result{trip("a", up), with(trip("b", up), func(r *reports.Result) { r.Conclusive = false })},
 			"incomplete: no answer from 1 of 2 runs", untried,
@@ -183,7 +91,8 @@ func TestOneCauseIsSaidOnce(t *testing.T) {
 	unserved := func(kind string) reports.Finding { return finding("storage/unserved", reports.Warning, atBack, kind) }
 	back := siteOf(nil,
 		trip("a", upAndBack, unserved("Class"), unserved("Policy")), trip("b", upAndBack, unserved("Class")),
-		trip("c", noWay, refusal(atBack, "apply: node 1 lacks a label")), trip("d", noWay, refusal(atBack, "phase two: node 2 lacks a label")),
+		trip("c", noWay, refusal(atBack, "apply: node 1 lacks a label")),
+		trip("d", noWay, refusal(atBack, "phase two: node 2 lacks a label")),
 		trip("e", noWay, refusal(atBack, "the disk is too old")),
 	).moves[1]
 	got := mapSlice(back.Causes, func(c *cause) string { return fmt.Sprint(c.ID, ": ", c.Headline(), " in ", len(c.Runs())) })
@@ -279,7 +188,8 @@ func TestSite(t *testing.T) {
 		}))
 	matchesGolden(t, "site.md", s.Markdown)
 	matchesGolden(t, "site.txt", func(w io.Writer) error { return s.Table(w, Style{Width: 100}) })
-	if badge := s.Badges()[1]; badge.Path != "versions/back-1.2-to-1.1.svg" || badge.label != "Going back 1.2 → 1.1" || badge.message != "act first" {
+	badge := s.Badges()[1]
+	if badge.Path != "versions/back-1.2-to-1.1.svg" || badge.label != "Going back 1.2 → 1.1" || badge.message != "act first" {
 		t.Errorf("the badge of the way back is %+v", badge)
 	}
 }
@@ -288,7 +198,8 @@ func TestNothingIsClaimedOfDataThatWasNotChecked(t *testing.T) {
 	for status, want := range map[reports.CheckStatus]bool{reports.Checked: true, reports.Blocked: false, reports.Newer: false} {
 		r := trip("a", up)
 		r.Checks = []reports.Check{{Rule: "traffic/lost-write", Status: status, Examined: 1}}
-		if answer := siteOf(nil, r).moves[0].Answer(); strings.Contains(strings.Join(answer, " "), "No acknowledged write was lost.") != want {
+		answer := strings.Join(siteOf(nil, r).moves[0].Answer(), " ")
+		if strings.Contains(answer, "No acknowledged write was lost.") != want {
 			t.Errorf("%s: %q", status, answer)
 		}
 	}
@@ -305,6 +216,25 @@ func TestARunSaysHowItsWayBackWent(t *testing.T) {
 	} {
 		if got := [2]string{rollback(test.run, briefly), Outcome(test.run)}; got != [2]string{test.rollback, test.outcome} {
 			t.Errorf("got %q, want %q and %q", got, test.rollback, test.outcome)
+		}
+	}
+}
+
+func TestMovingAPartIsNotMovingTheCluster(t *testing.T) {
+	for afterUpgrade, partly := range map[string]bool{"1.2.0": false, "1.1.0": true, "1.1.0 1.2.0": true} {
+		for _, m := range siteOf(nil, with(trip("a", upAndBack), serving("1.1.0", "1.1.0", afterUpgrade, "1.1.0"))).moves {
+			if answer := strings.Join(m.Answer(), " "); strings.Contains(answer, "Not tried: moving the whole control plane") != partly {
+				t.Errorf("with the apiservers %s: %s", afterUpgrade, answer)
+			}
+		}
+	}
+}
+
+func TestWhatAroseInSettingUpSaysSo(t *testing.T) {
+	for step, early := range map[int]bool{atUp - 1: true, atUp: false} {
+		who := siteOf(nil, trip("a", up, finding("objects/drifted", reports.Warning, step, "Job"))).moves[0].Causes[0].Who()
+		if strings.Contains(who, "before Kubernetes moved") != early {
+			t.Errorf("at step %d: %s", step, who)
 		}
 	}
 }

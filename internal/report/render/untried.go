@@ -14,6 +14,10 @@ func (m *move) triedRealNodes() bool {
 // chiefGaps names, of what was not tried, what could most change the answer.
 func (m *move) chiefGaps() string {
 	var gaps []string
+	if through := m.legs(func(l *leg) bool { return l.Moves && l.Finished }); len(through) > 0 &&
+		!slices.ContainsFunc(through, func(l *leg) bool { return !l.partly }) {
+		gaps = append(gaps, "moving the whole control plane, since each run moved only a part of the cluster")
+	}
 	if !m.triedRealNodes() {
 		gaps = append(gaps, "kubeadm and real kubelets")
 	}
