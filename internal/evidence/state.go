@@ -65,6 +65,9 @@ type Object struct {
 	Facts
 }
 
+// Protobuf is the encoding in which apiservers store built-in objects.
+const Protobuf = "protobuf"
+
 // The encodings of objects whose bytes say nothing.
 const (
 	Encrypted    = "encrypted"

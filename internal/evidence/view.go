@@ -71,6 +71,12 @@ func (v *View) Stale(object *Object) bool {
 	return len(serving) > 0 && !slices.ContainsFunc(serving, func(r *Resource) bool { return r.StorageHash == "" || r.Writes(object) })
 }
 
+// Leaving reports whether an object or its namespace is being deleted, or its namespace is gone.
+func (v *View) Leaving(object *Object) bool {
+	namespace := v.Named(ID{Kind: "Namespace", Name: object.Namespace})
+	return !object.Deleting.IsZero() || object.Namespace != "" && (namespace == nil || !namespace.Deleting.IsZero())
+}
+
 // OwnerState is what the garbage collector makes of an owner reference.
 type OwnerState int
 

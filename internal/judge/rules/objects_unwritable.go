@@ -173,8 +173,8 @@ func checkRewrite(q *pass, step *evidence.Step) {
 			neverWritable[evidence.IDOf(object)] = true
 		}
 		for _, problem := range first.Writes.Problems {
-			if id := evidence.IDOf(problem.Object); id.Is("", "Pod") && problem.Cause == evidence.Refused {
-				neverWritable[id] = true
+			if problem.Cause == evidence.Refused {
+				neverWritable[evidence.IDOf(problem.Object)] = true
 			}
 		}
 	}

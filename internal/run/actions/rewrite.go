@@ -18,10 +18,22 @@ import (
 )
 
 // RewriteAll sends an empty patch to every object that is served and readable, which stores it as this apiserver would.
-// Pods of one controller that are stored in that way already are many and alike, so two of them speak for the rest unless one is refused.
-// A dry run only tells which objects would be refused.
-func (a *Actor) RewriteAll(ctx context.Context, dryRun ...string) (*evidence.Rewrite, error) {
-	const podsPerController = 2
+// Pods of one controller that are stored in that way already are many and alike, so one speaks for the rest unless it is refused.
+func (a *Actor) RewriteAll(ctx context.Context) (*evidence.Rewrite, error) {
+	return a.rewriteChosen(ctx, func(*evidence.View, *evidence.Object) bool { return true }, nil)
+}
+
+// RewriteFirst is RewriteAll as a copy starts. It leaves out what is stored as this apiserver would store it, and is tried with the dry
+// runs of every step. A dry run only tells which objects would be refused.
+func (a *Actor) RewriteFirst(ctx context.Context, dryRun ...string) (*evidence.Rewrite, error) {
+	return a.rewriteChosen(ctx, func(view *evidence.View, object *evidence.Object) bool {
+		return object.Encoding != evidence.Protobuf || view.Stale(object) || object.ByAPIServer || view.Leaving(object)
+	}, dryRun)
+}
+
+func (a *Actor) rewriteChosen(
+	ctx context.Context, chosen func(*evidence.View, *evidence.Object) bool, dryRun []string,
+) (*evidence.Rewrite, error) {
 	view, err := a.readAll(ctx)
 	if err != nil {
 		return nil, err
@@ -29,12 +41,12 @@ func (a *Actor) RewriteAll(ctx context.Context, dryRun ...string) (*evidence.Rew
 	var first []*evidence.Object
 	pods := map[string][]*evidence.Object{}
 	for _, object := range view.Objects {
-		if len(view.Serving(object.Group, object.Kind)) == 0 || view.Unreadable(object) || object.Expires {
+		if len(view.Serving(object.Group, object.Kind)) == 0 || view.Unreadable(object) || object.Expires || !chosen(view, object) {
 			continue
 		}
 		if i := object.ControllerIndex(); i >= 0 && object.Is("", "Pod") && !view.Stale(object) {
 			controller := object.Owners[i].UID
-			if pods[controller] = append(pods[controller], object); len(pods[controller]) > podsPerController {
+			if pods[controller] = append(pods[controller], object); len(pods[controller]) > 1 {
 				continue
 			}
 		}
@@ -50,14 +62,16 @@ func (a *Actor) RewriteAll(ctx context.Context, dryRun ...string) (*evidence.Rew
 	}
 	var rest []*evidence.Object
 	for _, alike := range pods {
-		if len(alike) > podsPerController && slices.ContainsFunc(alike, func(pod *evidence.Object) bool { return refused[pod.ID] }) {
-			rest = append(rest, alike[podsPerController:]...)
+		if refused[alike[0].ID] {
+			rest = append(rest, alike[1:]...)
 		}
 	}
 	return outcome, a.rewrite(ctx, view, rest, dryRun, outcome)
 }
 
-func (a *Actor) rewrite(ctx context.Context, view *evidence.View, objects []*evidence.Object, dryRun []string, outcome *evidence.Rewrite) error {
+func (a *Actor) rewrite(
+	ctx context.Context, view *evidence.View, objects []*evidence.Object, dryRun []string, outcome *evidence.Rewrite,
+) error {
 	var mu sync.Mutex
 	writers, ctx := errgroup.WithContext(ctx)
 	writers.SetLimit(concurrency)

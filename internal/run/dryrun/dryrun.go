@@ -148,9 +148,7 @@ func (r *Round) askedAbout(object *evidence.Object) (chosen []member) {
 
 // live reports whether an object can be read, and neither it nor its namespace is on its way out.
 func (r *Round) live(object *evidence.Object) bool {
-	namespace := r.View.Named(evidence.ID{Kind: "Namespace", Name: object.Namespace})
-	return object.Deleting.IsZero() && (object.Namespace == "" || namespace != nil && namespace.Deleting.IsZero()) &&
-		!r.View.Unreadable(object) && r.Reading.Returned(object)
+	return !r.View.Leaving(object) && !r.View.Unreadable(object) && r.Reading.Returned(object)
 }
 
 // ask sends a request. Its refusal is the server's answer, and its error means that there was none.

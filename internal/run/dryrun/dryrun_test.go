@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/yaml"
 
 	"github.com/switchback-k8s/switchback/internal/evidence"
+	"github.com/switchback-k8s/switchback/internal/kube"
 	"github.com/switchback-k8s/switchback/internal/kube/nextpod"
 	"github.com/switchback-k8s/switchback/internal/run/observe"
 )
@@ -105,11 +106,82 @@ func TestObjectsThatAreAlikeAreAllTriedOnlyIfTheSampleFails(t *testing.T) {
 	for bad, want := range map[string]int32{"": sampleSize + 1, "99": sampleSize + 1, "3": 100} {
 		var tried atomic.Int32
 		round := &Round{Prober: &Prober{}, Reading: reading}
-		if err := round.sampled(t.Context(), reading.Objects, func(_ context.Context, object *evidence.Object) (bool, error) {
+		try := func(_ context.Context, object *evidence.Object) (bool, error) {
 			tried.Add(1)
 			return object.Name != bad, nil
-		}); err != nil || tried.Load() != want {
+		}
+		if err := round.sampled(t.Context(), evidence.Writes, reading.Objects, try); err != nil || tried.Load() != want {
 			t.Errorf("with %q refused, %d were tried (%v), want %d", bad, tried.Load(), err, want)
+		}
+	}
+}
+
+func TestACopyAsksAgainOnlyWhatAnotherBuildOrAChangeMayAnswerDifferently(t *testing.T) {
+	const objects = 50
+	bodies := map[evidence.ID]*unstructured.Unstructured{}
+	reading := &observe.Reading{Bodies: map[int]map[evidence.ID]*unstructured.Unstructured{1: bodies}}
+	reading.Servers = []*evidence.Server{{Member: 1}}
+	for i := range objects {
+		object := &evidence.Object{ID: evidence.ID{Kind: "Service", Name: fmt.Sprint(i)}}
+		object.UID, reading.Objects = object.Name, append(reading.Objects, object)
+		bodies[object.ID] = &unstructured.Unstructured{Object: parse(t, fmt.Sprintf("{metadata: {uid: '%d'}, spec: {port: %d}}", i, i))}
+	}
+	course := func(build string) Course {
+		return Course{Copy: true, LeavesObjects: true, Builds: map[int]string{1: build}}
+	}
+	prober := &Prober{}
+	for _, test := range []struct {
+		name, refused string
+		course        Course
+		written       int
+		want          int32
+	}{
+		{name: "the first time", course: course("old"), want: objects},
+		{name: "another build", course: course("new"), want: objects},
+		{name: "the first build again", course: course("old"), want: sampleSize},
+		{name: "some were written", course: course("old"), written: 5, want: sampleSize + 5},
+		{name: "the sample fails", course: course("old"), refused: "0", want: objects},
+		{name: "an unknown build", course: Course{Copy: true, LeavesObjects: true}, want: objects},
+		{name: "no copy", course: Course{LeavesObjects: true, Builds: map[int]string{1: "old"}}, want: objects},
+		{name: "the scenario changed something", course: Course{Copy: true, Builds: map[int]string{1: "old"}}, want: objects},
+	} {
+		for _, object := range reading.Objects[:test.written] {
+			object.Modified++
+		}
+		round := &Round{Prober: prober, Reading: reading, View: reading.View(), Step: &evidence.Step{}, Course: test.course}
+		round.Begin()
+		var tried atomic.Int32
+		err := round.sampled(t.Context(), evidence.Writes, reading.Objects, func(_ context.Context, o *evidence.Object) (bool, error) {
+			tried.Add(1)
+			return o.Name != test.refused, nil
+		})
+		if err != nil || tried.Load() != test.want {
+			t.Errorf("%s: %d were tried (%v), want %d", test.name, tried.Load(), err, test.want)
+		}
+	}
+}
+
+func TestMembersThatAreBuiltAlikeShareTheObjects(t *testing.T) {
+	reading := &observe.Reading{Bodies: map[int]map[evidence.ID]*unstructured.Unstructured{1: {}, 2: {}, 3: {}}}
+	for member := 1; member <= 3; member++ {
+		reading.Servers = append(reading.Servers, &evidence.Server{Member: member, Resources: []evidence.Resource{{Kind: "Pod"}}})
+	}
+	for want, builds := range map[string]map[int]string{
+		"[1] [2] [3]": {1: "a", 2: "a", 3: "a"},
+		"[1 2] [1 3]": {1: "b", 2: "a", 3: "a"},
+		"[1 3] [2 3]": {1: "a", 2: "a"},
+		"[1 2 3]":     nil,
+	} {
+		round, asked := &Round{Reading: reading, Clients: make(kube.Clients, 4), Course: Course{Builds: builds}}, []string{}
+		for i := range 50 {
+			var numbers []int
+			for _, m := range round.askedAbout(&evidence.Object{Key: fmt.Sprint(i), ID: evidence.ID{Kind: "Pod"}}) {
+				numbers = append(numbers, m.number)
+			}
+			asked = append(asked, fmt.Sprint(numbers))
+		}
+		if got := strings.Join(slices.Compact(slices.Sorted(slices.Values(asked))), " "); got != want {
+			t.Errorf("with the builds %v, objects went to %s, want %s", builds, got, want)
 		}
 	}
 }

@@ -15,7 +15,7 @@ import (
 )
 
 // sampleSize is how many of the objects that are alike are tried at first. Pods of one template hardly differ.
-const sampleSize, podSampleSize = 10, 2
+const sampleSize, podSampleSize = 10, 1
 
 // pass is an object's bytes, put to the same apiservers in the same way.
 type pass struct {

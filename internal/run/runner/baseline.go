@@ -130,10 +130,10 @@ func (c copied) settle(ctx context.Context, bed *testbed.Testbed, step *evidence
 	}
 	if err == nil && c.plan.Original.Summary.Source != "" {
 		c.doing("storing the objects as this version would")
-		step.Rewrite, err = bed.RewriteAll(ctx)
+		step.Rewrite, err = bed.RewriteFirst(ctx)
 	} else if err == nil && slices.ContainsFunc(c.plan.Steps, func(s plan.Step) bool { return s.Rewrite != nil }) {
 		c.doing("finding what cannot be written")
-		step.Rewrite, err = bed.RewriteAll(ctx, metav1.DryRunAll)
+		step.Rewrite, err = bed.RewriteFirst(ctx, metav1.DryRunAll)
 	}
 	return err
 }

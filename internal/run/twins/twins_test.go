@@ -3,6 +3,7 @@ package twins
 import (
 	"os"
 	"path/filepath"
+	"sync"
 	"testing"
 	"time"
 
@@ -40,25 +41,25 @@ func suffices(*evidence.Twin) bool { return true }
 
 func TestAKeptTwinThatWasReadTooSoonIsBuiltAgain(t *testing.T) {
 	cache := In(t.TempDir(), false)
-	cache.Get(key(), suffices, built)
+	cache.Get(t.Context(), key(), suffices, built)
 	rested := func(twin *evidence.Twin) bool { return twin.Waited > 0 }
-	if twin := cache.Get(key(), rested, func() *evidence.Twin { return &evidence.Twin{Waited: 1} }); twin.Reused {
+	if twin := cache.Get(t.Context(), key(), rested, func() *evidence.Twin { return &evidence.Twin{Waited: 1} }); twin.Reused {
 		t.Error("the twin that was read too soon is used")
 	}
-	if !cache.Get(key(), rested, nil).Reused {
+	if !cache.Get(t.Context(), key(), rested, nil).Reused {
 		t.Error("the twin that replaced it is not kept")
 	}
 }
 
 func TestOnlyTheSameKeyGetsAKeptTwin(t *testing.T) {
 	cache := In(t.TempDir(), false)
-	if cache.Get(key(), suffices, built).Reused {
+	if cache.Get(t.Context(), key(), suffices, built).Reused {
 		t.Fatal("an empty cache had a twin")
 	}
-	if kept := cache.Get(key(), suffices, nil); !kept.Reused || kept.Revision != 7 {
+	if kept := cache.Get(t.Context(), key(), suffices, nil); !kept.Reused || kept.Revision != 7 {
 		t.Fatalf("the kept twin is %+v", kept)
 	}
-	if In(filepath.Dir(cache.dir), true).Get(key(), suffices, built).Reused {
+	if In(filepath.Dir(cache.dir), true).Get(t.Context(), key(), suffices, built).Reused {
 		t.Error("a fresh twin was asked for")
 	}
 	for name, change := range map[string]func(*Key){
@@ -73,7 +74,7 @@ func TestOnlyTheSameKeyGetsAKeptTwin(t *testing.T) {
 			r.Wanted.Patches = []ledger.Patch{{Object: configMap("other", ""), Merge: []byte("{}")}}
 		},
 	} {
-		if cache.Get(key(change), suffices, built).Reused || !cache.Get(key(change), suffices, built).Reused {
+		if cache.Get(t.Context(), key(change), suffices, built).Reused || !cache.Get(t.Context(), key(change), suffices, built).Reused {
 			t.Errorf("a key that differs in %s has no twin of its own", name)
 		}
 	}
@@ -102,14 +103,37 @@ func TestWhatCannotBeTrustedIsBuiltAgain(t *testing.T) {
 		}},
 	} {
 		cache := In(t.TempDir(), false)
-		cache.Get(test.key, suffices, func() *evidence.Twin { return test.twin })
+		cache.Get(t.Context(), test.key, suffices, func() *evidence.Twin { return test.twin })
 		if files, _ := filepath.Glob(filepath.Join(cache.dir, "*")); test.spoil != nil {
 			if err := test.spoil(files[0]); err != nil {
 				t.Fatal(err)
 			}
 		}
-		if cache.Get(test.key, suffices, built).Reused {
+		if cache.Get(t.Context(), test.key, suffices, built).Reused {
 			t.Errorf("a twin was reused in spite of %s", name)
 		}
 	}
+}
+
+func TestRunsSideBySideBuildATwinOnce(t *testing.T) {
+	dir, building, finish := t.TempDir(), make(chan struct{}), make(chan struct{})
+	var runs sync.WaitGroup
+	runs.Go(func() {
+		In(dir, false).Get(t.Context(), key(), suffices, func() *evidence.Twin {
+			close(building)
+			<-finish
+			return built()
+		})
+	})
+	<-building
+	runs.Go(func() {
+		if !In(dir, false).Get(t.Context(), key(), suffices, built).Reused {
+			t.Error("the second run built it too")
+		}
+	})
+	if In(dir, false).Get(t.Context(), key(func(r *Key) { apply(r, "second", "a") }), suffices, built).Reused {
+		t.Error("another key got that twin")
+	}
+	close(finish)
+	runs.Wait()
 }

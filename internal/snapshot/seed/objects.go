@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -59,12 +58,14 @@ func loadObjects(o Options) (*Seed, error) {
 	return s, nil
 }
 
-// encode gives JSON, which keeps every field of every release. Pods are many, and most are never written again, so one that has
-// no field unknown to this build goes as protobuf, which apiservers read several times faster.
+// encode gives protobuf for an object of a stable built-in API that has no field unknown to this build. Apiservers store it so, and
+// it need not be written again. Anything else goes as JSON, which keeps every field of every release.
 func encode(object *unstructured.Unstructured) ([]byte, error) {
-	pod := &corev1.Pod{}
-	if export.KindOf(object) == "Pod" && runtime.DefaultUnstructuredConverter.FromUnstructuredWithValidation(object.Object, pod, true) == nil {
-		return runtime.Encode(protobuf.NewSerializer(scheme.Scheme, scheme.Scheme), pod)
+	gvk := object.GroupVersionKind()
+	typed, err := scheme.Scheme.New(gvk)
+	if err == nil && !strings.Contains(gvk.Version, "alpha") && !strings.Contains(gvk.Version, "beta") &&
+		runtime.DefaultUnstructuredConverter.FromUnstructuredWithValidation(object.Object, typed, true) == nil {
+		return runtime.Encode(protobuf.NewSerializer(scheme.Scheme, scheme.Scheme), typed)
 	}
 	return json.Marshal(object.Object)
 }
