@@ -12,11 +12,12 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 )
 
-// cost is what some work took. Only a command's has its processor time and memory, which include its children's.
+// cost is what some work took. Processor time and memory include children's, and are zero where they were not measured.
 type cost struct {
 	seconds, processor, mebibytes float64
 	progress                      string
@@ -28,6 +29,16 @@ func timed(act func()) cost {
 	began := time.Now()
 	act()
 	return cost{seconds: time.Since(began).Seconds()}
+}
+
+// processorTime is what this process has used so far, with its children that have ended.
+func processorTime() (seconds float64) {
+	for _, who := range []int{syscall.RUSAGE_SELF, syscall.RUSAGE_CHILDREN} {
+		var usage syscall.Rusage
+		_ = syscall.Getrusage(who, &usage) // It fails only for another who.
+		seconds += time.Duration(usage.Utime.Nano() + usage.Stime.Nano()).Seconds()
+	}
+	return seconds
 }
 
 // sideBySide does a baseline and the work in turns, and reports the median round of each.
@@ -45,11 +56,16 @@ func sideBySide(b *testing.B, rounds int, baseline, measured work) {
 		b.ReportMetric(medians[i].seconds, prefix+"s")
 		if medians[i].processor > 0 {
 			b.ReportMetric(medians[i].processor, prefix+"cpu-s")
+		}
+		if medians[i].mebibytes > 0 {
 			b.ReportMetric(medians[i].mebibytes, prefix+"MiB")
 		}
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(medians[1].seconds/medians[0].seconds, "ratio")
+	if medians[0].processor > 0 {
+		b.ReportMetric(medians[1].processor/medians[0].processor, "cpu-ratio")
+	}
 	steps := slices.DeleteFunc(strings.Split(medians[1].progress, "\n"), func(line string) bool {
 		return !strings.Contains(line, "(took ")
 	})

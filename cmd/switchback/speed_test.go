@@ -43,9 +43,12 @@ func startLocal(b *testing.B, spec clusters.Spec) clusters.Cluster {
 
 // BenchmarkDowngrade compares a run with starting, swapping and swapping back its control plane, with no nodes, objects or checks.
 func BenchmarkDowngrade(b *testing.B) {
-	bare := func() cost {
+	bare := func() (spent cost) {
 		var cluster clusters.Cluster
-		defer func() { cluster.Close(b.Context()) }()
+		defer func(before float64) {
+			cluster.Close(b.Context())
+			spent.processor = processorTime() - before
+		}(processorTime())
 		return timed(func() {
 			cluster = startLocal(b, clusters.Spec{Release: earlier})
 			move := func(to clusters.Release, order ...clusters.Component) {
@@ -124,7 +127,8 @@ func BenchmarkStart(b *testing.B) {
 func BenchmarkMatrix(b *testing.B) {
 	dir := b.TempDir()
 	file, versions := filepath.Join(dir, "matrix.yaml"), []string{"1.29", "1.30", "1.31", "1.32", "1.33", "1.34"}
-	const definition = "{apiVersion: switchback/v1, kind: Matrix, variants: [two-new-leader], versions: [%s]}"
+	const definition = "{apiVersion: switchback/v1, kind: Matrix, variants: [two-new-leader], versions: [%s], " +
+		"scenarios: [upgrade, downgrade, ha-partial-rollback, node-group-replacement, gc-migration]}"
 	etcdtest.Check(b, os.WriteFile(file, fmt.Appendf(nil, definition, strings.Join(versions, ", ")), 0o600))
 	runCommand(b, append([]string{"fetch"}, versions...)...)
 	matrix := func(name string, flags ...string) work {

@@ -116,10 +116,20 @@ func (r *Round) entry(object *evidence.Object) *ledger.Entry {
 	return nil
 }
 
+// definedByFixture reports whether an object's CRD is a fixture's. While fixtures are applied, such an object is not created anew:
+// that has just been done, and an apiserver holds each creation up for two seconds while its CRD is new.
+func (r *Round) definedByFixture(object *evidence.Object) bool {
+	crd := r.definition(object)
+	return crd != nil && r.Ledger.Find(kube.IDOf(crd)) != nil && r.Ledger.Find(kube.IDOf(crd)).Origin != ""
+}
+
 func (r *Round) tryManifest(ctx context.Context, object *evidence.Object) error {
 	record, entry := r.manifests[object.ID], r.entry(object)
 	answer, fresh := evidence.DryRun{}, freshObject{}
-	record.applied, record.creation = nil, nil
+	create := !r.Contained || !r.definedByFixture(object)
+	if record.applied = nil; create {
+		record.creation = nil
+	}
 	for _, m := range r.askedAbout(object) {
 		live := r.Reading.Bodies[m.number][object.ID]
 		var manifest *unstructured.Unstructured
@@ -139,14 +149,16 @@ func (r *Round) tryManifest(ctx context.Context, object *evidence.Object) error 
 			continue
 		}
 		client := m.At(m.resource, version, object.Namespace)
-		made, refusal, err := createAnew(ctx, client, manifest)
-		if err != nil {
-			return err
-		}
-		if refusal != nil {
-			record.creation = []evidence.Problem{refused(object, evidence.Refused, refusal)}
-		} else if made != nil && record.creation == nil {
-			record.creation = atFields(object, evidence.Dropped, missing(fields, made))
+		var made *unstructured.Unstructured
+		if create {
+			var refusal, err error
+			if made, refusal, err = createAnew(ctx, client, manifest); err != nil {
+				return err
+			} else if refusal != nil {
+				record.creation = []evidence.Problem{refused(object, evidence.Refused, refusal)}
+			} else if made != nil && record.creation == nil {
+				record.creation = atFields(object, evidence.Dropped, missing(fields, made))
+			}
 		}
 		if entry == nil {
 			continue
