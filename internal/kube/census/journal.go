@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sort"
 	"sync"
 	"time"
 
@@ -156,11 +157,13 @@ func (j *Journal) Take(ctx context.Context, revision int64) ([]evidence.Change, 
 	}
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	var taken []evidence.Change
-	for len(j.changes) > 0 && j.changes[0].revision <= revision {
-		taken, j.changes = append(taken, j.changes[0].Change), j.changes[1:]
+	count := sort.Search(len(j.changes), func(i int) bool { return j.changes[i].revision > revision })
+	taken := slices.Grow([]evidence.Change(nil), count)
+	for _, entry := range j.changes[:count] {
+		taken = append(taken, entry.Change)
 	}
-	clear(j.perKey)
+	j.changes = slices.Clone(j.changes[count:]) // That frees the rest.
+	j.perKey = map[string]int{}
 	err := j.compacted
 	j.compacted = nil
 	return taken, err

@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"fmt"
 	"sync"
 	"time"
 
@@ -37,6 +38,12 @@ func startTwin(ctx context.Context, f *factory, original *testbed.Testbed, last 
 	b := &twinBuild{
 		factory: f, final: f.plan.Steps[last.Number-1].After, original: original, wanted: original.Ledger.Clone(), last: last,
 		read: make(chan struct{}), collected: make(chan struct{}), done: make(chan struct{}),
+	}
+	// Any program other than Kubernetes' own may act on any object.
+	if len(b.final.Releases()) == 0 && !f.config.Containers {
+		if dropped := b.wanted.DropBulkData(); dropped > 0 {
+			f.note(fmt.Sprintf("the twin left out %d ConfigMaps and Secrets that nothing refers to", dropped))
+		}
 	}
 	b.markRead = sync.OnceFunc(func() { close(b.read) })
 	ctx, b.cancel = context.WithCancel(ctx)
