@@ -9,12 +9,14 @@ import (
 func TestUnlistable(t *testing.T) {
 	const notFound = "the server could not find the requested resource"
 	structured := func(kind, answer string) string {
-		return `E1229 reflector.go:205] "Failed to watch" err="failed to list *v1.` + kind + ": " + answer + `" logger="UnhandledError"` + "\n"
+		return `E1229 reflector.go:205] "Failed to watch" err="failed to list *v1.` + kind + ": " + answer +
+			`" logger="UnhandledError"` + "\n"
 	}
 	twoLines := "W1229 reflector.go:539] informers/factory.go:159: failed to list *v1.CSINode: " + notFound + "\n" +
 		"E1229 reflector.go:147] informers/factory.go:159: Failed to watch *v1.CSINode: failed to list *v1.CSINode: " + notFound + "\n"
 	cacher := `E1229 cacher.go:476] cacher (*flowcontrol.FlowSchema): unexpected ListAndWatch error: ` +
-		`failed to list *flowcontrol.FlowSchema: no kind "FlowSchema" is registered for version "f/v1" in scheme "s"; reinitializing...` + "\n"
+		`failed to list *flowcontrol.FlowSchema: no kind "FlowSchema" is registered for version "f/v1" in scheme "s"; ` +
+		"reinitializing...\n"
 	unserved, refused := structured("Pod", notFound), structured("Pod", "connection refused")
 	for name, test := range map[string]struct {
 		log  string

@@ -33,7 +33,9 @@ func TestTheSiteUnderstandsTheShippedPlans(t *testing.T) {
 			r.Steps = append(r.Steps, reports.Step{Number: i + 1, Title: step.Title, Outcome: reports.Done})
 		}
 		results = append(results, r)
-		m.Cells = append(m.Cells, reports.Cell{Key: entry.Key, Versions: r.Versions, Verdict: reports.Pass, Conclusive: true, Started: tonight})
+		m.Cells = append(m.Cells, reports.Cell{
+			Key: entry.Key, Versions: r.Versions, Verdict: reports.Pass, Conclusive: true, Started: tonight,
+		})
 	}
 	var text strings.Builder
 	if err := render.NewSite(m, results).Markdown(&text); err != nil {

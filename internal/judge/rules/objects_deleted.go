@@ -185,7 +185,8 @@ func deletionExpected(view *evidence.View, object *evidence.Object, removals []e
 	if len(removals) == 0 {
 		// The apiserver removes a CRD's objects with it, by no request.
 		definition := definitionOf(object).ID
-		return object.Expires || object.Encoding != "protobuf" && object.Group != "" && goneOrTerminating(view.Named(definition)) &&
+		return object.Expires || object.Encoding != evidence.Protobuf && object.Group != "" &&
+			goneOrTerminating(view.Named(definition)) &&
 			(view.Named(definition) != nil || len(view.Serving(object.Group, object.Kind)) == 0)
 	}
 	switch first := removals[0]; {

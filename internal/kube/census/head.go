@@ -38,7 +38,7 @@ func (h *Head) Read(value []byte) {
 	var valid bool
 	switch {
 	case bytes.HasPrefix(value, protobufMagic):
-		h.Encoding, valid = "protobuf", h.readProtobuf(value[len(protobufMagic):])
+		h.Encoding, valid = evidence.Protobuf, h.readProtobuf(value[len(protobufMagic):])
 	case bytes.HasPrefix(value, cborMagic):
 		text, _ := json.Marshal(Content(value)) // Without a text there is no kind.
 		h.Encoding, valid = "cbor", h.readJSON(text)

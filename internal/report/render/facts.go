@@ -108,7 +108,8 @@ func ownRollback(r *reports.Result) (outcome string, step int) {
 	}
 	for i, turn := range turns(r.Steps) {
 		if turn == reports.Back && outcome != "failed" {
-			outcome, step = map[reports.Outcome]string{reports.Done: "done", reports.Refused: "failed"}[r.Steps[i].Outcome], r.Steps[i].Number
+			outcome = map[reports.Outcome]string{reports.Done: "done", reports.Refused: "failed"}[r.Steps[i].Outcome]
+			step = r.Steps[i].Number
 		}
 	}
 	return outcome, step

@@ -39,7 +39,7 @@ func TestOnlyBulkDataThatNothingNoticesIsDropped(t *testing.T) {
 		"another kind":          {form: "{apiVersion: v1, kind: Service, metadata: {namespace: a, name: %s}}", before: 1000},
 		"another group's":       {form: "{apiVersion: x.test/v1, kind: ConfigMap, metadata: {namespace: a, name: %s}}", before: 1000},
 		"in kube-system":        {form: "{apiVersion: v1, kind: ConfigMap, metadata: {namespace: kube-system, name: %s}}", before: 1000},
-		"owned":                 {form: "{apiVersion: v1, kind: ConfigMap, metadata: {name: %s, ownerReferences: [{name: o}]}}", before: 1000},
+		"owned":                 {form: "{apiVersion: v1, kind: ConfigMap, metadata: {name: %s, ownerReferences: [{}]}}", before: 1000},
 		"mounted":               {form: configMap, before: 1000, other: pod},
 		"named by a patch":      {form: configMap, before: 1000, patch: `{"spec":{"configMap":"last"}}`},
 		"a policy's parameters": {form: labelled, before: 1000, other: binding},

@@ -1,7 +1,6 @@
 package seed
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"os"
@@ -9,6 +8,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/kubernetes/scheme"
 
 	"github.com/switchback-k8s/switchback/internal/evidence"
 )
@@ -76,8 +79,10 @@ func TestWhatACopyTakesOver(t *testing.T) {
 		if got := strings.ReplaceAll(strings.Join(slices.Sorted(maps.Keys(s.Data)), " "), "/registry/", ""); got != c.want {
 			t.Errorf("%s: got %s", name, got)
 		}
-		if stored := string(s.Data["/registry/pods/shop/p"]); strings.Contains(stored, `"uid":"set"`) {
-			t.Errorf("%s: the pod would be collected: %s", name, stored)
+		var pod corev1.Pod
+		_, _, _ = scheme.Codecs.UniversalDeserializer().Decode(s.Data["/registry/pods/shop/p"], nil, &pod) // It may have been left out.
+		if slices.ContainsFunc(pod.OwnerReferences, func(owner metav1.OwnerReference) bool { return owner.UID == "set" }) {
+			t.Errorf("%s: the pod would be collected: %v", name, pod.OwnerReferences)
 		}
 	}
 }
@@ -96,9 +101,9 @@ func TestASecretIsCopiedWithoutItsContent(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	var secret struct{ Data map[string]string }
-	if err := json.Unmarshal(s.Data["/registry/secrets/shop/s"], &secret); err != nil ||
-		!maps.Equal(secret.Data, map[string]string{"b": ""}) {
+	var secret corev1.Secret
+	if _, _, err := scheme.Codecs.UniversalDeserializer().Decode(s.Data["/registry/secrets/shop/s"], nil, &secret); err != nil ||
+		!slices.Equal(slices.Collect(maps.Keys(secret.Data)), []string{"b"}) || len(secret.Data["b"]) > 0 {
 		t.Errorf("the Secret has %v (%v), and not just the key that a pod names", secret.Data, err)
 	}
 	if all := fmt.Sprintf("%s", s.Data); strings.Contains(all, "private") || !strings.Contains(all, "record") {
