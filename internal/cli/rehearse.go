@@ -192,7 +192,9 @@ func (r *rehearseOptions) infer(ctx context.Context, loaded *seed.Seed) error {
 		}
 		releases = append(releases, release)
 	}
-	inferred, unjudged, err := rehearsal.Infer(ctx, &lab.Lab{Replayer: backend.Replayer(), Binary: store.Get}, loaded.Shown, releases)
+	etcd := clusters.Release{Version: version.EtcdFor(version.MustParse(r.path.From.Version)).String()}
+	bench := &lab.Lab{Replayer: backend.Replayer(), Binary: store.Get, Etcd: etcd}
+	inferred, unjudged, err := rehearsal.Infer(ctx, bench, loaded.Shown, releases)
 	r.path.Inferred, loaded.Summary.Unjudged = inferred, append(loaded.Summary.Unjudged, unjudged...)
 	if first := inferred[0]; len(first.FeatureGates)+len(first.RuntimeConfig) > 0 {
 		own := lab.Side{Release: r.path.From,
