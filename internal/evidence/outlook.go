@@ -59,6 +59,8 @@ type Problem struct {
 	Words Quote `json:"words,omitempty"`
 	// Fields are paths, or for an unmet need the names of what is needed.
 	Fields []string `json:"fields,omitempty"`
+	// Split is whether another member accepted the write that one refused.
+	Split bool `json:"split,omitempty"`
 }
 
 // Cause tells problems apart.
@@ -80,6 +82,8 @@ const (
 	ApplyRefused  Cause = "apply-refused"
 	StatusRefused Cause = "status-refused"
 	NoStatus      Cause = "no-status"
+	// FinalStatusRefused is StatusRefused for a Job that has finished.
+	FinalStatusRefused Cause = "final-status-refused"
 	// Outdated fields have not followed their manifest or their controller, and OldDefault ones keep a default that has changed.
 	Outdated   Cause = "outdated"
 	OldDefault Cause = "old-default"

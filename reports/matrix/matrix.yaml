@@ -3,10 +3,9 @@ kind: Matrix
 title: Kubernetes upgrades and rollbacks
 versions: [1.29, 1.30, 1.31, 1.32, 1.33, 1.34, 1.35, 1.36, 1.37]
 include:
-  - versions: [1.33, 1.34]
-    backends: [kind]
-    scenarios: [upgrade, downgrade, ha-partial-rollback, node-group-replacement, gc-migration]
-    variants: [two-new-leader]
+  - {versions: [1.29, 1.30], backends: [kind], scenarios: [downgrade]}
+  - {versions: [1.33, 1.34], backends: [kind], scenarios: [downgrade]}
+  - {versions: [1.36, 1.37], backends: [kind], scenarios: [downgrade]}
 notes:
   - rule: health/step
     from: 1.34
@@ -21,6 +20,17 @@ notes:
     commands:
       - kubectl annotate nodes --all --overwrite kubeadm.alpha.kubernetes.io/cri-socket=unix:///run/containerd/containerd.sock
       - kubectl --namespace=kube-system set image deployment/coredns coredns=registry.k8s.io/coredns/coredns:v1.12.0
+  - rule: health/step
+    from: 1.37
+    to: 1.36
+    backend: kind
+    contains: CoreDNSMigration
+    title: kubeadm 1.36 refuses to go back
+    text: >-
+      kubeadm 1.37.3 installs CoreDNS 1.14.6, which kubeadm 1.36.8 refuses to migrate from. Set the image back to its own, 1.14.2, first.
+      That gets past the same refusal from 1.34 to 1.33, and has not been tried on this pair.
+    commands:
+      - kubectl --namespace=kube-system set image deployment/coredns coredns=registry.k8s.io/coredns/coredns:v1.14.2
   - rule: objects/restarted
     from: 1.34
     to: 1.33

@@ -92,8 +92,8 @@ type onset struct {
 	evidence.Problem
 	// step is where it holds, and first where it began.
 	step, first *evidence.Step
-	// born is whether the object had it from when it was first seen.
-	born bool
+	// born is whether the object had it from when it was first seen, and split whether the members disagreed when it began.
+	born, split bool
 }
 
 // thread is one problem of one object, from step to step.
@@ -107,8 +107,8 @@ type thread struct {
 
 // origin is where a thread began.
 type origin struct {
-	step *evidence.Step
-	born bool
+	step        *evidence.Step
+	born, split bool
 }
 
 // follow calls visit for each problem after each step. A step's answers may be partial: what they show still counts.
@@ -139,11 +139,12 @@ func (q *pass) follow(part evidence.Part, answersOf func(*evidence.Step) evidenc
 				if family.field = field; from.step == nil && born {
 					from = began[family]
 				}
-				from = cmp.Or(from, origin{step, born})
+				from = cmp.Or(from, origin{step, born, problem.Split})
 				holding[own], holding[family] = from, from
 				i := slices.IndexFunc(onsets, func(o onset) bool { return o.first == from.step })
 				if i < 0 {
-					i, onsets = len(onsets), append(onsets, onset{Problem: problem, step: step, first: from.step, born: from.born})
+					i = len(onsets)
+					onsets = append(onsets, onset{Problem: problem, step: step, first: from.step, born: from.born, split: from.split})
 					onsets[i].Fields = nil
 				}
 				if field != "" {
@@ -163,15 +164,17 @@ func (q *pass) follow(part evidence.Part, answersOf func(*evidence.Step) evidenc
 }
 
 // reportOnset reports a problem as a state, and as preexisting unless a step under test brought it. An object that is born
-// with it counts only in an upgrade. The caller may fill in the rest.
+// with it counts only in an upgrade. What members disagree on is always the path's doing, once that has moved one. The caller
+// may fill in the rest.
 func (q *pass) reportOnset(o onset, message string) *violation {
 	object := o.Object
 	if object.Detail = string(o.Words); object.Detail == "" {
 		object.Detail = few(o.Fields)
 	}
+	skewed := o.split && slices.ContainsFunc(q.Steps[:o.first.Number], func(step *evidence.Step) bool { return step.Moves })
 	return q.report(violation{
 		step: o.step.Number, since: o.first.Number, lasting: true, object: object, message: message,
-		preexisting: !q.underTest(o.first) || o.born && !q.upgrades(o.first),
+		preexisting: !skewed && (!q.underTest(o.first) || o.born && !q.upgrades(o.first)),
 		output:      q.warningsAbout(o.step, q.view(o.step).Named(evidence.IDOf(object))),
 	})
 }

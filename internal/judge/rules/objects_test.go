@@ -245,6 +245,26 @@ func TestObjectsUnwritable(t *testing.T) {
 			{steps: "4", resolved: true, objects: settingsName, says: "the status of"},
 			{steps: "5", severity: reports.Warning, objects: settingsName, says: "status subresource"},
 		}},
+		{name: "the status of a finished Job", path: func(p *path) {
+			p.create(settings)
+			p.move()
+			p.now.Writes = problem(settings, evidence.FinalStatusRefused)
+		}, want: []finding{{steps: "2", severity: reports.Note, objects: settingsName, says: "no harm"}}},
+		{name: "made halfway through an upgrade, and refused by the old members, which then take over", path: func(p *path) {
+			p.move()
+			p.byHand()
+			p.apply(settings)
+			p.now.Writes = problem(settings, evidence.Refused)
+			p.now.Writes.Problems[0].Split = true
+			p.move()
+			p.now.Writes = problem(settings, evidence.Refused)
+		}, want: []finding{{steps: "3-4", objects: settingsName, says: "even a label"}}},
+		{name: "made halfway through an upgrade, and refused by every member", path: func(p *path) {
+			p.move()
+			p.byHand()
+			p.apply(settings)
+			p.now.Writes = problem(settings, evidence.Refused)
+		}, already: []finding{{steps: "3", objects: settingsName}}},
 		{name: "a pod that an upgrade replaces was unwritable before", path: func(p *path) {
 			p.create("apps/v1 StatefulSet shop/db")
 			p.create("v1 Pod shop/a", ownedBy("StatefulSet shop/db"))

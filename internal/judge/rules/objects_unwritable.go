@@ -24,7 +24,8 @@ ServiceAccount that last wrote it, if one did. The rule also fires when a step's
 rewrite step is refused for any object.
 
 A manifest whose kind is still served, but not in its API version, gives a warning, and so does a CRD that loses a status subresource
-which was in use. A manifest that is refused only for a field that this version hides is left to objects/field-lost. Events and the
+which was in use. The status of a finished Job gives a note. An object that one member accepts and another refuses counts even if it was
+made that way. A manifest that is refused only for a field that this version hides is left to objects/field-lost. Events and the
 apiservers' own objects are not tried.`,
 	Remedy: "Change the manifest so that it is accepted, keeping any live value that cannot change; or migrate the object first.",
 	unit:   "updates",
@@ -58,10 +59,17 @@ func reportWrite(q *pass, o onset) {
 		seen.message = "the next server-side apply of " + subject + " will be refused"
 	case evidence.StatusRefused:
 		seen.message = "the status of " + subject + " can no longer be written, so its controller will fail on it"
+	case evidence.FinalStatusRefused:
+		seen.message = "the status of " + subject + " can no longer be written, which does no harm to a Job that has finished"
+		seen.severity = reports.Note
+		seen.remedy = "No action is needed for these. Let running Jobs finish first, since one that is caught in this state cannot."
 	case evidence.NoStatus:
 		seen.message = "the CRD of " + subject + " has lost its status subresource, so a controller that writes to it gets 404"
 		seen.severity, seen.remedy = reports.Warning, "Keep subresources.status in the CRD, unless this version's controller does without."
 	default:
+	}
+	if o.split && seen.severity != reports.Note {
+		seen.remedy += " Apiservers that differ disagreed on it, so use nothing new until all of them have moved."
 	}
 }
 

@@ -185,3 +185,21 @@ func TestMembersThatAreBuiltAlikeShareTheObjects(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyAFinishedJobsStatusIsFinal(t *testing.T) {
+	for _, c := range []struct {
+		group, condition string
+		want             evidence.Cause
+	}{
+		{"batch", "{type: Complete, status: 'True'}", evidence.FinalStatusRefused},
+		{"batch", "{type: Failed, status: 'True'}", evidence.FinalStatusRefused},
+		{"batch", "{type: Complete, status: 'False'}", evidence.StatusRefused},
+		{"batch", "{type: SuccessCriteriaMet, status: 'True'}", evidence.StatusRefused},
+		{"other.test", "{type: Complete, status: 'True'}", evidence.StatusRefused},
+	} {
+		body := &unstructured.Unstructured{Object: parse(t, "{status: {conditions: ["+c.condition+"]}}")}
+		if got := statusCause(&evidence.Object{ID: evidence.ID{Group: c.group, Kind: "Job"}}, body); got != c.want {
+			t.Errorf("%s %s: got %s", c.group, c.condition, got)
+		}
+	}
+}

@@ -58,22 +58,40 @@ func (r *Round) Writes(ctx context.Context) (answers evidence.Answers, err error
 	return answers, err
 }
 
-func (r *Round) tryWrites(ctx context.Context, object *evidence.Object) ([]evidence.Problem, error) {
+// tryWrites returns the first member's problem, if there is one.
+func (r *Round) tryWrites(ctx context.Context, object *evidence.Object) (problems []evidence.Problem, err error) {
+	accepted := false
 	for _, m := range r.askedAbout(object) {
 		body := r.Reading.Bodies[m.number][object.ID]
 		if body == nil {
 			continue
 		}
-		for _, w := range r.waysToWrite(object, body) {
-			refusal, err := r.write(ctx, m, object, w)
-			switch gone := apierrors.IsNotFound(refusal); {
-			case err != nil:
-				return nil, err
-			case gone && w.cause == evidence.StatusRefused && r.definition(object) != nil && !hasStatus(r.definition(object), w.version):
-				return []evidence.Problem{{Object: object.Reported(""), Cause: evidence.NoStatus}}, nil
-			case refusal != nil && !gone:
-				return []evidence.Problem{refused(object, w.cause, refusal)}, nil
-			}
+		own, err := r.tryWritesThrough(ctx, m, object, body)
+		if err != nil {
+			return problems, err
+		}
+		if accepted = accepted || own == nil; problems == nil {
+			problems = own
+		}
+	}
+	if problems != nil {
+		problems[0].Split = accepted
+	}
+	return problems, nil
+}
+
+func (r *Round) tryWritesThrough(
+	ctx context.Context, m member, object *evidence.Object, body *unstructured.Unstructured,
+) ([]evidence.Problem, error) {
+	for _, w := range r.waysToWrite(object, body) {
+		refusal, err := r.write(ctx, m, object, w)
+		switch gone := apierrors.IsNotFound(refusal); {
+		case err != nil:
+			return nil, err
+		case gone && w.cause == evidence.StatusRefused && r.definition(object) != nil && !hasStatus(r.definition(object), w.version):
+			return []evidence.Problem{{Object: object.Reported(""), Cause: evidence.NoStatus}}, nil
+		case refusal != nil && !gone:
+			return []evidence.Problem{refused(object, w.cause, refusal)}, nil
 		}
 	}
 	return nil, nil
@@ -104,9 +122,21 @@ func (r *Round) waysToWrite(object *evidence.Object, body *unstructured.Unstruct
 	}
 	if status {
 		patch := map[string]any{"metadata": annotated, "status": statusChange(body)}
-		ways = append(ways, way{evidence.StatusRefused, version, types.MergePatchType, patch, []string{"status"}})
+		ways = append(ways, way{statusCause(object, body), version, types.MergePatchType, patch, []string{"status"}})
 	}
 	return ways
+}
+
+// statusCause sets a finished Job apart, since its controller never writes to it again.
+func statusCause(object *evidence.Object, body *unstructured.Unstructured) evidence.Cause {
+	final := func(condition any) bool {
+		kind := census.Field[string](condition, "type")
+		return (kind == "Complete" || kind == "Failed") && census.Field[string](condition, "status") == "True"
+	}
+	if object.Is("batch", "Job") && slices.ContainsFunc(census.Field[[]any](body.Object, "status", "conditions"), final) {
+		return evidence.FinalStatusRefused
+	}
+	return evidence.StatusRefused
 }
 
 // statusChange alters only what any schema leaves free: a condition's message, or the observed generation.
