@@ -164,8 +164,8 @@ func (q *pass) follow(part evidence.Part, answersOf func(*evidence.Step) evidenc
 }
 
 // reportOnset reports a problem as a state, and as preexisting unless a step under test brought it. An object that is born
-// with it counts only in an upgrade. What members disagree on is always the path's doing, once that has moved one. The caller
-// may fill in the rest.
+// with it counts only in an upgrade. What members disagree on is the path's doing, once that has moved one. The caller may fill
+// in the rest.
 func (q *pass) reportOnset(o onset, message string) *violation {
 	object := o.Object
 	if object.Detail = string(o.Words); object.Detail == "" {

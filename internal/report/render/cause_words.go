@@ -90,7 +90,7 @@ func (c *cause) Who() string {
 		who = fmt.Sprintf("Clusters with %s that were made on %s. In the runs, those made on another version were not affected.",
 			kinds, version)
 	default:
-		who = fmt.Sprintf("Clusters with %s.", kinds)
+		who = fmt.Sprintf("Clusters with %s that you or an add-on made.", kinds)
 		if version != "" {
 			who += fmt.Sprintf(" Those seen were made on %s.", version)
 		}

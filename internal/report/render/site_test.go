@@ -238,3 +238,15 @@ func TestWhatAroseInSettingUpSaysSo(t *testing.T) {
 		}
 	}
 }
+
+func TestWhoTellsYourObjectsFromKubernetesOwn(t *testing.T) {
+	for origin, want := range map[reports.Origin]string{
+		reports.FromScenario: "Clusters with ServiceCIDRs that you or an add-on made.", reports.FromKubernetes: "Any cluster",
+	} {
+		unserved := finding("storage/unserved", reports.Warning, atUp, "ServiceCIDR")
+		unserved.Origin = origin
+		if who := siteOf(nil, trip("a", up, unserved)).moves[0].Causes[0].Who(); !strings.HasPrefix(who, want) {
+			t.Errorf("%s: %s", origin, who)
+		}
+	}
+}
