@@ -3,13 +3,35 @@ package render
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/switchback-k8s/switchback/reports"
 )
 
-const adviceHeading = "Before you upgrade"
+// adviceHeading names the move that the owner is about to make.
+func adviceHeading(r *reports.Result) string {
+	upgrades := func(step reports.Step) bool { return strings.HasPrefix(step.Title, "upgrade") }
+	if slices.ContainsFunc(r.Steps, goesBack) && !slices.ContainsFunc(r.Steps, upgrades) {
+		return "Before you go back"
+	}
+	return "Before you upgrade"
+}
+
+func goesBack(step reports.Step) bool { return strings.HasPrefix(step.Title, "downgrade") }
+
+// refusedField finds the first field in an apiserver's refusal.
+var refusedField = regexp.MustCompile(`is invalid: \[?([a-z][^\s:]*): `)
+
+// withField gives "Service web (spec.ports)", or only the object if no refusal names a field.
+func withField(o reports.Object) string {
+	name := strings.TrimSpace(o.Kind + " " + o.Name)
+	if found := refusedField.FindStringSubmatch(o.Detail); found != nil {
+		return fmt.Sprintf("%s (%s)", name, found[1])
+	}
+	return name
+}
 
 // advice turns the findings about a copy of a real cluster into what its owners must do, by namespace.
 // The notes of a node rollout are among them, since only an owner can tell whether they matter.
@@ -27,7 +49,7 @@ func advice(r *reports.Result, list func([]string) string) (lists []headedList) 
 			objects = []reports.Object{{}}
 		}
 		for _, group := range groupBy(objects, func(o reports.Object) string { return o.Namespace }) {
-			names := slices.Compact(mapSlice(group, func(o reports.Object) string { return strings.TrimSpace(o.Kind + " " + o.Name) }))
+			names := slices.Compact(mapSlice(group, withField))
 			item := fmt.Sprintf("%s: %s (%s %s%s)", cmp.Or(list(names), f.Message), f.Remedy, f.Severity, f.Rule, ifGoingBack(r, f))
 			if namespace := group[0].Namespace; !slices.Contains(items[namespace], item) {
 				items[namespace] = append(items[namespace], item)
@@ -47,7 +69,7 @@ func advice(r *reports.Result, list func([]string) string) (lists []headedList) 
 }
 
 func ifGoingBack(r *reports.Result, f reports.Finding) string {
-	if f.Step >= 1 && f.Step <= len(r.Steps) && strings.HasPrefix(r.Steps[f.Step-1].Title, "downgrade") {
+	if f.Step >= 1 && f.Step <= len(r.Steps) && goesBack(r.Steps[f.Step-1]) {
 		return ", on the way back"
 	}
 	return ""
@@ -57,7 +79,7 @@ func (s *styledText) advice(r *reports.Result) {
 	const mostNamespaces = 12
 	lists := advice(r, briefly)
 	if len(lists) > 0 {
-		s.heading(adviceHeading)
+		s.heading(adviceHeading(r))
 	}
 	for _, list := range lists[:min(len(lists), mostNamespaces)] {
 		s.line(span{text: "  " + list.Heading})
@@ -73,7 +95,7 @@ func (s *styledText) advice(r *reports.Result) {
 func (p *page) advice(r *reports.Result) {
 	for i, list := range advice(r, inFull) {
 		if i == 0 {
-			p.add("## %s", adviceHeading)
+			p.add("## %s", adviceHeading(r))
 		}
 		p.add("### %s", list.Heading)
 		p.list(escaped(list.Items...))

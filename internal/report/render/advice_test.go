@@ -28,3 +28,28 @@ func TestAdviceGoesByNamespaceWithTheWorstFirst(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestAdviceNamesTheFieldThatWasRefused(t *testing.T) {
+	for detail, want := range map[string]string{
+		`Service "web" is invalid: spec.trafficDistribution: Unsupported value`:    "Service web (spec.trafficDistribution)",
+		`Service "web" is invalid: [spec.ports[0].name: Required value, spec.x: ]`: "Service web (spec.ports[0].name)",
+		`Service "web" is invalid: <nil>: Invalid value`:                           "Service web",
+		"3 pods on general-1": "Service web",
+	} {
+		if got := withField(reports.Object{Kind: "Service", Name: "web", Detail: detail}); got != want {
+			t.Errorf("%s: got %s", detail, got)
+		}
+	}
+}
+
+func TestAdviceIsHeadedByTheMoveAhead(t *testing.T) {
+	up, down := reports.Step{Title: "upgrade to 1.2.0"}, reports.Step{Title: "downgrade to 1.1.0"}
+	for _, test := range []struct {
+		steps []reports.Step
+		want  string
+	}{{[]reports.Step{up, down}, "Before you upgrade"}, {[]reports.Step{down}, "Before you go back"}, {nil, "Before you upgrade"}} {
+		if got := adviceHeading(&reports.Result{Steps: test.steps}); got != test.want {
+			t.Errorf("%v: got %s", test.steps, got)
+		}
+	}
+}

@@ -34,6 +34,7 @@ type resultView struct {
 	Gaps                                []string
 	Found, Noted                        []findingCard
 	Facts                               []fact
+	AdviceHeading                       string
 	Advice, Lists                       []headedList
 	Timeline                            timeline
 	Changed, Stored, Examined, Programs table
@@ -61,7 +62,7 @@ func RunPage(w io.Writer, r *reports.Result, place Place) error {
 		Result: r, Status: statusOf(r.Verdict, r.Conclusive), Heading: Line(Name(r.Scenario, r.Variant) + ", " + headline(r)),
 		Standing: standing(r), Exact: exactCommand(r), Up: place.links(), Gaps: gaps(r), Facts: facts(r, math.MaxInt),
 		Changed: stored.changes(), Stored: stored.table("Stored versions"),
-		Advice:   advice(r, inFull),
+		Advice: advice(r, inFull), AdviceHeading: adviceHeading(r),
 		Timeline: newTimeline(r), Lists: snapshotLists(r), Examined: checksTable(r.Checks), Programs: binariesTable(r.Binaries),
 	}
 	view.Title = fmt.Sprintf("%s: %s", view.Status, view.Heading)
