@@ -38,3 +38,12 @@ notes:
     text: >-
       The controller-manager of 1.33 takes a revision that 1.34 wrote for a change of the template, and rolls the pods.
       A StatefulSet from before the upgrade keeps its pods both ways.
+  - rule: objects/unwritable
+    from: 1.31
+    to: 1.30
+    kind: Job
+    title: &job-title 1.30 cannot write the status of Jobs that 1.31 finished
+    text: &job-text >-
+      The controller-manager of 1.31 gives every Job that succeeds the condition SuccessCriteriaMet, which the apiserver of 1.30 allows
+      only with a successPolicy.
+  - {rule: objects/unwritable, from: 1.30, to: 1.31, kind: Job, title: *job-title, text: *job-text}
