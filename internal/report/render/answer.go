@@ -112,6 +112,15 @@ func conditionsOf(m *move) (groups []conditionGroup) {
 	return groups
 }
 
+// Order says how to make the move. It is empty for an upgrade, which upstream documents.
+func (m *move) Order() string {
+	if m.Direction != reports.Back || len(m.tried()) == 0 {
+		return ""
+	}
+	return "Take an etcd snapshot before you begin. The version skew policy then sets the order: first the kubelets, " +
+		"then every controller-manager and scheduler, and last the apiservers."
+}
+
 // Rehearsal is the command that tries the move on a copy of the reader's cluster.
 func (m *move) Rehearsal() string {
 	return "switchback rehearse --kubeconfig ~/.kube/config --to " + m.Exact().To

@@ -37,11 +37,17 @@ func (s *Site) Table(w io.Writer, style Style) error {
 }
 
 // brief is what a cell of the overview says under its action.
-func (m *move) brief() []string {
+func (m *move) brief() []string { return append(m.Reasons(), m.Caveats()...) }
+
+// Caveats qualify the action. kubeadm is named on the way back alone, which upstream does not support.
+func (m *move) Caveats() (caveats []string) {
 	if used := m.IfUsed(); used != "" {
-		return append(m.Reasons(), used)
+		caveats = append(caveats, used)
 	}
-	return m.Reasons()
+	if m.Direction == reports.Back && len(m.tried()) > 0 && !m.triedRealNodes() {
+		caveats = append(caveats, "not tried with kubeadm")
+	}
+	return caveats
 }
 
 // Markdown writes the site as one page for a documentation site. Its links lead to the badges and the runs' reports.

@@ -12,6 +12,9 @@ import (
 func (p *page) move(m *move) {
 	p.add("## %s", m.Title())
 	p.add("%s", strings.Join(m.Answer(), " "))
+	if order := m.Order(); order != "" {
+		p.add("%s", order)
+	}
 	for _, c := range m.Causes {
 		p.add("### %s", capital(c.Headline()))
 		p.cause(c)
@@ -92,6 +95,7 @@ func (p *page) points(t pointTable) {
 }
 
 const (
-	rehearsalLead = "To learn what would happen to your own objects, rehearse on a private copy of your cluster. This only reads it."
+	rehearsalLead = "To learn what would happen to your own objects, rehearse on a private copy of your cluster. " +
+		"Switchback makes it on your machine, by GET requests alone, and reads no Secret's value."
 	pointsLead    = "A member is one control-plane node. The leader is the member whose controller-manager and scheduler are at work."
 )

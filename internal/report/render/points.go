@@ -113,7 +113,7 @@ func rollbackPoints(up, back *move) (t pointTable) {
 		one := attempt{leg: l}
 		for _, c := range slices.Concat(back.Causes, up.Causes) {
 			if c.some(func(s sighting) bool { return s.leg.run == l.run }) {
-				one.Headlines = unique(append(one.Headlines, c.What()))
+				one.Headlines = unique(append(one.Headlines, c.Headline()))
 			}
 		}
 		attempts[p], sizes, t.Backends = append(attempts[p], one), append(sizes, p.Members), unique(append(t.Backends, l.Backend))

@@ -250,3 +250,29 @@ func TestWhoTellsYourObjectsFromKubernetesOwn(t *testing.T) {
 		}
 	}
 }
+
+func TestAWayBackSaysItsOrderAndWhetherKubeadmTookIt(t *testing.T) {
+	for name, test := range map[string]struct {
+		runs           []*reports.Result
+		caveats, order bool
+	}{
+		"on local alone": {[]*reports.Result{trip("a", upAndBack)}, true, true},
+		"on kind too":    {[]*reports.Result{trip("a", upAndBack), with(trip("a", upAndBack), onKind)}, false, true},
+		"only up":        {[]*reports.Result{trip("a", up)}, false, false},
+	} {
+		moves := siteOf(nil, test.runs...).moves
+		if up := moves[0]; up.Order() != "" || len(up.Caveats()) > 0 {
+			t.Errorf("%s: the upgrade says %q and %q", name, up.Order(), up.Caveats())
+		}
+		if back := moves[1]; back.Order() != "" != test.order || len(back.Caveats()) > 0 != test.caveats {
+			t.Errorf("%s: the way back says %q and %q", name, back.Order(), back.Caveats())
+		}
+	}
+}
+
+func TestAMoveOfEtcdIsNamed(t *testing.T) {
+	moved := with(trip("a", upAndBack), func(r *reports.Result) { r.Etcd = []string{"3.5.1", "3.6.1"} })
+	if got := siteOf(nil, moved).moves[1].Simulated()[0]; !strings.HasSuffix(got, "etcd went 3.5.1 → 3.6.1.") {
+		t.Error(got)
+	}
+}

@@ -61,13 +61,18 @@ func (m *move) Untried() []string {
 // Simulated says for each backend what was not real.
 func (m *move) Simulated() []string {
 	return mapSlice(groupBy(m.tried(), func(l *leg) string { return l.Backend }), func(legs []*leg) string {
-		var simulated, etcd []string
+		var simulated, etcd, moved []string
 		for _, l := range legs {
 			simulated, etcd = append(simulated, l.Simulated...), append(etcd, l.result.Etcd...)
+			if len(l.result.Etcd) > 1 {
+				moved = append(moved, path(l.result.Etcd...))
+			}
 		}
 		text := fmt.Sprintf("Simulated on %s: %s.", legs[0].Backend, cmp.Or(series(unique(simulated), "and"), "nothing"))
 		if etcd = unique(etcd); len(etcd) == 1 {
 			text += fmt.Sprintf(" etcd stayed at %s.", etcd[0])
+		} else if len(moved) > 0 {
+			text += fmt.Sprintf(" Over a whole run, etcd went %s.", series(unique(moved), "or"))
 		}
 		return Line(text)
 	})
