@@ -15,8 +15,9 @@ notes:
     title: kubeadm 1.33 refuses to go back
     text: >-
       kubeadm 1.34 removes an annotation that 1.33 needs, and installs a CoreDNS that 1.33 refuses to migrate from. Put both back
-      first, with your own runtime's socket. kubeadm 1.33.4 then goes back from 1.34.3, as the scenario
-      kubeadm-lost-cri-socket-mended shows. StatefulSets that were made on 1.34 still restart.
+      first, with your own runtime's socket. kubeadm 1.33.4 then goes back from 1.34.3, and leaves etcd at 3.6.
+      That was tried apart from this matrix, with one control plane: "switchback run kubeadm-lost-cri-socket-mended" repeats it.
+      StatefulSets that were made on 1.34 still restart.
     commands:
       - kubectl annotate nodes --all --overwrite kubeadm.alpha.kubernetes.io/cri-socket=unix:///run/containerd/containerd.sock
       - kubectl --namespace=kube-system set image deployment/coredns coredns=registry.k8s.io/coredns/coredns:v1.12.0
@@ -37,7 +38,8 @@ notes:
     kind: StatefulSet
     text: >-
       The controller-manager of 1.33 takes a revision that 1.34 wrote for a change of the template, and rolls the pods.
-      A StatefulSet from before the upgrade keeps its pods both ways.
+      A StatefulSet from before the upgrade keeps its pods both ways, unless their nodes are drained. Set OnDelete before you go
+      back; the pods are then replaced when you delete them or set RollingUpdate again.
   - rule: objects/unwritable
     from: 1.31
     to: 1.30
