@@ -25,8 +25,8 @@ help: ## List the targets
 build: ## Build bin/switchback
 	go build $(STAMP) -o bin/switchback ./cmd/switchback
 
-run: build ## Run the shipped scenarios from 1.33.4 to 1.34.3, and print the matrix
-	bin/switchback matrix run --versions 1.33.4,1.34.3
+run: build ## Run each family of scenarios from 1.33.4 to 1.34.3, and print the answers
+	bin/switchback matrix run examples/matrix.yaml
 
 test-unit: ## Run the tests that start no server and fetch nothing
 	go test -vet off -tags unit ./...
