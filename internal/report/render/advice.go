@@ -12,14 +12,11 @@ import (
 
 // adviceHeading names the move that the owner is about to make.
 func adviceHeading(r *reports.Result) string {
-	upgrades := func(step reports.Step) bool { return strings.HasPrefix(step.Title, "upgrade") }
-	if slices.ContainsFunc(r.Steps, goesBack) && !slices.ContainsFunc(r.Steps, upgrades) {
+	if ways := turns(r.Steps); slices.Contains(ways, reports.Back) && !slices.Contains(ways, reports.Up) {
 		return "Before you go back"
 	}
 	return "Before you upgrade"
 }
-
-func goesBack(step reports.Step) bool { return strings.HasPrefix(step.Title, "downgrade") }
 
 // refusedField finds the first field in an apiserver's refusal.
 var refusedField = regexp.MustCompile(`is invalid: \[?([a-z][^\s:]*): `)
@@ -69,7 +66,7 @@ func advice(r *reports.Result, list func([]string) string) (lists []headedList) 
 }
 
 func ifGoingBack(r *reports.Result, f reports.Finding) string {
-	if f.Step >= 1 && f.Step <= len(r.Steps) && goesBack(r.Steps[f.Step-1]) {
+	if f.Step >= 1 && f.Step <= len(r.Steps) && turns(r.Steps)[f.Step-1] == reports.Back {
 		return ", on the way back"
 	}
 	return ""
