@@ -75,6 +75,32 @@ func (q *pass) mustPreserve(step *evidence.Step) bool {
 	return q.preserving[step]
 }
 
+// successors names the nodes that are there to take over from those which a step vacates. There are none unless more node groups have
+// been added than were removed before, since a cluster may just as well shrink.
+func (q *pass) successors(step *evidence.Step) (nodes []string) {
+	if !step.Vacates {
+		return nil
+	}
+	spare := 0
+	for _, one := range q.Steps[1:step.Number] {
+		joins := slices.ContainsFunc(one.Changes, func(c evidence.Change) bool {
+			return c.Operation == evidence.Created && c.Object.Is("", "Node")
+		})
+		if joins {
+			spare++
+		}
+		if one != step && one.Vacates && one.Withdraws {
+			spare = max(0, spare-1)
+		}
+	}
+	for _, node := range step.Objects {
+		if spare > 0 && node.Is("", "Node") && !node.Cordoned && q.createdIn(node, step).Number > 1 {
+			nodes = append(nodes, node.Name)
+		}
+	}
+	return nodes
+}
+
 // transitions calls visit for each step that must preserve things, with the step before it, if both were fully read.
 func (q *pass) transitions(visit func(before, step *evidence.Step), parts ...evidence.Part) {
 	for _, step := range q.answered(parts...) {

@@ -1,9 +1,11 @@
 package rules_test
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/switchback-k8s/switchback/internal/evidence"
+	"github.com/switchback-k8s/switchback/reports"
 )
 
 func TestNodesDrainBlocked(t *testing.T) {
@@ -172,5 +174,73 @@ func TestOrphansNode(t *testing.T) {
 			leaving("v1 PersistentVolume local")(p)
 			p.lack(evidence.Settled)
 		}},
+	})
+}
+
+func TestDaemonSetsKeepTheirNodes(t *testing.T) {
+	const agent = "DaemonSet shop/agent"
+	// runs leaves a DaemonSet content with a pod on each of some nodes.
+	runs := func(p *path, set string, nodes ...string) {
+		p.now.Objects = slices.DeleteFunc(p.now.Objects, func(o *evidence.Object) bool {
+			return len(o.Owners) > 0 && o.Owners[0].UID == p.get(set).UID
+		})
+		for _, node := range nodes {
+			p.create("v1 Pod "+p.get(set).Namespace+"/"+p.get(set).Name+"-"+node, ownedBy(set), onNode(node))
+		}
+		p.get(set).Replicas = &evidence.Replicas{Wanted: int64(len(nodes)), Ready: int64(len(nodes))}
+	}
+	then := func(rest func(*path)) func(*path) {
+		return func(p *path) {
+			p.create("v1 Node n2")
+			p.install("op")
+			p.create("apps/v1 " + agent)
+			runs(p, agent, "n1", "n2")
+			rest(p)
+		}
+	}
+	replaced := func(p *path, nodes ...string) { p.addNode("new"); p.removeNode("n1"); runs(p, agent, nodes...) }
+	narrowed := func(p *path) { p.install("op"); runs(p, agent, "n2") }
+	beside := func(set string) func(*path) {
+		return then(func(p *path) { narrowed(p); p.create("apps/v1 " + set); runs(p, set, "n1") })
+	}
+	lostOne := []finding{{steps: "3", severity: reports.Warning, objects: agent, says: "1 of its 2 nodes; n1"}}
+	check(t, "nodes/daemonset-lost", []example{
+		{name: "it runs nowhere", path: then(func(p *path) { runs(p, agent, "n1"); replaced(p) }),
+			want: []finding{{steps: "4", objects: agent, says: "it ran on n1, and does not select new"}}},
+		{name: "it runs elsewhere", path: then(func(p *path) { replaced(p, "n2") }),
+			want: []finding{{steps: "4", severity: reports.Warning, objects: agent, says: "new nodes"}}},
+		{name: "the second of two groups", path: then(func(p *path) {
+			runs(p, agent, "n2")
+			p.addNode("newer")
+			replaced(p, "n2")
+			p.removeNode("n2")
+			runs(p, agent)
+		}), want: []finding{{steps: "6", objects: agent, says: "new, newer"}}},
+		{name: "an upgrade narrows it", path: then(narrowed), want: lostOne},
+		{name: "an upgrade drops a toleration", path: then(func(p *path) {
+			p.install("op")
+			p.get(agent).Replicas = &evidence.Replicas{Wanted: 1, Ready: 1}
+			p.move()
+		}), want: []finding{{steps: "3", severity: reports.Warning, objects: agent, says: "1 of its 2 nodes; its old pods run on"}}},
+		{name: "another namespace's arrives there", path: beside("DaemonSet other/agent"), want: lostOne},
+
+		{name: "it follows", path: then(func(p *path) { replaced(p, "new", "n2") })},
+		{name: "it never ran on the old node", path: then(func(p *path) { runs(p, agent, "n2"); replaced(p, "n2") })},
+		{name: "it wants a pod there", path: then(func(p *path) { replaced(p, "n2"); p.get(agent).Replicas.Wanted++ })},
+		{name: "the cluster shrinks after a replacement", path: then(func(p *path) {
+			runs(p, agent, "n2")
+			replaced(p, "n2")
+			p.removeNode("n2")
+			runs(p, agent)
+		})},
+		{name: "split in two", path: beside("DaemonSet shop/agent-arm")},
+		{name: "by the scenario's hand", path: then(func(p *path) { p.byHand(); runs(p, agent) })},
+		{name: "its custom resource asks for it", path: then(func(p *path) {
+			owner := p.create("example.com/v1 Shop shop/main", facts(evidence.Facts{Spec: "all"}))
+			p.update(agent, ownedBy(owner.String()))
+			narrowed(p)
+			p.get(owner.String()).Spec = "some"
+		})},
+		{name: "not at rest", path: then(func(p *path) { narrowed(p); p.lack(evidence.Settled) }), gaps: []int{3}},
 	})
 }

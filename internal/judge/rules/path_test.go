@@ -74,6 +74,20 @@ func (p *path) uninstall(name string) {
 	p.now.Release, p.now.Withdraws = name, true
 }
 
+// addNode starts a step in which a node joins.
+func (p *path) addNode(name string) {
+	p.byHand()
+	p.create("v1 Node " + name)
+}
+
+// removeNode starts a step that removes a node with its pods.
+func (p *path) removeNode(name string) {
+	p.step()
+	p.now.Vacates, p.now.Withdraws = true, true
+	p.remove("Node " + name)
+	p.now.Objects = slices.DeleteFunc(p.now.Objects, func(o *evidence.Object) bool { return o.Node == name })
+}
+
 // byHand starts a step in which the scenario writes objects of its own.
 func (p *path) byHand() {
 	p.step()

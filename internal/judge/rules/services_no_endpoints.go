@@ -13,8 +13,9 @@ var servicesNoEndpoints = Rule{
 	Name: "services/no-endpoints", Severity: reports.Error, edition: evidence.WithOutlook,
 	Headline: "Services lose their endpoints",
 	Summary:  "a Service, or one of its ports, had ready endpoints and has none",
-	Doc: `After a step under test, each port of a Service that had ready endpoints must still have some. They are counted from the Ready
-pods that the selector matches, and that have the port if it is named; for a Service without a selector, from its EndpointSlices.
+	Doc: `After a step under test, or one that empties nodes for which others were added, each port of a Service that had ready endpoints
+must still have some. They are counted from the Ready pods that the selector matches, and that have the port if it is named; for a
+Service without a selector, from its EndpointSlices.
 
 Exempt are a Service that its release has dropped, one whose pods were a Job's, and one whose workloads a manifest or a custom resource
 scales to zero. A workload that is short of pods is left to workloads/unavailable.`,
@@ -28,7 +29,8 @@ scales to zero. A workload that is short of pods is left to workloads/unavailabl
 			if step.Number == 1 || step.Gaps[evidence.API]+step.Gaps[evidence.Settled] != "" {
 				continue
 			}
-			before, preserves, still := q.Steps[step.Number-2], q.mustPreserve(step), map[evidence.ID][]string{}
+			before, still := q.Steps[step.Number-2], map[evidence.ID][]string{}
+			replaces := len(q.successors(step)) > 0
 			for _, service := range step.Objects {
 				if service.Service == nil || !service.Deleting.IsZero() {
 					continue
@@ -36,7 +38,7 @@ scales to zero. A workload that is short of pods is left to workloads/unavailabl
 				q.examined++
 				was := q.view(before).Named(service.ID)
 				dropped := wanted.at(before)[service.ID].UID != "" && wanted.at(step)[service.ID].UID == ""
-				blamed := preserves && !dropped && was != nil && was.Service != nil &&
+				blamed := (replaces || q.mustPreserve(step)) && !dropped && was != nil && was.Service != nil &&
 					!emptiedOtherwise(q, before, step, was, wanted.at(step))
 				for _, port := range slices.Sorted(maps.Keys(service.Service.Ready)) {
 					if service.Service.Ready[port] == 0 &&
@@ -48,6 +50,9 @@ scales to zero. A workload that is short of pods is left to workloads/unavailabl
 					detail := phrase.Join(": ", phrase.Optional("port ", list(ports)), service.Service.Why)
 					seen := q.state(step.Number, service.Reported(detail),
 						"%s has lost all its ready endpoints, so connections to it fail", subject)
+					if replaces {
+						seen.remedy = "Give its pods a controller, and a selector and tolerations that fit the new nodes."
+					}
 					if seen.output = q.warningsAbout(step, service); hasEndpoints(service.Service) {
 						seen.message = "a port of " + seen.message
 					}

@@ -34,7 +34,10 @@ func TestServicesNoEndpoints(t *testing.T) {
 			want: []finding{{steps: "2", objects: service, says: "| port 9090/TCP"}}},
 		{name: "scaled to zero by nobody", path: then(install, func(p *path) { p.get(web).Replicas = &evidence.Replicas{} }),
 			want: []finding{{steps: "2", objects: service}}},
+		{name: "its node is replaced", path: then(func(p *path) { p.addNode("n2"); p.removeNode("n1") }, nothing),
+			want: []finding{{steps: "3", objects: service}}},
 
+		{name: "its node is given up", path: then(func(p *path) { p.removeNode("n1") }, nothing)},
 		{name: "scaled to zero by its manifest", path: then(install, func(p *path) { p.wanted(web).Stated.Replicas = new(int64(0)) })},
 		{name: "a new port has none", path: then(install, func(p *path) { ready(p, 2, 2); p.get(service).Service.Ready["81/TCP"] = 0 })},
 		{name: "its workload is short of pods", path: then(install, func(p *path) { p.get(web).Replicas = &evidence.Replicas{Wanted: 2} })},

@@ -65,7 +65,7 @@ func facts(r *reports.Result, limit int) []fact {
 		}
 	}
 	if len(r.LowestReady) > 0 {
-		all = append(all, fact{"Ready", "at the lowest, " + list(mapSlice(r.LowestReady, readiness))})
+		all = append(all, fact{"Ready", "at the lowest while nodes were drained or removed, " + list(mapSlice(r.LowestReady, readiness))})
 	}
 	if len(r.Etcd) > 0 {
 		all = append(all, fact{"etcd", path(r.Etcd...)})
