@@ -41,6 +41,7 @@ type app struct {
 func Main() int {
 	// client-go logs each request that a restarting apiserver drops, which here is the normal course of things.
 	klog.SetLogger(logr.Discard())
+	limitGarbage()
 	a := &app{out: os.Stdout, in: bufio.NewReader(os.Stdin), style: styleOf(os.Stdout), display: displayOn(os.Stderr)}
 	signalled, stop := cancelOnSignal(a.display)
 	defer stop()

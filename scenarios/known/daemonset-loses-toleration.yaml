@@ -2,7 +2,7 @@
 apiVersion: switchback/v1
 kind: Scenario
 name: daemonset-loses-toleration
-description: The next release drops a toleration, so the pod on a tainted node stays at the old version for good.
+description: The next release drops a toleration, so its DaemonSet leaves a tainted node.
 labels: {suite: extended}
 cluster:
   version: 1.34.3

@@ -109,7 +109,7 @@ func checkStayed(q *pass, before, step *evidence.Step) {
 		left := slices.DeleteFunc(had.sorted(set.ID), func(node string) bool {
 			return has[set.ID][node] || q.view(step).Node(node) == nil || takenOver(set.Namespace, node)
 		})
-		// A pod stays on a node whose NoSchedule taint its DaemonSet has ceased to tolerate.
+		// Unless a rolling update takes it, a pod stays on a node whose NoSchedule taint its DaemonSet has ceased to tolerate.
 		lingering := max(0, len(has[set.ID])-int(set.Replicas.Wanted)) - max(0, len(had[set.ID])-int(was.Replicas.Wanted))
 		detail := few(left)
 		if lingering > 0 {

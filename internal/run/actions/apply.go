@@ -32,7 +32,7 @@ func (a *Actor) Apply(ctx context.Context, manifests *scenario.Manifests) error 
 	entries := make([]ledger.Entry, len(set.Objects))
 	for i, object := range set.Objects {
 		rewrite := slices.Contains(set.Rewrite, object)
-		entries[i] = ledger.Entry{Manifest: object.DeepCopy(), Step: a.Step, Origin: origin(manifests), Rewrite: rewrite}
+		entries[i] = ledger.Entry{Manifest: renamable(object), Step: a.Step, Origin: origin(manifests), Rewrite: rewrite}
 	}
 	return a.applyAll(ctx, client, entries, func(i int, err error) error {
 		// A fixture that adapts to the server may be out of date for a later release. That lowers coverage, and is no fault.
@@ -43,6 +43,15 @@ func (a *Actor) Apply(ctx context.Context, manifests *scenario.Manifests) error 
 		}
 		return err
 	})
+}
+
+// renamable returns a copy whose name and namespace can be set. It shares the rest, which no one changes in place.
+func renamable(object *unstructured.Unstructured) *unstructured.Unstructured {
+	content := maps.Clone(object.Object)
+	if metadata, ok := content["metadata"].(map[string]any); ok {
+		content["metadata"] = maps.Clone(metadata)
+	}
+	return &unstructured.Unstructured{Object: content}
 }
 
 // noteLeftOut says how much of a dump a step passes over, by kind.

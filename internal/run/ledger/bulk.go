@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/switchback-k8s/switchback/internal/kube"
@@ -38,6 +39,7 @@ func (l *Ledger) DropBulkData() (dropped int) {
 			dropped++
 		}
 	}
+	l.entries = slices.Clone(l.Entries()) // That frees the rest.
 	return dropped
 }
 

@@ -3,6 +3,7 @@ package observe
 import (
 	"cmp"
 	"crypto/sha256"
+	"reflect"
 	"sync"
 
 	"github.com/tidwall/gjson"
@@ -60,10 +61,15 @@ func withoutFieldSets(text string) string {
 	return text[:managed.Index] + managed.Get("#.{manager,operation,apiVersion,subresource}").Raw + text[managed.Index+len(managed.Raw):]
 }
 
+// noFacts is shared by all the bodies that have none, as most data has.
+var noFacts = &evidence.Facts{}
+
 // factsOf returns facts that the caller may add to.
 func (b *body) factsOf(id evidence.ID, salt evidence.Salt) evidence.Facts {
 	if b.facts == nil {
-		b.facts = new(factsOf(id, b.Unstructured, salt))
+		if b.facts = new(factsOf(id, b.Unstructured, salt)); reflect.DeepEqual(b.facts, noFacts) {
+			b.facts = noFacts
+		}
 	}
 	facts := *b.facts
 	if facts.Replicas != nil {
