@@ -96,6 +96,7 @@ func (p *page) points(t pointTable) {
 
 const (
 	rehearsalLead = "To learn what would happen to your own objects, rehearse on a private copy of your cluster. " +
-		"Switchback makes it on your machine, by GET requests alone, and reads no Secret's value."
+		"Switchback makes it on your machine, by GET requests alone, and reads no Secret's value. " +
+		"It is one program for Linux, needs no root and no containers, and is installed from its source by go install ./cmd/switchback."
 	pointsLead = "A member is one control-plane node. The leader is the member whose controller-manager and scheduler are at work."
 )
